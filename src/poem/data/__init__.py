@@ -1,0 +1,1 @@
+"""Labelled tables, public data sets and splits."""

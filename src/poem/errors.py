@@ -1,0 +1,31 @@
+"""The errors and warnings that poem raises on purpose."""
+
+from collections.abc import Collection
+
+
+class PoemError(Exception):
+    """A failure that the user can act on. The message is one line."""
+
+
+class CompileError(PoemError):
+    """A compiler refused the code, crashed, timed out or is missing. `output` is all that it printed."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+
+
+class PoemWarning(UserWarning):
+    """Something that did not stop the run but may change how its result should be read."""
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise PoemError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+
+
+def describe(error: PoemError | OSError) -> str:
+    """One line for the user."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,0 +1,98 @@
+"""One job to its graphs: the AST view, joined to the IR view of the best route that works."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+from poem.errors import CompileError, PoemError
+from poem.extract.compilers import Compiled, compile_code
+from poem.extract.job import LLVM, Job
+from poem.graph.program import ProgramGraph, View, join_views
+from poem.ir.llvm import read_routines
+from poem.ir.routine import Routine, link
+from poem.ir.source import lower
+from poem.syntax.grammar import Function
+from poem.syntax.languages import grammar_of, walk_code
+from poem.syntax.relations import ast_view
+from poem.syntax.source import Source
+
+_NOT_COMPILED = "the compiler made no code for it, as for an inactive #if branch or a declaration"
+
+
+class Builder:
+    """Compiles once, and yields the job's graphs. `failure` is why the compiler could not be used."""
+
+    def __init__(self, job: Job, content: bytes) -> None:
+        self._job = job
+        self._content = content
+        self.failure: CompileError | None = None
+
+    def graphs(self) -> Iterator[ProgramGraph]:
+        job = self._job
+        if job.language == LLVM:
+            yield from self._ir_alone()
+            return
+        source, grammar = Source(self._content), grammar_of(job.language)
+        outline = grammar.outline(source.text)
+        wanted = [found for found in outline.functions if job.function in (None, found.name)]
+        if job.by_function and not wanted and source.text.strip():
+            return
+        compiled = self._compile(source)
+        owners = _Owners(outline.functions, compiled.routines, source)
+        for function in wanted if job.by_function and wanted else [None]:
+            walk = walk_code(grammar, outline, function)
+            if len(walk.tree.kinds) == 1:
+                raise PoemError("there is no code in it")
+            ast = ast_view(walk, source)
+            routines = owners.routines_of(function) if function else compiled.routines
+            if routines:
+                ir, route, note = link(routines), compiled.route, compiled.note
+            else:
+                ir, route = lower(walk, ast), "source"
+                note = compiled.note if compiled.route == "source" else _NOT_COMPILED
+            del walk  # a large file's tree takes more memory than its graph
+            name = function.name if function else None
+            yield join_views(ast, ir, language=job.language, ir_route=route, ir_note=note, function=name)
+
+    def _compile(self, source: Source) -> Compiled:
+        if self._job.ir == "source" or not source.text.strip():
+            return Compiled([], "source")
+        try:
+            return compile_code(self._job, source)
+        except CompileError as error:
+            if self._job.ir == "compiler":
+                raise
+            self.failure = error
+            return Compiled([], "source", str(error))
+
+    def _ir_alone(self) -> Iterator[ProgramGraph]:
+        job = self._job
+        if job.ir == "source":
+            raise PoemError("LLVM IR has no source route")
+        routines = read_routines(self._content, None, job.timeout)
+        if not routines:
+            raise PoemError("there is no function in it")
+        units: list[tuple[str | None, list[Routine]]] = [(None, routines)]
+        if job.by_function:
+            units = [(one.name, [one]) for one in routines if job.function in (None, one.name)]
+        for name, unit in units:
+            yield join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
+
+
+class _Owners:
+    """Which compiled routines lie within a function: its own, its closures and its nested functions."""
+
+    def __init__(self, functions: Sequence[Function], routines: Sequence[Routine], source: Source) -> None:
+        self._source = source
+        self._routines = sorted(routines, key=lambda routine: routine.line)
+        self._lines = [routine.line for routine in self._routines]
+        self._names = {function.name for function in functions}
+
+    def routines_of(self, function: Function) -> list[Routine]:
+        first, last = self._source.lines_at([function.start, function.end - 1])
+        within = self._routines[bisect_left(self._lines, first) : bisect_right(self._lines, last)]
+        # Its first and last lines may also hold its neighbours.
+        return [
+            routine
+            for routine in within
+            if first < routine.line < last or routine.name == function.name or routine.name not in self._names
+        ]

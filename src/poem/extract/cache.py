@@ -1,0 +1,75 @@
+"""Graphs on disk, under a hash of everything that went into them."""
+
+import contextlib
+import hashlib
+import os
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from poem.errors import CompileError, PoemError
+from poem.extract.build import Builder
+from poem.extract.compilers import clang_for, external_compiler
+from poem.extract.job import FRONT_END_VERSION, Job
+from poem.files import write_atomically
+from poem.graph.store import from_bytes, to_bytes
+from poem.version import __version__
+
+_FRONT_END = ("extract", "graph", "ir", "syntax", "toolchain")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("POEM_CACHE_DIR") or user_cache_path("poem"))
+
+
+def stored_graphs(job: Job) -> bytes:
+    """The job's graphs in stored form, from the cache or else built."""
+    content = job.read()
+    entry = _entry(job, content)
+    if entry:
+        with contextlib.suppress(OSError, PoemError):
+            stored = entry.read_bytes()
+            from_bytes(stored)
+            return stored
+    builder = Builder(job, content)
+    stored = to_bytes(builder.graphs())
+    # A compiler that said nothing was stopped or crashed, and may do better next time.
+    if entry and (builder.failure is None or builder.failure.output):
+        with contextlib.suppress(OSError):
+            write_atomically(entry, stored, durable=False)
+    return stored
+
+
+def _entry(job: Job, content: bytes) -> Path | None:
+    if not job.cache:
+        return None
+    digest = hashlib.sha256(_front_end() + replace(job, path=None, code=None, timeout=1).to_json())
+    digest.update(hashlib.sha256(content).digest())
+    if job.ir != "source":
+        compiler = external_compiler(job)
+        digest.update(repr(compiler and (compiler, compiler.stat().st_mtime_ns)).encode())
+        if job.language in ("java", "swift"):
+            if job.flags or (job.language == "java" and job.path):
+                return None  # the result depends on other files, and the compiler does not say which
+        elif job.language in ("c", "opencl") and (job.flags or b"include" in content):
+            try:
+                digest.update(clang_for(job).preprocess(content))
+            except CompileError as error:
+                if not error.output:
+                    return None
+                digest.update(error.output.encode())
+    name = digest.hexdigest()
+    return cache_folder() / "graphs" / name[:2] / name[2:]
+
+
+@cache
+def _front_end() -> bytes:
+    """Covers the code too, so that a working copy never reads what an earlier state of it wrote."""
+    digest = hashlib.sha256(f"{__version__} {FRONT_END_VERSION}".encode())
+    for package in _FRONT_END:
+        for path in sorted((Path(__file__).parents[1] / package).rglob("*")):
+            if path.suffix in (".py", ".h", ".java"):
+                digest.update(path.read_bytes())
+    return digest.digest()

@@ -1,0 +1,67 @@
+"""Paths that a user gives, to one job for each source file."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from poem.errors import PoemError, PoemWarning, describe
+from poem.extract.compile_commands import CompileCommands
+from poem.extract.discovery import LANGUAGE_OF_SUFFIX, language_of, source_files
+from poem.extract.flags import ignored_flags, parsing_flags
+from poem.extract.job import Job
+from poem.files import StrPath
+
+OnError = Callable[[PoemError], None]
+
+
+def warn(error: PoemError) -> None:
+    """What is done about one bad input, unless the caller says otherwise."""
+    warnings.warn(str(error), PoemWarning, stacklevel=1)
+
+
+class JobMaker:
+    """Gives each file or piece of code the settings of `template`, its language and its flags."""
+
+    def __init__(self, template: Job, flags: Sequence[str] = (), database: StrPath | None = None) -> None:
+        if isinstance(flags, str):
+            raise PoemError("flags must be a list of words, not one string")
+        if ignored := ignored_flags(flags):
+            warn(PoemError(f"ignoring flags that do not affect parsing: {' '.join(ignored)}"))
+        self._template = template
+        self._flags = flags
+        self._database = CompileCommands(None if database is None else Path(database))
+
+    def for_code(self, code: str, language: str) -> Job:
+        flags = parsing_flags(self._flags, language, Path.cwd())
+        return replace(self._template, language=language, code=code, flags=flags)
+
+    def for_file(self, path: Path, language: str | None) -> Job:
+        language = language or language_of(path)
+        if language is None:
+            raise PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language")
+        flags = parsing_flags(self._flags, language, Path.cwd())
+        if language == "c" and self._template.ir != "source":
+            flags = self._database.flags_of(path) + flags
+        return replace(self._template, language=language, path=str(path), flags=flags)
+
+    def for_paths(self, paths: Iterable[StrPath], language: str | None, on_error: OnError) -> list[Job]:
+        files = dict.fromkeys(file for path in paths for file in _files(Path(path), language, on_error))
+        return [self.for_file(file, language) for file in files]
+
+
+def _files(path: Path, language: str | None, on_error: OnError) -> Iterator[Path]:
+    try:
+        path.stat()
+    except OSError as error:
+        on_error(PoemError(describe(error)))
+        return
+    if path.is_dir():
+        found = list(source_files(path, language, on_error))
+        if not found:
+            on_error(PoemError(f"{path}: no {language + ' ' if language else ''}source files in this folder"))
+        yield from found
+    elif language or language_of(path):
+        yield path
+    else:
+        on_error(PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language"))

@@ -1,0 +1,47 @@
+"""Writing a file so that readers see the old content or the new, never a part."""
+
+import errno
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+StrPath = str | os.PathLike[str]
+
+
+def prepare_output(path: StrPath) -> Path:
+    """Make the file's folder, and fail now if the file could not be written after a long run."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(target))
+    return target
+
+
+@contextmanager
+def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
+    target = prepare_output(path)
+    if target.exists() and not target.is_file():  # /dev/stdout or a pipe, which a rename would destroy
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    partial = target.with_name(f".{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("wb") as stream:
+            yield stream
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: StrPath, content: bytes, *, durable: bool = True) -> None:
+    with replacing(path, durable=durable) as stream:
+        stream.write(content)

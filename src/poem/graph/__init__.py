@@ -1,0 +1,1 @@
+"""The program graph, its storage and its exports."""

@@ -1,0 +1,97 @@
+"""`ProgramGraph`: the AST and IR views of some code, as NumPy arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+AST_RELATIONS = ("ASTChild", "NextToken", "ComputedFrom", "GuardedBy", "Jump", "LastUse", "LastLexicalUse")
+IR_RELATIONS = ("SequentialIR", "DataFlow", "ControlFlow")
+RELATIONS = AST_RELATIONS + IR_RELATIONS
+
+Ints = NDArray[np.int32]
+
+
+@dataclass
+class View:
+    """One view while it is built. Node numbers are its own, and each edge list is flat: from, to, from, ..."""
+
+    labels: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    edges: dict[str, list[int]] = field(default_factory=dict)
+    operand_positions: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ProgramGraph:
+    """Nodes `0 .. ast_size - 1` are the AST view, in pre-order. The rest are the IR view.
+
+    Attributes:
+        words: the distinct labels.
+        word_ids: (nodes,) each node's place in `words`.
+        lines: (nodes,) source lines, counted from 1; 0 where unknown.
+        spans: (nodes, 2) start and end byte in the source; -1 where unknown.
+        edges: for each of the ten relations, (edges, 2) from and to.
+        operand_positions: for each DataFlow edge, which operand of its user it is.
+        ir_route: `llvm`, `jvm` or `source`.
+        ir_note: why a compiler was not used, or what had to be made up so that it could be.
+    """
+
+    words: tuple[str, ...]
+    word_ids: Ints
+    ast_size: int
+    lines: Ints
+    spans: Ints
+    edges: Mapping[str, Ints]
+    operand_positions: Ints
+    language: str
+    ir_route: str
+    ir_note: str | None = None
+    path: str | None = None
+    function: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.word_ids)
+
+    def __repr__(self) -> str:
+        name = self.function or self.path or self.language
+        edge_count = sum(map(len, self.edges.values()))
+        return f"<ProgramGraph {name}: {len(self)} nodes, {edge_count} edges, {self.ir_route} route>"
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.words[index] for index in self.word_ids.tolist()]
+
+    @property
+    def views(self) -> list[str]:
+        return ["ast"] * self.ast_size + ["ir"] * (len(self) - self.ast_size)
+
+
+def join_views(
+    ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None, function: str | None
+) -> ProgramGraph:
+    ids: dict[str, int] = {}
+    word_ids = [ids.setdefault(label, len(ids)) for label in ast.labels + ir.labels]
+    ast_size = len(ast.labels)
+    edges = {name: _pairs(ast.edges.get(name, ())) for name in AST_RELATIONS}
+    edges |= {name: _pairs(ir.edges.get(name, ())) + np.int32(ast_size) for name in IR_RELATIONS}
+    return ProgramGraph(
+        words=tuple(ids),
+        word_ids=np.array(word_ids, np.int32),
+        ast_size=ast_size,
+        lines=np.array(ast.lines + ir.lines, np.int32),
+        spans=np.array([ast.starts + ir.starts, ast.ends + ir.ends], np.int32).T,
+        edges=edges,
+        operand_positions=np.array(ir.operand_positions, np.int32),
+        language=language,
+        ir_route=ir_route,
+        ir_note=ir_note,
+        function=function,
+    )
+
+
+def _pairs(flat: Sequence[int]) -> Ints:
+    return np.array(flat, np.int32).reshape(-1, 2)

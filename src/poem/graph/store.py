@@ -1,0 +1,109 @@
+"""The stored form of graphs, for corpora and the cache. docs/formats.md gives the layout."""
+
+import io
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from poem.errors import PoemError
+from poem.files import StrPath, replacing
+from poem.graph.program import AST_RELATIONS, RELATIONS, ProgramGraph
+
+MAGIC = b"POEMGRAPHS"
+FORMAT_VERSION = 1
+_MAX_RECORD_BYTES = 1 << 30
+_TEXT_FIELDS = ("language", "ir_route", "ir_note", "path", "function")
+
+
+def save_graphs(graphs: Iterable[ProgramGraph], path: StrPath) -> None:
+    """Write graphs to one file, one at a time, so that they need not all fit in memory."""
+    with replacing(path) as stream:
+        write_graphs(graphs, stream)
+
+
+def load_graphs(path: StrPath) -> Iterator[ProgramGraph]:
+    """Read the graphs of a file made by `save_graphs` or `poem graph --format store`, one at a time."""
+    with Path(path).open("rb") as stream:
+        yield from _read_graphs(stream, str(path))
+
+
+def to_bytes(graphs: Iterable[ProgramGraph]) -> bytes:
+    stream = io.BytesIO()
+    write_graphs(graphs, stream)
+    return stream.getvalue()
+
+
+def from_bytes(content: bytes) -> list[ProgramGraph]:
+    return list(_read_graphs(io.BytesIO(content), "stored graphs"))
+
+
+def write_graphs(graphs: Iterable[ProgramGraph], stream: BinaryIO) -> None:
+    stream.write(MAGIC + FORMAT_VERSION.to_bytes(2, "little"))
+    for graph in graphs:
+        record = _encode(graph)
+        stream.write(len(record).to_bytes(4, "little") + record)
+    stream.write(bytes(4))
+
+
+def _read_graphs(stream: BinaryIO, name: str) -> Iterator[ProgramGraph]:
+    if stream.read(len(MAGIC)) != MAGIC:
+        raise PoemError(f"{name}: not a poem graph file")
+    version = int.from_bytes(stream.read(2), "little")
+    if version > FORMAT_VERSION:
+        raise PoemError(f"{name}: graph format {version} is newer than this poem reads; upgrade poem")
+    while (header := stream.read(4)) != bytes(4):
+        try:
+            yield _decode(stream.read(min(int.from_bytes(header, "little"), _MAX_RECORD_BYTES)))
+        except (zlib.error, ValueError, KeyError, TypeError, OverflowError) as error:
+            raise PoemError(f"{name}: the graph file is truncated or damaged") from error
+
+
+def _encode(graph: ProgramGraph) -> bytes:
+    header = {name: getattr(graph, name) for name in _TEXT_FIELDS}
+    header |= {"words": graph.words, "nodes": len(graph), "ast_size": graph.ast_size}
+    header["edges"] = {name: len(graph.edges[name]) for name in RELATIONS}
+    columns = [graph.word_ids, graph.lines, *graph.spans.T, graph.operand_positions]
+    columns += [column for name in RELATIONS for column in graph.edges[name].T]
+    # Neighbours are close, so their differences, regrouped by byte, are mostly runs of zeros.
+    deltas = np.diff(np.concatenate(columns), prepend=np.int32(0)).astype("<i4")
+    planes = deltas.view(np.uint8).reshape(-1, 4).T.tobytes()
+    return zlib.compress(json.dumps(header).encode() + b"\n" + planes, 1)
+
+
+def _decode(record: bytes) -> ProgramGraph:
+    inflater = zlib.decompressobj()
+    text, _, planes = inflater.decompress(record, _MAX_RECORD_BYTES).partition(b"\n")
+    if not inflater.eof:
+        raise ValueError("incomplete record")
+    header = json.loads(text)
+    deltas = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<i4").ravel()
+    nodes, counts = header["nodes"], header["edges"]
+    sizes = [nodes, nodes, 2 * nodes, counts["DataFlow"], *(2 * counts[name] for name in RELATIONS)]
+    if sum(sizes) != len(deltas) or min(sizes) < 0:
+        raise ValueError("sizes disagree")
+    values = np.cumsum(deltas, dtype=np.int32)
+    word_ids, lines, spans, positions, *edges = np.split(values, np.cumsum(sizes[:-1]))
+    graph = ProgramGraph(
+        words=tuple(map(str, header["words"])),
+        word_ids=word_ids,
+        ast_size=int(header["ast_size"]),
+        lines=lines,
+        spans=spans.reshape(2, -1).T,
+        edges={name: flat.reshape(2, -1).T for name, flat in zip(RELATIONS, edges, strict=True)},
+        operand_positions=positions,
+        **{name: header[name] for name in _TEXT_FIELDS},
+    )
+    _check_indexes(graph)
+    return graph
+
+
+def _check_indexes(graph: ProgramGraph) -> None:
+    ranges = [(graph.word_ids, 0, len(graph.words)), (np.array([graph.ast_size]), 0, len(graph) + 1)]
+    for name, pairs in graph.edges.items():
+        ranges.append((pairs, 0, graph.ast_size) if name in AST_RELATIONS else (pairs, graph.ast_size, len(graph)))
+    if any(values.size and not low <= values.min() <= values.max() < high for values, low, high in ranges):
+        raise ValueError("index out of range")

@@ -1,0 +1,1 @@
+"""The `jvm` route: class files to routines."""

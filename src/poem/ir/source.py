@@ -1,0 +1,90 @@
+"""The `source` route: the IR view lowered from the syntax tree, with no compiler."""
+
+from collections.abc import Hashable, Mapping
+
+from poem.graph.program import View
+from poem.graph.reaching import NOTHING
+from poem.ir.routine import Routine, link
+from poem.syntax.body import ENTRY, EXIT, Body
+from poem.syntax.tree import Tree
+from poem.syntax.walk import Walk
+
+_TERMINATORS = frozenset(("br", "switch", "ret", "throw", "unreachable"))
+
+
+def lower(walk: Walk, ast: View) -> View:
+    # Overloads are told apart by arity. A call that matches none goes to the first of that name.
+    symbols: dict[Hashable, int] = {}
+    for index, body in enumerate(walk.bodies):
+        symbols.setdefault((body.name, body.arity), index)
+        symbols.setdefault(body.name, index)
+    return link([_routine(index, body, walk.tree, ast, symbols) for index, body in enumerate(walk.bodies)])
+
+
+def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Hashable, int]) -> Routine:
+    routine = Routine(symbol)
+    labels, nodes, lines, starts, ends = body.labels, body.nodes, ast.lines, tree.starts, tree.ends
+    made: dict[int, int] = {}
+    for step, label in enumerate(labels):
+        if step not in body.reads and step not in body.constants:
+            node = nodes[step]
+            made[step] = routine.add(label, lines[node], (starts[node], ends[node]))
+
+    def shared(key: Hashable, step: int) -> int:
+        node = nodes[step]
+        return routine.shared(key, labels[step], lines[node], (starts[node], ends[node]))
+
+    definitions = dict(body.reaching.latest(body.definitions)) if body.reads else {}
+    for step, user in made.items():
+        for position, operand in enumerate(body.operands[step]):
+            if operand is None:
+                continue
+            if operand in made:
+                routine.data_flow(made[operand], user, position)
+            elif operand in body.constants:
+                routine.data_flow(shared(labels[operand], operand), user, position)
+            else:
+                for source in definitions[operand]:
+                    value = shared((body.reads[operand],), operand) if source == NOTHING else made[source]
+                    routine.data_flow(value, user, position)
+    for step, callee in body.callees.items():
+        routine.references.append((made[step], symbols.get(callee, symbols.get(callee[0])), labels[step], True))
+    _connect(routine, body, [[made[step] for step in steps] for steps in body.blocks], lines[body.node])
+    return routine
+
+
+def _connect(routine: Routine, body: Body, blocks: list[list[int]], first_line: int) -> None:
+    view, successors = routine.view, body.all_successors
+    forward = _skip_empty_blocks(blocks, successors)
+    kept: list[list[int]] = []
+    for block, instructions in enumerate(blocks):
+        targets = [forward[target] for target in successors[block] if forward[target] != EXIT]
+        if forward[block] != block or not (instructions or targets):
+            targets = []
+        elif not instructions:
+            instructions.append(routine.add("br", first_line))
+        elif view.labels[last := instructions[-1]] not in _TERMINATORS and block not in body.raises:
+            instructions.append(routine.add("br", view.lines[last], (view.starts[last], view.ends[last])))
+        kept.append(targets)
+    for targets in [*kept, [forward[ENTRY]]]:
+        for target in targets:
+            if not blocks[target]:  # a `goto` whose label is not in this fragment
+                blocks[target].append(routine.add("unreachable", first_line))
+    routine.entry = blocks[forward[ENTRY]][0]
+    routine.connect(blocks, kept)
+
+
+def _skip_empty_blocks(blocks: list[list[int]], successors: list[list[int]]) -> list[int]:
+    """For each block, the first one on from it that does something, branches or closes a circle."""
+    forward = [-1] * len(blocks)
+    for start in range(len(blocks)):
+        passed, block = [], start
+        while forward[block] < 0:
+            forward[block] = block
+            if blocks[block] or len(successors[block]) != 1:
+                break
+            passed.append(block)
+            block = successors[block][0]
+        for empty in passed:
+            forward[empty] = forward[block]
+    return forward

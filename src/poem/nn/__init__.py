@@ -1,0 +1,1 @@
+"""Vocabulary, batching and the network."""

@@ -1,0 +1,117 @@
+"""Hiding from the parser what it cannot read: unknown macros, annotations, GNU extensions."""
+
+import re
+
+from poem.syntax.c.lexing import (
+    KEYWORDS,
+    QUALIFIERS,
+    TAGS,
+    TYPE_WORDS,
+    blank,
+    last_before,
+    word_after,
+)
+from poem.syntax.tree import Span
+
+_TOKEN = re.compile(rb"[\w$\x80-\xff]+|\S")
+_PARENTHESIS = re.compile(rb"[()]")
+_STATEMENT_CALL = re.compile(rb"(?:[;{}:)]|\belse|\bdo)\s*\b([A-Za-z_]\w*)\s*(?=\()")
+_LOOP_NAME = re.compile(rb"(?i)each|loop|iter|while|repeat|(?:^|_)(?:for|rep)(?:$|_|all)")
+_BARE_BLOCK_MACRO = re.compile(rb"[;{}]\s*\b([A-Za-z_]\w*)\s*(?=\{)")
+_MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
+_TYPE_AS_ARGUMENT = re.compile(
+    rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])"
+)
+_CASE_RANGE = re.compile(rb"\bcase\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
+
+
+class Draft:
+    """The text that the parser will get, and the tokens hidden from it. Positions count from its start."""
+
+    def __init__(self, text: bytes | bytearray, code: bytes | bytearray) -> None:
+        self.text = bytearray(text)
+        self.code = bytearray(code)
+        self.masked: list[Span] = []
+
+    def hide_whole(self, start: int, end: int) -> None:
+        self.masked.append((start, end))
+        blank(self.text, start, end)
+        blank(self.code, start, end)
+
+    def hide(self, start: int, end: int) -> None:
+        for span in [match.span() for match in _TOKEN.finditer(self.code, start, end)]:
+            self.hide_whole(*span)
+
+
+def disguise_loop_macros(draft: Draft, body: int) -> None:
+    """Show `for_each(a, b) { ... }` to the parser as an `if`. The token keeps its real name."""
+    code = bytes(draft.code)
+    closing: dict[int, int] = {}
+    for match in _STATEMENT_CALL.finditer(code, body):
+        name = match[1]
+        if name in KEYWORDS or len(name) < 2:
+            continue
+        closing = closing or _closing_parentheses(code)
+        following = word_after(code, closing.get(match.end(), len(code)) + 1)
+        starts_statement = following[:1].isalpha() or following[:1] == b"_"
+        if following == b"{" or (starts_statement and following != b"else" and _LOOP_NAME.search(name)):
+            draft.text[slice(*match.span(1))] = b"if".ljust(len(name))
+
+
+def _closing_parentheses(code: bytes) -> dict[int, int]:
+    closing, opened = {}, []
+    for match in _PARENTHESIS.finditer(code):
+        if match[0] == b"(":
+            opened.append(match.start())
+        elif opened:
+            closing[opened.pop()] = match.start()
+    return closing
+
+
+def hide_annotations(draft: Draft) -> None:
+    """Hide the macro in `char __user *p`, `IN DWORD n` and `int x UNUSED;`."""
+    tokens = [(bytes(match[0]), match.span()) for match in _TOKEN.finditer(draft.code)]
+    words = [b"", b""] + [word for word, _ in tokens] + [b"", b""]
+    before = second_before = b""
+    for index, (word, span) in enumerate(tokens):
+        after, second_after = words[index + 3], words[index + 4]
+        if _is_annotation(second_before, before, word, after, second_after):
+            draft.hide_whole(*span)
+        elif word not in QUALIFIERS:
+            second_before, before = before, word
+
+
+def _is_annotation(second_before: bytes, before: bytes, word: bytes, after: bytes, second_after: bytes) -> bool:
+    if not _MACRO_LIKE.match(word) or word in KEYWORDS or before in TAGS:
+        return False
+    if after in TYPE_WORDS or after in TAGS or after in QUALIFIERS - {b"const", b"volatile"}:
+        return True
+    if _is_plain(after):
+        return before == b"*" or _is_type(before) or _is_plain(second_after) or second_after == b"*"
+    if after == b"*":
+        return _is_type(before)
+    return after in b";=,)" and _is_plain(before) and (second_before == b"*" or _is_type(second_before))
+
+
+def _is_plain(word: bytes) -> bool:
+    return (word[:1].isalpha() or word[:1] == b"_") and word not in KEYWORDS
+
+
+def _is_type(word: bytes) -> bool:
+    return word in TYPE_WORDS or _is_plain(word)
+
+
+def hide_in_body(draft: Draft, body: int) -> None:
+    """Hide types passed to macros, case ranges, and macros such as `TRY {`."""
+    code = bytes(draft.code)
+    for match in _TYPE_AS_ARGUMENT.finditer(code, body):
+        among_arguments = b"," in (code[match.start() : match.start() + 1], code[match.end() : match.end() + 1])
+        if among_arguments and code[last_before(code, match.start())] != ord(";"):
+            for group in (1, 2):
+                if match[group]:
+                    draft.hide(*match.span(group))
+    for match in _CASE_RANGE.finditer(code, body):
+        draft.hide(*match.span(1))
+    for match in _BARE_BLOCK_MACRO.finditer(code, body):
+        if match[1] not in KEYWORDS:
+            draft.hide(*match.span(1))

@@ -1,0 +1,34 @@
+"""The supported languages, and the way from source to a walked tree."""
+
+from importlib import import_module
+
+from poem.syntax import control
+from poem.syntax.grammar import Function, Grammar, Outline
+from poem.syntax.tree import Tree
+from poem.syntax.walk import Walk
+
+_MODULES = {"c": "c.language", "opencl": "c.opencl", "java": "java", "swift": "swift.language"}
+LANGUAGES = tuple(_MODULES)
+
+
+def grammar_of(language: str) -> Grammar:
+    grammar: Grammar = import_module(f"poem.syntax.{_MODULES[language]}").GRAMMAR
+    return grammar
+
+
+def walk_code(grammar: Grammar, outline: Outline, function: Function | None = None) -> Walk:
+    """Parse and walk one function, or the whole file."""
+    pieces = [function.parse()] if function else outline.parse()
+    tree = Tree(outline.text, grammar.root, pieces, grammar.constants, grammar.comments)
+    names = {found.name for found in ([function] if function else outline.functions)}
+    walk = Walk(tree, grammar, names, outline.never_return)
+    for node, kind in enumerate(tree.kinds):
+        if kind in grammar.functions and (token := grammar.function_name(tree, node)) is not None:
+            names.add(tree.labels[token])
+            walk.roles[token] = "function"
+    walk.run(grammar.handlers[grammar.root](walk, 0))
+    if walk.place.body.labels or len(walk.bodies) == 1:
+        control.finish(walk, 0)
+    else:
+        del walk.bodies[0]
+    return walk

@@ -1,0 +1,47 @@
+"""A source file's bytes, and the conversion between byte offsets and lines."""
+
+import codecs
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from poem.errors import PoemError
+
+MAX_SOURCE_BYTES = 32 << 20
+_LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
+_TOKEN = re.compile(rb"\w+|\S")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_SOURCE_BYTES:
+        raise PoemError(f"{size / (1 << 20):.0f} MiB is over the limit of {MAX_SOURCE_BYTES >> 20} MiB for one file")
+
+
+class Source:
+    """`text` has every byte where the file has it, so that spans hold for the file."""
+
+    def __init__(self, content: bytes) -> None:
+        check_size(len(content))
+        if b"\0" in content:
+            raise PoemError("not source text: it has NUL bytes (if it is UTF-16, save it as UTF-8)")
+        if content.startswith(codecs.BOM_UTF8):
+            content = b"   " + content[3:]
+        self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content)
+        newlines = np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
+        self._line_starts = np.concatenate(([0], newlines + 1))
+
+    def lines_at(self, offsets: Sequence[int]) -> list[int]:
+        lines: list[int] = np.searchsorted(self._line_starts, offsets, side="right").tolist()
+        return lines
+
+    def offset_of(self, line: int, column: int) -> int:
+        return int(self._line_starts[min(line, len(self._line_starts)) - 1]) + column - 1
+
+    def token_at(self, line: int, column: int) -> tuple[int, int]:
+        """The span of the token at a compiler's position, or -1 twice."""
+        if 0 < line <= len(self._line_starts) and column > 0:
+            token = _TOKEN.match(self.text, self.offset_of(line, column))
+            if token:
+                return token.span()
+        return -1, -1

@@ -1,0 +1,1 @@
+"""Finding compilers, and running child processes under time and memory limits."""

@@ -1,0 +1,16 @@
+"""The Swift compiler on PATH."""
+
+import shutil
+from collections.abc import Sequence
+
+from poem.errors import CompileError
+from poem.toolchain.process import run_compiler
+
+_IR_FLAGS = ("-emit-ir", "-gline-tables-only", "-Onone", "-suppress-warnings", "-module-name", "unit")
+
+
+def emit_llvm(source: bytes, flags: Sequence[str], timeout: float) -> bytes:
+    executable = shutil.which("swiftc")
+    if executable is None:
+        raise CompileError("swiftc is not on PATH")
+    return run_compiler("swiftc", (executable, *_IR_FLAGS, *flags, "-"), source, timeout=timeout)
