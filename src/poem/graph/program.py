@@ -1,5 +1,6 @@
 """`ProgramGraph`: the AST and IR views of some code, as NumPy arrays."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -68,6 +69,14 @@ class ProgramGraph:
     @property
     def views(self) -> list[str]:
         return ["ast"] * self.ast_size + ["ir"] * (len(self) - self.ast_size)
+
+
+def fingerprint(graph: ProgramGraph) -> str:
+    """Equal for graphs that differ at most in positions, which no model can tell apart."""
+    digest = hashlib.sha256(repr((graph.words, [len(graph.edges[name]) for name in RELATIONS])).encode())
+    for array in (graph.word_ids, graph.operand_positions, *(graph.edges[name] for name in RELATIONS)):
+        digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def join_views(

@@ -1,0 +1,135 @@
+"""Tables and source files to samples."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from poem.data import cells
+from poem.data.samples import Sample, Samples
+from poem.data.table import Table, TableSource, read_table
+from poem.errors import PoemError
+from poem.extract.discovery import language_of
+from poem.extract.job import LLVM, Job
+from poem.extract.pool import run_jobs
+from poem.extract.project import JobMaker, OnError
+from poem.files import StrPath
+from poem.graph.program import fingerprint
+from poem.syntax.languages import LANGUAGES
+
+_KERNEL = re.compile(r"\b(?:__kernel\b|kernel\s+void\b)")
+_NOT_C = re.compile(r"^\s*(?:func\s+\w+\s*[(<]|(?:public|private|protected)\s+\w)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which column holds what. None for `code` means `code` or `path`, and for `id` means `id` if present."""
+
+    code: str | None = None
+    label: str | None = "label"
+    aux: Sequence[str] = ()
+    group: str | None = None
+    split: str | None = None
+    id: str | None = None
+    features: Sequence[str] = ()
+
+    def expected(self) -> list[str]:
+        named = (self.label, self.group, self.split, self.id or "id", *self.aux, *self.features)
+        return [name for name in (*([self.code] if self.code else ["code", "path"]), *named) if name]
+
+
+@dataclass
+class Loader:
+    """Collects rows and files, and then builds all their graphs at once."""
+
+    maker: JobMaker
+    columns: Columns
+    on_error: OnError
+    language: str | None = None
+    default_language: str | None = None  # for code whose language nothing states
+    fixed_aux: Mapping[str, float] = field(default_factory=dict)  # for files, and in place of a column
+    _pending: list[tuple[Job, str, dict[str, Any]]] = field(default_factory=list)  # with its place and fields
+    _tables: int = 0
+
+    def add_paths(self, paths: Sequence[StrPath]) -> None:
+        for name in self.columns.aux:
+            if name not in self.fixed_aux:
+                raise PoemError(f"the model needs the auxiliary input {name}: give it as --aux {name}=VALUE")
+        aux = tuple(self.fixed_aux[name] for name in self.columns.aux)
+        for job in self.maker.for_paths(paths, self.language, self.on_error):
+            self._pending.append((job, str(job.path), {"origin": {"path": job.path}, "aux": aux}))
+
+    def add_table(self, source: TableSource) -> None:
+        table = read_table(source, self.columns.expected())
+        self._tables += 1
+        for index, (job, fields) in enumerate(zip(self._jobs(table), self._fields(table), strict=True)):
+            if job.code is None:
+                fields["origin"]["path"] = job.path
+            place = f"{table.name}, row {index + 1}" + (f": {job.path}" if job.path else "")
+            self._pending.append((job, place, fields))
+
+    def load(self, workers: int | None = None) -> Samples:
+        jobs = list(dict.fromkeys(job for job, _, _ in self._pending))
+        outcomes = {
+            job: outcome if isinstance(outcome, PoemError) else [(graph, fingerprint(graph)) for graph in outcome]
+            for job, outcome in zip(jobs, run_jobs(jobs, workers), strict=True)
+        }
+        rows, skipped = [], 0
+        for job, place, fields in self._pending:
+            outcome = outcomes[job]
+            if isinstance(outcome, PoemError):
+                self.on_error(PoemError(f"{place}: {outcome}"))
+                skipped += 1
+                continue
+            for graph, key in outcome:
+                origin = {name: value for name, value in fields["origin"].items() if name != "table" or self._tables > 1}
+                if job.by_function:
+                    origin |= {"function": graph.function, "line": int(graph.lines[0])}
+                rows.append(Sample(graph, key, **fields | {"origin": origin}))
+        if not rows:
+            raise PoemError("no input gave a graph")
+        labels = cells.one_spelling([row.label for row in rows])
+        unified = tuple(replace(row, label=label) for row, label in zip(rows, labels, strict=True))
+        return Samples(unified, tuple(self.columns.aux), skipped)
+
+    def _fields(self, table: Table) -> Iterator[dict[str, Any]]:
+        columns, count = self.columns, len(table.rows)
+        aux = [
+            [self.fixed_aux[name]] * count if name in self.fixed_aux else cells.numbers(table, name)
+            for name in columns.aux
+        ]
+        features = {name: cells.numbers(table, name) for name in columns.features}
+        named = {"label": columns.label, "group": columns.group, "split": columns.split}
+        texts = {role: cells.names(table, column) for role, column in named.items() if column}
+        id_column = columns.id or table.find("id")
+        ids = table.cells(id_column) if id_column else None
+        for index in range(count):
+            origin: dict[str, Any] = {"table": table.name, "row": index + 1}
+            if ids:
+                origin["id"] = ids[index] if isinstance(ids[index], int) else cells.as_text(ids[index])
+            yield {role: values[index] for role, values in texts.items()} | {
+                "origin": origin,
+                "aux": tuple(values[index] for values in aux),
+                "features": {name: values[index] for name, values in features.items()},
+            }
+
+    def _jobs(self, table: Table) -> Iterator[Job]:
+        column = self.columns.code or table.find("code") or table.find("path")
+        if column is None:
+            raise table.lacks("code", "path")
+        holds_paths = table.find(column) == table.find("path")
+        has_languages = not self.language and table.find("language")
+        stated = table.cells("language") if has_languages else [self.language] * len(table.rows)
+        for index, (cell, language_cell) in enumerate(zip(table.cells(column), stated, strict=True)):
+            text, language = cells.as_text(cell), cells.as_text(language_cell).strip().lower()
+            if language and language not in (*LANGUAGES, LLVM):
+                raise table.error(index, f"the language {language!r} is not one of {', '.join(LANGUAGES)}")
+            if holds_paths and text.strip():
+                path = table.folder / text.strip()
+                yield self.maker.for_file(path, language or language_of(Path(path)) or self.default_language)
+                continue
+            language = language or self.default_language or ("opencl" if _KERNEL.search(text) else "")
+            if not language and _NOT_C.search(text) and "/*" not in text:
+                raise table.error(index, "this does not look like C; give --language or a language column")
+            yield self.maker.for_code(text, language or "c")

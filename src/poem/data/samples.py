@@ -1,0 +1,69 @@
+"""`Samples`: graphs with their auxiliary inputs and labels, which are only ever reordered together."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from poem.errors import PoemError
+from poem.graph.program import ProgramGraph
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sample:
+    graph: ProgramGraph
+    key: str  # the graph's fingerprint
+    origin: Mapping[str, Any]  # the path or row, and any id: carried through to the output
+    aux: tuple[float, ...] = ()
+    label: str = ""
+    group: str | None = None
+    split: str | None = None
+    features: Mapping[str, float] = field(default_factory=dict)  # for rival methods, never for the network
+
+
+@dataclass(frozen=True)
+class Samples:
+    rows: tuple[Sample, ...]
+    aux_names: tuple[str, ...] = ()
+    skipped: int = 0  # rows that gave no graph
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def subset(self, indexes: Iterable[int]) -> "Samples":
+        return replace(self, rows=tuple(self.rows[index] for index in indexes))
+
+    @property
+    def aux(self) -> Floats:
+        return np.array([row.aux for row in self.rows], np.float64).reshape(len(self), len(self.aux_names))
+
+    @property
+    def labels(self) -> list[str]:
+        return [row.label for row in self.rows]
+
+    def classes(self) -> list[str]:
+        found = sorted(set(self.labels))
+        if len(found) < 2:
+            raise PoemError(f"every row has the label {found[0]!r}; learning needs two classes or more")
+        return found
+
+    def units(self) -> list[str]:
+        """What must stay on one side of a split: a group, or else the rows with the same inputs."""
+        return [f"{row.key} {row.aux}" if row.group is None else row.group for row in self.rows]
+
+    def routes_by_class(self) -> dict[str, dict[str, int]]:
+        counts = Counter((row.label, row.graph.ir_route) for row in self.rows)
+        routes: dict[str, dict[str, int]] = {}
+        for (label, route), count in sorted(counts.items()):
+            routes.setdefault(label, {})[route] = count
+        return routes
+
+    def digest(self) -> str:
+        content = [(row.key, row.aux, row.label, row.group, dict(row.features)) for row in self.rows]
+        return hashlib.sha256(repr((self.aux_names, content)).encode()).hexdigest()

@@ -1,0 +1,73 @@
+"""`Model`: a trained network with all that is needed to use it."""
+
+import copy
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from poem.data.samples import Floats, Samples
+from poem.errors import PoemWarning
+from poem.extract.job import FRONT_END_VERSION
+from poem.learn.batches import Batch, make_batches
+from poem.nn.network import Network
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Pass it to `predict`, `embed`, `info` or `save_model`. Its attributes may change between releases."""
+
+    network: Network
+    classes: tuple[str, ...]
+    aux_names: tuple[str, ...]
+    languages: tuple[str, ...]
+    ir: str  # the route to ask for when predicting
+    routes: tuple[str, ...]  # those that its training graphs took
+    front_end: int
+    training: Mapping[str, Any]  # how it was trained, for `info`
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(self.languages)} code: {', '.join(self.classes)}>"
+
+
+def probabilities(model: Model, samples: Samples, device: torch.device) -> Floats:
+    """(rows, classes)"""
+    return _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
+
+
+def embeddings(model: Model, samples: Samples, device: torch.device) -> Floats:
+    """(rows, embedding size), before scaling and without the auxiliary inputs."""
+    return _each_row(model, samples, device, lambda network, batch: batch.embeddings(network))
+
+
+@torch.no_grad()
+def _each_row(
+    model: Model, samples: Samples, device: torch.device, compute: Callable[[Network, Batch], Tensor]
+) -> Floats:
+    network = (model.network if device.type == "cpu" else copy.deepcopy(model.network).to(device)).eval()
+    parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in make_batches(samples, network)]
+    rows, values = (torch.cat(tensors).numpy() for tensors in zip(*parts, strict=True))
+    result: Floats = values[np.argsort(rows)].astype(np.float64)
+    return result
+
+
+def warn_of_mismatches(model: Model, samples: Samples) -> None:
+    """Say where these graphs were not made like those that the model learned from."""
+    messages = []
+    if model.front_end != FRONT_END_VERSION:
+        messages.append(f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}")
+    for language, count in Counter(row.graph.language for row in samples.rows).items():
+        if language not in model.languages:
+            messages.append(f"{count} inputs are {language}, but the model learned from {', '.join(model.languages)}")
+    strangers = [row.graph for row in samples.rows if row.graph.ir_route not in model.routes]
+    if strangers:
+        first, known = strangers[0], " and ".join(model.routes)
+        cause = f" ({first.path + ': ' if first.path else ''}{first.ir_note})" if first.ir_note else ""
+        messages.append(f"{len(strangers)} inputs took the {first.ir_route} route, but the model knows {known}{cause}")
+    for message in messages:
+        warnings.warn(f"{message}; results may be worse", PoemWarning, stacklevel=1)

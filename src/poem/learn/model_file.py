@@ -1,0 +1,95 @@
+"""The model file: safetensors with JSON metadata, so opening one runs no code. See docs/formats.md."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from poem.errors import PoemError
+from poem.files import StrPath, write_atomically
+from poem.learn.model import Model
+from poem.nn.network import Architecture, Network
+from poem.nn.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+_KEY = "poem"
+_MOST_LAYERS = 64
+
+
+def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
+    on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    metadata = {_KEY: json.dumps({**header, "sha256": _checksum(on_cpu)})}
+    write_atomically(path, safetensors.torch.save(on_cpu, metadata))
+
+
+def read_tensors(path: StrPath, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    Path(path).open("rb").close()  # safetensors would not say why it cannot
+    try:
+        with safe_open(path, "pt") as file:
+            header = json.loads(file.metadata()[_KEY])
+            if header["format"] > version:
+                raise PoemError(f"{path}: model format {header['format']} is newer than this poem reads; upgrade poem")
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118 (no dict)
+        if header["sha256"] != _checksum(tensors):
+            raise ValueError("checksum")
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+        raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+    return tensors, header
+
+
+def _checksum(tensors: Mapping[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(tensors):
+        digest.update(tensors[name].numpy().tobytes())
+    return digest.hexdigest()
+
+
+def describe_model(model: Model) -> dict[str, Any]:
+    return {
+        "format": FORMAT_VERSION,
+        "classes": list(model.classes),
+        "aux": list(model.aux_names),
+        "languages": list(model.languages),
+        "ir": model.ir,
+        "routes": list(model.routes),
+        "front_end": model.front_end,
+        "architecture": asdict(model.network.shape),
+        "training": dict(model.training),
+    }
+
+
+def save_model(model: Model, path: StrPath) -> None:
+    """Write a model to one file. An interruption leaves any earlier file as it was."""
+    vocabulary = model.network.vocabulary
+    header = describe_model(model) | {"words": vocabulary.words, "pieces": vocabulary.pieces}
+    write_tensors(path, model.network.state_dict(), header)
+
+
+def load_model(path: StrPath) -> Model:
+    """Read a model that `train` or `save_model` wrote, in this release or an earlier one."""
+    tensors, header = read_tensors(path, FORMAT_VERSION)
+    try:
+        shape, vocabulary = Architecture(**header["architecture"]), Vocabulary(header["words"], header["pieces"])
+        if shape.rounds * shape.mlp_depth > _MOST_LAYERS:
+            raise ValueError("too deep")
+        with torch.device("meta"):  # sizes in a damaged header must allocate nothing
+            network = Network(shape, vocabulary, len(header["aux"]), len(header["classes"]))
+        network.load_state_dict(tensors, assign=True)
+        names = {key: tuple(header[key]) for key in ("classes", "languages", "routes")}
+        return Model(
+            network.eval(),
+            aux_names=tuple(header["aux"]),
+            ir=header["ir"],
+            front_end=header["front_end"],
+            training=header["training"],
+            **names,
+        )
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error

@@ -1,0 +1,60 @@
+"""What a training run can be told, and the presets."""
+
+from dataclasses import dataclass, field, replace
+
+import torch
+
+from poem.errors import PoemError, check_choice
+from poem.nn.network import Architecture
+
+
+@dataclass(frozen=True)
+class Settings:
+    architecture: Architecture = field(default_factory=Architecture)
+    epochs: int = 100  # at most
+    patience: int = 20
+    good_enough: float | None = None  # a validation accuracy that ends training
+    validation_share: float = 0.1
+    learning_rate: float = 0.002
+    weight_decay: float = 0.0
+    averaging: float = 0.9  # of the weights from step to step; 0 for none
+    batch_graphs: int = 32
+    batch_nodes: int = 100_000
+    balance_classes: bool = True
+    tune_vectors: bool = True
+    seed: int = 0
+
+
+PRESETS = {
+    "default": Settings(),
+    "paper": Settings(
+        Architecture(width=100, rounds=4, mlp_depth=2, self_loops=False, log_readout=False, aux_bins=1, dropout=0),
+        epochs=200,
+        good_enough=0.99,
+        learning_rate=0.001,
+        weight_decay=0,
+        averaging=0,
+        balance_classes=False,
+        tune_vectors=False,
+    ),
+}
+
+
+def choose_settings(preset: str, epochs: int | None, seed: int) -> Settings:
+    check_choice("preset", preset, PRESETS)
+    if epochs is not None and epochs < 1:
+        raise PoemError(f"epochs must be at least 1, not {epochs}")
+    if not 0 <= seed < 2**32:
+        raise PoemError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
+    return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    kind, _, number = name.partition(":")
+    if kind not in ("cpu", "cuda") or (number and not number.isdecimal()):
+        raise PoemError(f"unknown device {name!r}; choose from auto, cpu, cuda, cuda:N")
+    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
+        raise PoemError(f"torch sees no device {name}")
+    return torch.device(kind, int(number)) if number else torch.device(kind)

@@ -1,0 +1,196 @@
+"""Fitting a model to samples."""
+
+import copy
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from poem.data.samples import Samples
+from poem.data.splits import hold_out
+from poem.errors import PoemError
+from poem.extract.job import FRONT_END_VERSION
+from poem.learn.batches import Batch, make_batches
+from poem.learn.checkpoint import RunState
+from poem.learn.model import Model
+from poem.learn.settings import Settings
+from poem.nn.network import Network
+from poem.nn.vocabulary import learn_vocabulary
+from poem.progress import progress
+from poem.version import __version__
+
+_FEWEST_BATCHES = 8  # a small table would otherwise get one step an epoch
+_OWN_TO_A_TASK = ("head.", "aux_scaler.")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    batches: Sequence[Batch]
+    targets: Tensor  # (rows,) class numbers
+    weights: Tensor  # (rows,) with mean 1
+
+    def loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        """This batch's part of the mean loss over all rows."""
+        losses = cross_entropy(logits, self.targets[batch.rows], reduction="none")
+        return (losses * self.weights[batch.rows]).sum() / len(self.targets)
+
+
+def fit(
+    samples: Samples,
+    settings: Settings,
+    device: torch.device,
+    *,
+    init: Model | None = None,
+    checkpoint: Path | None = None,
+) -> Model:
+    classes = samples.classes()
+    if init:
+        settings = replace(settings, architecture=init.network.shape)
+    train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
+    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+        torch.manual_seed(settings.seed)
+        network = starting_network(train, classes, settings, init).to(device)
+        run = _identify(samples, settings, network)
+        training = plan_training(train, classes, network, settings)
+        validation = _labelled(held, classes, list(make_batches(held, network)), settings) if len(held) else training
+        state = start_run(network, training, settings)
+        if checkpoint:
+            state.resume(checkpoint, run)
+        with progress("training", settings.epochs - len(state.history)) as advance:
+            while not _finished(state.history, settings):
+                train_epoch(state, training, settings)
+                loss, accuracy = _score(state.averaged, validation)
+                if not math.isfinite(loss):
+                    raise PoemError("training diverged: the loss is no longer a number")
+                state.history.append({"loss": loss, "accuracy": accuracy})
+                if _best_epoch(state.history) == len(state.history):
+                    state.best = copy.deepcopy(state.averaged.state_dict())
+                if checkpoint:
+                    state.save(checkpoint, run)
+                advance(f"validation loss {loss:.3f}, accuracy {accuracy:.1%}")
+    network.load_state_dict(state.best)
+    return _model(network.cpu().eval(), samples, settings, state.history, len(held))
+
+
+def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Network:
+    """From `init` it takes the vocabulary and the graph network, and the head too if the task is the same."""
+    if init and init.classes == tuple(classes) and init.aux_names == train.aux_names:
+        return copy.deepcopy(init.network)
+    if init:
+        vocabulary = init.network.vocabulary
+        weights = {k: v for k, v in init.network.state_dict().items() if not k.startswith(_OWN_TO_A_TASK)}
+    else:
+        graphs = list({row.key: row.graph for row in train.rows}.values())
+        vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.vector_size, settings.seed)
+        weights = {"vectors": torch.from_numpy(vectors)}
+    network = Network(settings.architecture, vocabulary, len(train.aux_names), len(classes))
+    network.load_state_dict(weights, strict=False)
+    network.aux_scaler.fit(torch.from_numpy(train.aux))
+    return network
+
+
+def plan_training(train: Samples, classes: Sequence[str], network: Network, settings: Settings) -> Labelled:
+    """Batches are planned once. Each epoch takes them in another order."""
+    graph_count = len({row.key for row in train.rows})
+    most_graphs = min(settings.batch_graphs, math.ceil(graph_count / _FEWEST_BATCHES))
+    batches = make_batches(train, network, settings.batch_nodes, most_graphs, np.random.default_rng(settings.seed))
+    return _labelled(train, classes, list(batches), settings)
+
+
+def _labelled(samples: Samples, classes: Sequence[str], batches: Sequence[Batch], settings: Settings) -> Labelled:
+    number = {label: index for index, label in enumerate(classes)}
+    targets = torch.tensor([number[label] for label in samples.labels], device=batches[0].rows.device)
+    weights = 1 / targets.bincount()[targets] if settings.balance_classes else torch.ones_like(targets).float()
+    return Labelled(batches, targets, weights / weights.mean())
+
+
+def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:
+    network.vectors.requires_grad_(settings.tune_vectors)
+    with torch.no_grad():
+        for batch in training.batches:
+            network.train().embedding_scaler(batch.embeddings(network))
+    optimizer = torch.optim.AdamW(
+        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+    )
+    return RunState(network, copy.deepcopy(network).eval(), optimizer)
+
+
+def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None:
+    # Each epoch has its own seed, so that a resumed run repeats an unbroken one.
+    random = np.random.default_rng([settings.seed, len(state.history)])
+    torch.manual_seed(int(random.integers(2**63)))
+    network = state.network.train()
+    for index in random.permutation(len(training.batches)):
+        batch = training.batches[index]
+        state.optimizer.zero_grad()
+        (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        state.optimizer.step()
+        with torch.no_grad():
+            for mean, latest in zip(state.averaged.parameters(), network.parameters(), strict=True):
+                mean.lerp_(latest, 1 - settings.averaging)
+    state.averaged.embedding_scaler.load_state_dict(network.embedding_scaler.state_dict())
+
+
+@torch.no_grad()
+def _score(network: Network, data: Labelled) -> tuple[float, float]:
+    """The loss and the accuracy."""
+    loss = right = 0.0
+    for batch in data.batches:
+        logits = batch.logits(network)
+        loss += data.loss(logits, batch).item()
+        right += (logits.argmax(1) == data.targets[batch.rows]).sum().item()
+    return loss, right / len(data.targets)
+
+
+def _best_epoch(history: Sequence[dict[str, float]]) -> int:
+    return 1 + min(range(len(history)), key=lambda index: history[index]["loss"])
+
+
+def _finished(history: Sequence[dict[str, float]], settings: Settings) -> bool:
+    return bool(history) and (
+        len(history) >= settings.epochs
+        or len(history) - _best_epoch(history) >= settings.patience
+        or (settings.good_enough is not None and history[-1]["accuracy"] >= settings.good_enough)
+    )
+
+
+def _identify(samples: Samples, settings: Settings, start: Network) -> str:
+    digest = hashlib.sha256(repr((samples.digest(), replace(settings, epochs=0), __version__)).encode())
+    for tensor in start.state_dict().values():
+        digest.update(tensor.cpu().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def _model(
+    network: Network, samples: Samples, settings: Settings, history: Sequence[dict[str, float]], held_out: int
+) -> Model:
+    best = _best_epoch(history)
+    routes = sorted({row.graph.ir_route for row in samples.rows})
+    record = {
+        "poem": __version__,
+        "rows": len(samples),
+        "skipped_rows": samples.skipped,
+        "routes_by_class": samples.routes_by_class(),
+        "epochs": len(history),
+        "best_epoch": best,
+        "validation": {"rows": held_out, **history[best - 1]} if held_out else None,
+        "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
+    }
+    return Model(
+        network,
+        classes=tuple(samples.classes()),
+        aux_names=samples.aux_names,
+        languages=tuple(sorted({row.graph.language for row in samples.rows})),
+        # A model that never saw a compiler's IR should not get it later, nor the other way round by choice.
+        ir="source" if routes == ["source"] else "auto",
+        routes=tuple(routes),
+        front_end=FRONT_END_VERSION,
+        training=record,
+    )

@@ -1,0 +1,64 @@
+"""The graph network of one view: equations 1 and 2 of the paper."""
+
+import torch
+from torch import Tensor, nn
+
+from poem.nn.batch import ViewBatch
+from poem.nn.sharing import Plan, Round
+
+
+def _mlp(width: int, depth: int) -> nn.Sequential:
+    return nn.Sequential(*(part for _ in range(depth) for part in (nn.Linear(width, width), nn.ReLU(inplace=True))))
+
+
+class Layer(nn.Module):
+    """h'(v) = MLP_aggr(sum over channels c and edges u -> v in c of MLP_c(h(u))); each MLP ends in a ReLU."""
+
+    def __init__(self, channels: int, width: int, depth: int) -> None:
+        super().__init__()
+        self.messages = nn.ModuleList(_mlp(width, depth) for _ in range(channels))
+        # A node may have thousands of neighbours. This norm is per node, so equal nodes stay equal.
+        self.aggregate = nn.Sequential(nn.LayerNorm(width), *_mlp(width, depth))
+
+    def forward(self, states: Tensor, plan: Round) -> Tensor:
+        """(classes, width) to (next classes, width)."""
+        senders = (plan.senders @ states).split(list(plan.channel_sizes))
+        messages = torch.cat([mlp(part) for mlp, part in zip(self.messages, senders, strict=True)])
+        updated: Tensor = self.aggregate(plan.receivers @ messages)
+        return updated
+
+    def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
+        """The same, edge by edge: (nodes, width) to (nodes, width)."""
+        received = torch.zeros_like(states)
+        for mlp, ends in zip(self.messages, view.channels, strict=True):
+            senders, receivers = (torch.from_numpy(nodes).to(states.device) for nodes in ends)
+            received = received.index_add(0, receivers, mlp(states[senders]))
+        updated: Tensor = self.aggregate(received)
+        return updated
+
+
+class Encoder(nn.Module):
+    """Gives (graphs, (rounds + 1) * width): the sum of each graph's states, before and after every round."""
+
+    def __init__(self, channels: int, vector_size: int, width: int, rounds: int, depth: int) -> None:
+        super().__init__()
+        self.project = nn.Identity() if vector_size == width else nn.Linear(vector_size, width)
+        self.layers = nn.ModuleList(Layer(channels, width, depth) for _ in range(rounds))
+
+    def forward(self, vectors: Tensor, plan: Plan) -> Tensor:
+        states = self.project(plan.lookup @ vectors)
+        sums = [plan.members[0] @ states]
+        for layer, round_, members in zip(self.layers, plan.rounds, plan.members[1:], strict=True):
+            states = layer(states, round_)
+            sums.append(members @ states)
+        return torch.cat(sums, 1)
+
+    def plain(self, vectors: Tensor, view: ViewBatch) -> Tensor:
+        """The same without sharing. It is the reference, and the way to a gradient for each node."""
+        word_ids, graph_ids = (torch.from_numpy(ids).to(vectors.device) for ids in (view.word_ids, view.graph_ids))
+        every_round = [self.project(view.lookup @ vectors)[word_ids]]
+        for layer in self.layers:
+            assert isinstance(layer, Layer)
+            every_round.append(layer.plain(every_round[-1], view))
+        states = torch.cat(every_round, 1)
+        return states.new_zeros(view.graph_count, states.shape[1]).index_add(0, graph_ids, states)
