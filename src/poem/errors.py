@@ -15,6 +15,10 @@ class CompileError(PoemError):
         self.output = output
 
 
+class NoGraphs(PoemError):
+    """No input gave a graph. Each one's cause has been reported already."""
+
+
 class PoemWarning(UserWarning):
     """Something that did not stop the run but may change how its result should be read."""
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from poem.data import cells
 from poem.data.samples import Sample, Samples
 from poem.data.table import Table, TableSource, read_table
-from poem.errors import PoemError
+from poem.errors import NoGraphs, PoemError
 from poem.extract.discovery import language_of
 from poem.extract.job import LLVM, Job
 from poem.extract.pool import run_jobs
@@ -47,22 +46,22 @@ class Loader:
     columns: Columns
     on_error: OnError
     language: str | None = None
-    default_language: str | None = None  # for code whose language nothing states
+    known_languages: Sequence[str] = ()  # a model's: folders give only these, and one alone is the default
     fixed_aux: Mapping[str, float] = field(default_factory=dict)  # for files, and in place of a column
     _pending: list[tuple[Job, str, dict[str, Any]]] = field(default_factory=list)  # with its place and fields
-    _tables: int = 0
+    _tables: list[str] = field(default_factory=list)
 
     def add_paths(self, paths: Sequence[StrPath]) -> None:
         for name in self.columns.aux:
             if name not in self.fixed_aux:
                 raise PoemError(f"the model needs the auxiliary input {name}: give it as --aux {name}=VALUE")
         aux = tuple(self.fixed_aux[name] for name in self.columns.aux)
-        for job in self.maker.for_paths(paths, self.language, self.on_error):
+        for job in self.maker.for_paths(paths, self.language, self.on_error, self.known_languages):
             self._pending.append((job, str(job.path), {"origin": {"path": job.path}, "aux": aux}))
 
     def add_table(self, source: TableSource) -> None:
         table = read_table(source, self.columns.expected())
-        self._tables += 1
+        self._tables.append(table.name)
         for index, (job, fields) in enumerate(zip(self._jobs(table), self._fields(table), strict=True)):
             if job.code is None:
                 fields["origin"]["path"] = job.path
@@ -83,15 +82,17 @@ class Loader:
                 skipped += 1
                 continue
             for graph, key in outcome:
-                origin = {name: value for name, value in fields["origin"].items() if name != "table" or self._tables > 1}
+                origin = fields["origin"].copy()
+                if len(self._tables) == 1:
+                    origin.pop("table", None)
                 if job.by_function:
                     origin |= {"function": graph.function, "line": int(graph.lines[0])}
                 rows.append(Sample(graph, key, **fields | {"origin": origin}))
         if not rows:
-            raise PoemError("no input gave a graph")
+            raise NoGraphs("no input gave a graph")
         labels = cells.one_spelling([row.label for row in rows])
         unified = tuple(replace(row, label=label) for row, label in zip(rows, labels, strict=True))
-        return Samples(unified, tuple(self.columns.aux), skipped)
+        return Samples(unified, tuple(self.columns.aux), tuple(self._tables), skipped)
 
     def _fields(self, table: Table) -> Iterator[dict[str, Any]]:
         columns, count = self.columns, len(table.rows)
@@ -119,6 +120,7 @@ class Loader:
         if column is None:
             raise table.lacks("code", "path")
         holds_paths = table.find(column) == table.find("path")
+        default = self.known_languages[0] if len(self.known_languages) == 1 else None
         has_languages = not self.language and table.find("language")
         stated = table.cells("language") if has_languages else [self.language] * len(table.rows)
         for index, (cell, language_cell) in enumerate(zip(table.cells(column), stated, strict=True)):
@@ -127,9 +129,9 @@ class Loader:
                 raise table.error(index, f"the language {language!r} is not one of {', '.join(LANGUAGES)}")
             if holds_paths and text.strip():
                 path = table.folder / text.strip()
-                yield self.maker.for_file(path, language or language_of(Path(path)) or self.default_language)
+                yield self.maker.for_file(path, language or language_of(path) or default)
                 continue
-            language = language or self.default_language or ("opencl" if _KERNEL.search(text) else "")
+            language = language or default or ("opencl" if _KERNEL.search(text) else "")
             if not language and _NOT_C.search(text) and "/*" not in text:
                 raise table.error(index, "this does not look like C; give --language or a language column")
             yield self.maker.for_code(text, language or "c")

@@ -31,6 +31,7 @@ class Sample:
 class Samples:
     rows: tuple[Sample, ...]
     aux_names: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()  # where the rows came from
     skipped: int = 0  # rows that gave no graph
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -27,9 +27,8 @@ def language_of(path: Path) -> str | None:
     return LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
 
 
-def source_files(top: Path, language: str | None, on_error: Callable[[PoemError], None]) -> Iterator[Path]:
+def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemError], None]) -> Iterator[Path]:
     """The source files in a folder, by name, less those that git ignores. Links to folders are not followed."""
-    wanted = {language} if language else set(LANGUAGE_OF_SUFFIX.values()) - {LLVM}
     pending = [(top, top.resolve(), _inherited_rules(top.resolve()))]
     while pending:
         folder, real, rules = pending.pop()

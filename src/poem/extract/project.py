@@ -11,6 +11,7 @@ from poem.extract.discovery import LANGUAGE_OF_SUFFIX, language_of, source_files
 from poem.extract.flags import ignored_flags, parsing_flags
 from poem.extract.job import Job
 from poem.files import StrPath
+from poem.syntax.languages import LANGUAGES
 
 OnError = Callable[[PoemError], None]
 
@@ -45,21 +46,25 @@ class JobMaker:
             flags = self._database.flags_of(path) + flags
         return replace(self._template, language=language, path=str(path), flags=flags)
 
-    def for_paths(self, paths: Iterable[StrPath], language: str | None, on_error: OnError) -> list[Job]:
-        files = dict.fromkeys(file for path in paths for file in _files(Path(path), language, on_error))
+    def for_paths(
+        self, paths: Iterable[StrPath], language: str | None, on_error: OnError, in_folders: Sequence[str] = ()
+    ) -> list[Job]:
+        """From folders it takes the files of `language`, or else of those `in_folders`, or else all source."""
+        wanted = [language] if language else in_folders or LANGUAGES
+        files = dict.fromkeys(file for path in paths for file in _files(Path(path), language, wanted, on_error))
         return [self.for_file(file, language) for file in files]
 
 
-def _files(path: Path, language: str | None, on_error: OnError) -> Iterator[Path]:
+def _files(path: Path, language: str | None, wanted: Sequence[str], on_error: OnError) -> Iterator[Path]:
     try:
         path.stat()
     except OSError as error:
         on_error(PoemError(describe(error)))
         return
     if path.is_dir():
-        found = list(source_files(path, language, on_error))
+        found = list(source_files(path, wanted, on_error))
         if not found:
-            on_error(PoemError(f"{path}: no {language + ' ' if language else ''}source files in this folder"))
+            on_error(PoemError(f"{path}: no {' or '.join(wanted)} files in this folder"))
         yield from found
     elif language or language_of(path):
         yield path

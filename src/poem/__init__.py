@@ -1,0 +1,73 @@
+"""Program graphs from C, OpenCL, Java and Swift, and a graph network that learns from them.
+
+The names here are the public interface. Each is imported on first use, so that graphs never wait for torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from poem.errors import CompileError, PoemError, PoemWarning
+from poem.version import __version__
+
+if TYPE_CHECKING:
+    from poem.api.evaluation import evaluate, reproduce
+    from poem.api.graphs import build_graph, build_graphs
+    from poem.api.models import embed, info, predict, train
+    from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
+    from poem.graph.program import RELATIONS, ProgramGraph
+    from poem.graph.store import load_graphs, save_graphs
+    from poem.learn.model import Model
+    from poem.learn.model_file import load_model, save_model
+    from poem.report.viewer import to_html
+
+__all__ = [
+    "RELATIONS",
+    "CompileError",
+    "Model",
+    "PoemError",
+    "PoemWarning",
+    "ProgramGraph",
+    "__version__",
+    "build_graph",
+    "build_graphs",
+    "embed",
+    "evaluate",
+    "info",
+    "load_graphs",
+    "load_model",
+    "predict",
+    "reproduce",
+    "save_graphs",
+    "save_model",
+    "to_dot",
+    "to_graphml",
+    "to_html",
+    "to_json",
+    "to_networkx",
+    "to_pyg",
+    "to_pyg_hetero",
+    "train",
+]
+
+_HOMES = {
+    "api.evaluation": ("evaluate", "reproduce"),
+    "api.graphs": ("build_graph", "build_graphs"),
+    "api.models": ("embed", "info", "predict", "train"),
+    "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
+    "graph.program": ("RELATIONS", "ProgramGraph"),
+    "graph.store": ("load_graphs", "save_graphs"),
+    "learn.model": ("Model",),
+    "learn.model_file": ("load_model", "save_model"),
+    "report.viewer": ("to_html",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"poem.{module}"), name)
+    raise AttributeError(f"module 'poem' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,116 @@
+"""Cross-validating on the user's table, and on the paper's."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from poem.api.inputs import Inputs, labelled_samples, names_in
+from poem.baselines.controls import Majority, TokenGrams, Trees
+from poem.baselines.method import Method
+from poem.baselines.network import Poem
+from poem.data.loading import Columns
+from poem.data.splits import SPLITS, make_folds, warn_of_duplicates
+from poem.errors import PoemError, check_choice
+from poem.experiment.cross_validation import FoldStore, cross_validate
+from poem.experiment.results import dataset_record, score_line, write_results
+from poem.extract.pool import core_count
+from poem.extract.project import OnError, warn
+from poem.files import StrPath, prepare_output
+from poem.learn.settings import choose_device, choose_settings
+from poem.tasks import devmap
+
+
+def evaluate(
+    tables: Inputs,
+    *,
+    code: str | None = None,
+    label: str = "label",
+    aux: str | Sequence[str] = (),
+    group: str | None = None,
+    id: str | None = None,
+    split: str | None = None,
+    split_column: str | None = None,
+    folds: int = 10,
+    methods: str | Sequence[str] = (),
+    language: str | None = None,
+    ir: str = "auto",
+    flags: Sequence[str] = (),
+    preset: str = "default",
+    epochs: int | None = None,
+    seed: int = 0,
+    out: StrPath | None = None,
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """Cross-validate POEM beside its controls. Gives each method's accuracy, F1, MCC and PR-AUC. See also `train`.
+
+    Args:
+        split: `random`, `grouped` (by `group`, or else by identical code) or `leave-one-group-out`.
+            By default `grouped` if there is a `group`, and else `random`.
+        split_column: a column of train, validation and test, or of fold names, in place of `split`.
+        methods: some of `poem`, `majority`, `tokens` and, with `aux`, `no-code`. By default all.
+        out: a folder for `evaluate.json`. With it, an interrupted run resumes at its unfinished folds.
+    """
+    start, where = time.perf_counter(), choose_device(device)
+    if split_column and split not in (None, "column"):
+        raise PoemError("give a split or a split column, not both")
+    split = "column" if split_column else split or ("grouped" if group else "random")
+    check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
+    known: dict[str, Method] = {"poem": Poem(choose_settings(preset, epochs, seed), where)}
+    known |= {"majority": Majority(), "tokens": TokenGrams()} | ({"no-code": Trees()} if names_in(aux) else {})
+    for name in names_in(methods):
+        check_choice("method", name, known)
+    chosen = {name: known[name] for name in names_in(methods) or known}
+    result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
+
+    columns = Columns(code, label, names_in(aux), group, split_column, id)
+    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+    divided = make_folds(samples, split, folds, seed)
+    duplicates = warn_of_duplicates(samples, divided)
+    store = FoldStore(result_file and result_file.parent / "unfinished")
+    outcomes = cross_validate(samples, divided, chosen, seed, store, _processes(jobs, where))
+
+    dataset = ", ".join(Path(name).name for name in samples.tables)
+    groups = [row.group or row.key for row in samples.rows]
+    lines = [
+        score_line(name, dataset, split, samples, outcome, groups) | {"duplicates": duplicates}
+        for name, outcome in outcomes.items()
+    ]
+    if result_file:
+        run = {"seed": seed, "resumed_folds": store.resumed, "seconds": round(time.perf_counter() - start)}
+        write_results(result_file, lines, {dataset: dataset_record(samples, divided, outcomes)}, chosen, **run)
+    store.clear()
+    return lines
+
+
+def reproduce(
+    task: str,
+    *,
+    data: StrPath | None = None,
+    methods: str | Sequence[str] = (),
+    split: str = "random",
+    preset: str = "default",
+    epochs: int | None = None,
+    seed: int = devmap.PUBLISHED_SEED,
+    out: StrPath = "runs",
+    device: str = "auto",
+    jobs: int | None = None,
+) -> list[dict[str, Any]]:
+    """Run a case study of the paper beside its controls, and write a result file to `out`.
+
+    Args:
+        task: `devmap`.
+        data: the folder of the published files. By default `data/TASK`, where `poem data` puts them.
+    """
+    check_choice("task", task, ("devmap",))
+    where = choose_device(device)
+    network, folder = Poem(choose_settings(preset, epochs, seed), where), Path(data or Path("data", task))
+    return devmap.reproduce(folder, Path(out), network, names_in(methods), split, seed, _processes(jobs, where))
+
+
+def _processes(jobs: int | None, device: torch.device) -> int:
+    return max(1, jobs or (core_count() if device.type == "cpu" else 1))

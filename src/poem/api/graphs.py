@@ -1,0 +1,92 @@
+"""Building graphs."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from poem.errors import PoemError, check_choice
+from poem.extract.build import Builder
+from poem.extract.compilers import find_clang, warn_of_missing_compiler
+from poem.extract.job import LLVM, Job
+from poem.extract.pool import run_jobs
+from poem.extract.project import JobMaker, OnError, warn
+from poem.files import StrPath
+from poem.graph.program import ProgramGraph
+from poem.syntax.languages import LANGUAGES
+from poem.toolchain.process import DEFAULT_TIMEOUT
+
+
+def build_graph(
+    source: str | bytes,
+    language: str = "c",
+    ir: str = "auto",
+    *,
+    function: str | None = None,
+    flags: Sequence[str] = (),
+    clang: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> ProgramGraph:
+    """The graph of some source text, or of its first function named `function`. For files, see `build_graphs`.
+
+    Args:
+        language: `c`, `opencl`, `java`, `swift`, or `llvm` for IR text or bitcode.
+        ir: `compiler`, `source`, or `auto`: the compiler where it accepts the code, and else `source`.
+        flags: compiler flags such as `-I` and `-D`. Only those that affect parsing are used.
+        clang: a Clang to use in place of the bundled one.
+        timeout: seconds for each compiler call.
+
+    Raises:
+        CompileError: with `ir="compiler"`, when the compiler fails.
+        PoemError: for anything that is not code.
+    """
+    if not isinstance(source, str | bytes):
+        raise PoemError(f"build_graph takes source text, not {type(source).__name__}; build_graphs reads files")
+    template = Job(language, ir=ir, function=function, clang=find_clang(clang), timeout=timeout)
+    job = JobMaker(template, flags).for_code(source if isinstance(source, str) else "", language)
+    warn_of_missing_compiler(job)
+    for graph in Builder(job, job.read() if isinstance(source, str) else source).graphs():
+        return graph
+    raise PoemError(f"no function is named {function}")
+
+
+def build_graphs(
+    paths: StrPath | Iterable[StrPath],
+    language: str | None = None,
+    ir: str = "auto",
+    *,
+    per: str = "file",
+    function: str | None = None,
+    flags: Sequence[str] = (),
+    compile_commands: StrPath | None = None,
+    clang: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    cache: bool = True,
+    on_error: OnError = warn,
+) -> Iterator[ProgramGraph]:
+    """The graphs of files and folders, in order, built on all cores. See also `build_graph`.
+
+    Args:
+        language: by default, what each file's name says.
+        per: one graph for each `file` or each `function`.
+        compile_commands: a compilation database. By default, the nearest one above each C file.
+        jobs: how many processes to use.
+        on_error: gets a `PoemError` for each file that gives no graph. By default it warns.
+    """
+    if language is not None:
+        check_choice("language", language, (*LANGUAGES, LLVM))
+    template = Job("c", ir=ir, per=per, function=function, clang=find_clang(clang), timeout=timeout, cache=cache)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    todo = JobMaker(template, flags, compile_commands).for_paths(listed, language, on_error)
+
+    def graphs() -> Iterator[ProgramGraph]:
+        found = False
+        for job, outcome in zip(todo, run_jobs(todo, jobs), strict=True):
+            if isinstance(outcome, PoemError):
+                on_error(PoemError(f"{job.path}: {outcome}"))
+            else:
+                found = found or bool(outcome)
+                yield from outcome
+        if todo and not found and template.by_function:
+            on_error(PoemError(f"no function is named {function}" if function else "no function was found"))
+
+    return graphs()

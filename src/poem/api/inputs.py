@@ -1,0 +1,62 @@
+"""What the functions that learn and predict take as input, to samples."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from poem.data.loading import Columns, Loader
+from poem.data.samples import Samples
+from poem.data.table import TableSource, is_table
+from poem.errors import PoemError, PoemWarning
+from poem.extract.job import Job
+from poem.extract.project import JobMaker, OnError
+
+Inputs = TableSource | Iterable[TableSource]
+_ROUTE_GAP = 0.25
+
+
+def each_input(inputs: Inputs) -> list[Any]:
+    """Paths and tables. A list of rows is one table."""
+    if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "to_dict"):
+        return [inputs]
+    listed = [inputs] if isinstance(inputs, Mapping) else list(inputs)
+    return [listed] if not listed or isinstance(listed[0], Mapping) else listed
+
+
+def names_in(names: str | Sequence[str]) -> tuple[str, ...]:
+    parts = names.split(",") if isinstance(names, str) else names
+    return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def labelled_samples(
+    tables: Inputs, columns: Columns, language: str | None, ir: str, flags: Sequence[str], jobs: int | None, on_error: OnError
+) -> Samples:
+    if columns.label in columns.aux:
+        raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")
+    loader = Loader(JobMaker(Job(language or "c", ir=ir), flags), columns, on_error, language)
+    for table in each_input(tables):
+        loader.add_table(table)
+    samples = loader.load(jobs)
+    samples.classes()
+    shares = {
+        label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()
+    }
+    if max(shares.values()) - min(shares.values()) > _ROUTE_GAP:
+        listing = ", ".join(f"{share:.0%} of {label}" for label, share in shares.items())
+        message = f"whether a row compiles hints at its label ({listing} do not); consider --ir source"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    return samples
+
+
+def add_inputs(loader: Loader, inputs: Inputs) -> None:
+    def is_source(item: Any) -> bool:
+        return isinstance(item, str | os.PathLike) and not is_table(item)
+
+    for sources, items in groupby(each_input(inputs), is_source):
+        if sources:
+            loader.add_paths(list(items))
+        else:
+            for table in items:
+                loader.add_table(table)

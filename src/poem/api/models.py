@@ -1,0 +1,162 @@
+"""Training models, and using them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from poem.api.inputs import Inputs, add_inputs, labelled_samples, names_in
+from poem.data.loading import Columns, Loader
+from poem.data.samples import Samples
+from poem.errors import PoemError
+from poem.extract.job import Job
+from poem.extract.project import JobMaker, OnError, warn
+from poem.files import StrPath, prepare_output
+from poem.learn.model import Model, embeddings, probabilities, warn_of_mismatches
+from poem.learn.model_file import describe_model, load_model, save_model
+from poem.learn.settings import choose_device, choose_settings
+from poem.learn.training import fit
+
+
+def train(
+    tables: Inputs,
+    output: StrPath | None = None,
+    *,
+    code: str | None = None,
+    label: str = "label",
+    aux: str | Sequence[str] = (),
+    group: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    ir: str = "auto",
+    flags: Sequence[str] = (),
+    init: Model | StrPath | None = None,
+    preset: str = "default",
+    epochs: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> Model:
+    """Learn to predict a label from code.
+
+    Args:
+        tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
+        output: where to write the model. With it, an interrupted run resumes when it is started again.
+        code: the column of source text. By default `code`, or else `path` for file names.
+        aux: columns of numbers to learn from besides the code.
+        group: rows with the same value in this column are held out together.
+        init: a model whose vocabulary and graph network are the starting point.
+        epochs: the most to train for.
+        on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
+    """
+    settings, where = choose_settings(preset, epochs, seed), choose_device(device)
+    start = None if init is None else _as_model(init)
+    checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
+    ir = start.ir if start and ir == "auto" else ir
+    samples = labelled_samples(tables, Columns(code, label, names_in(aux), group, id=id), language, ir, flags, jobs, on_error)
+    model = fit(samples, settings, where, init=start, checkpoint=checkpoint)
+    if output is not None and checkpoint is not None:
+        save_model(model, output)
+        checkpoint.unlink(missing_ok=True)
+    return model
+
+
+def predict(
+    model: Model | StrPath,
+    inputs: Inputs,
+    *,
+    aux: Mapping[str, float | str] | None = None,
+    code: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    per: str = "file",
+    flags: Sequence[str] = (),
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """For each file or row: its `path` or `row`, any `id`, the `prediction` and the `probabilities`.
+
+    Args:
+        inputs: source files, folders, and tables as for `train`. For text, pass `[{"code": text}]`.
+        aux: the model's auxiliary inputs, for files, or in place of a table's columns.
+        per: with `function`, one result for each function, with its `function` and `line`.
+    """
+    model, where = _as_model(model), choose_device(device)
+    columns = Columns(code, None, model.aux_names, id=id)
+    samples = _unlabelled(model, inputs, columns, _checked(model, aux or {}), language, per, flags, jobs, on_error)
+    return [
+        {
+            **row.origin,
+            "prediction": model.classes[chances.argmax()],
+            "probabilities": dict(zip(model.classes, chances.tolist(), strict=True)),
+        }
+        for row, chances in zip(samples.rows, probabilities(model, samples, where), strict=True)
+    ]
+
+
+def embed(
+    model: Model | StrPath,
+    inputs: Inputs,
+    *,
+    code: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    per: str = "file",
+    flags: Sequence[str] = (),
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """As `predict`, but each result has the `embedding` of its code: a list of 100 numbers."""
+    model, where = _as_model(model), choose_device(device)
+    samples = _unlabelled(model, inputs, Columns(code, None, id=id), {}, language, per, flags, jobs, on_error)
+    vectors = embeddings(model, samples, where).tolist()
+    return [{**row.origin, "embedding": vector} for row, vector in zip(samples.rows, vectors, strict=True)]
+
+
+def info(model: Model | StrPath) -> dict[str, Any]:
+    """What a model predicts, from what, and how it was trained."""
+    model = _as_model(model)
+    size = sum(parameter.numel() for parameter in model.network.parameters())
+    return describe_model(model) | {"vocabulary": len(model.network.vocabulary), "parameters": size}
+
+
+def _as_model(model: Model | StrPath) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _checked(model: Model, aux: Mapping[str, Any]) -> dict[str, float]:
+    spelling = {name.casefold(): name for name in model.aux_names}
+    values = {}
+    for name, value in aux.items():
+        if name.casefold() not in spelling:
+            raise PoemError(f"the model has no auxiliary input {name}; it has {', '.join(model.aux_names) or 'none'}")
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not math.isfinite(number):
+            raise PoemError(f"the auxiliary input {name} is {value!r}, not a number")
+        values[name if name in model.aux_names else spelling[name.casefold()]] = number
+    return values
+
+
+def _unlabelled(
+    model: Model,
+    inputs: Inputs,
+    columns: Columns,
+    aux: Mapping[str, float],
+    language: str | None,
+    per: str,
+    flags: Sequence[str],
+    jobs: int | None,
+    on_error: OnError,
+) -> Samples:
+    maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
+    loader = Loader(maker, columns, on_error, language, model.languages, aux)
+    add_inputs(loader, inputs)
+    samples = loader.load(jobs)
+    warn_of_mismatches(model, samples)
+    return samples

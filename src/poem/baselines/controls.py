@@ -1,0 +1,55 @@
+"""Simple models that a network must beat before its figures mean anything."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from poem.baselines.method import Predictor, feature_columns, fit_estimator
+from poem.data.samples import Floats, Samples
+from poem.graph.program import ProgramGraph
+
+
+@dataclass(frozen=True)
+class Majority:
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        return fit_estimator(DummyClassifier(), lambda samples: np.zeros(len(samples)), train)
+
+
+@dataclass(frozen=True)
+class Trees:
+    """Extra trees on the logs of the auxiliary inputs and of any `features`. It never sees the code."""
+
+    features: tuple[str, ...] = ()
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        return fit_estimator(ExtraTreesClassifier(300, random_state=seed), self._inputs, train)
+
+    def _inputs(self, samples: Samples) -> Floats:
+        values = np.hstack([samples.aux, feature_columns(samples, self.features)])
+        logs: Floats = np.sign(values) * np.log1p(np.abs(values))
+        return logs
+
+
+@dataclass(frozen=True)
+class TokenGrams:
+    """Logistic regression on which runs of one to three tokens occur, with names normalised as in the graph."""
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        counter = CountVectorizer(
+            tokenizer=_tokens, token_pattern=None, lowercase=False, ngram_range=(1, 3), binary=True
+        )
+        pipeline = make_pipeline(counter, LogisticRegression(max_iter=1000, class_weight="balanced"))
+        return fit_estimator(pipeline, lambda samples: [row.graph for row in samples.rows], train)
+
+
+def _tokens(graph: ProgramGraph) -> list[str]:
+    """The leaves of the AST, or for IR alone, every node."""
+    is_inner = np.zeros(len(graph), bool)
+    is_inner[graph.edges["ASTChild"][:, 0]] = True
+    size = graph.ast_size or len(graph)
+    return [graph.words[index] for index in graph.word_ids[:size][~is_inner[:size]].tolist()]

@@ -1,0 +1,86 @@
+"""`poem evaluate` and `reproduce`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Option
+
+import poem
+from poem.cli import options
+from poem.cli.output import tell, write_lines
+from poem.report.tables import score_table
+
+
+def evaluate(
+    context: Context,
+    tables: options.Tables,
+    code: options.Code = None,
+    label: options.Label = "label",
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    id_column: options.Id = None,
+    split: Annotated[
+        Literal["random", "grouped", "leave-one-group-out"] | None,
+        Option(help="[default: grouped with --group, or else random]"),
+    ] = None,
+    split_column: Annotated[
+        str | None, Option(metavar="COL", help="Your own split: train, validation and test, or fold names.")
+    ] = None,
+    folds: Annotated[int, Option(metavar="N", help="For random and grouped.")] = 10,
+    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, majority, tokens, no-code.")] = "",
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep every prediction here, and resume after an interruption.")
+    ] = None,
+    form: options.TableOrJson = "table",
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Cross-validate on tables of code and labels, beside simple controls."""
+    lines = poem.evaluate(
+        tables,
+        code=code,
+        label=label,
+        aux=",".join(aux or ()),
+        group=group,
+        id=id_column,
+        split=split,
+        split_column=split_column,
+        folds=folds,
+        methods=methods,
+        language=language,
+        ir=ir,
+        flags=context.obj,
+        preset=preset,
+        epochs=epochs,
+        seed=seed,
+        out=out,
+        device=device,
+        jobs=jobs,
+    )
+    write_lines(lines, form, score_table)
+
+
+def reproduce(
+    task: Annotated[str, Argument(help="devmap")],
+    data: Annotated[Path | None, Option(metavar="DIR", help="The published files. [default: data/TASK]")] = None,
+    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, no-code, static-counts, grewe.")] = "",
+    split: Annotated[str, Option(metavar="random|kernel|suite", help="How rows are divided.")] = "random",
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 204,
+    out: Annotated[Path, Option(metavar="DIR", help="For the result file and unfinished folds.")] = Path("runs"),
+    form: options.TableOrJson = "table",
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
+    lines = poem.reproduce(
+        task, data=data, methods=methods, split=split, preset=preset, epochs=epochs, seed=seed, out=out, device=device, jobs=jobs
+    )
+    write_lines(lines, form, score_table)
+    tell(f"every prediction is in {out / f'{task}-{split}.json'}")

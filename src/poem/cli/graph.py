@@ -1,0 +1,104 @@
+"""`poem graph`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Context, Option
+
+from poem.cli import options
+from poem.cli.output import check_output, destination, reporting_failures, tell, write_text
+from poem.errors import PoemError
+from poem.toolchain.process import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from poem.graph.program import ProgramGraph
+
+_FORMAT_OF_SUFFIX = {".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".html": "html", ".graphs": "store"}
+
+
+def graph(
+    context: Context,
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Source files, folders, .ll or .bc files.")],
+    language: options.Language = None,
+    function: Annotated[str | None, Option(metavar="NAME", help="Only the functions of this name.")] = None,
+    per: options.Per = "file",
+    ir: options.Route = "auto",
+    form: Annotated[
+        Literal["json", "dot", "graphml", "html", "store"] | None,
+        Option("--format", help="[default: by the output's name, or else json]"),
+    ] = None,
+    output: options.Output = None,
+    include: Annotated[list[str] | None, Option("-I", metavar="DIR", help="A folder of headers.")] = None,
+    define: Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="A macro.")] = None,
+    compile_commands: Annotated[
+        Path | None, Option(metavar="FILE", help="A compilation database. [default: the nearest]")
+    ] = None,
+    clang: Annotated[str | None, Option(metavar="PATH", help="A Clang to use instead of the bundled one.")] = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="For each compiler call.")] = DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
+) -> None:
+    """Build the graphs of source files. Compiler flags go after `--`."""
+    from poem.api.graphs import build_graphs
+    from poem.graph.store import load_graphs
+
+    check_output(output, paths)
+    flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
+    stored = [path for path in paths if path.suffix.lower() == ".graphs"]
+    with reporting_failures() as on_error:
+        built = build_graphs(
+            [path for path in paths if path not in stored],
+            language,
+            ir,
+            per=per,
+            function=function,
+            flags=flags,
+            compile_commands=compile_commands,
+            clang=clang,
+            timeout=timeout,
+            jobs=jobs,
+            cache=cache,
+            on_error=on_error,
+        )
+        loaded = (one for path in stored for one in load_graphs(path) if function in (None, one.function))
+        graphs = chain(loaded, _telling_of_fallbacks(built))
+        # With no graph at all, an earlier output file is worth more than an empty one.
+        if (first := next(graphs, None)) is not None:
+            chosen = form or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "json")
+            _write(chain([first], graphs), chosen, output)
+        elif stored:
+            raise PoemError(f"no stored function is named {function}" if function else "there is no stored graph")
+
+
+def _telling_of_fallbacks(graphs: Iterator["ProgramGraph"]) -> Iterator["ProgramGraph"]:
+    counts, example = Counter[bool](), ""
+    for one in graphs:
+        fell_back = one.ir_route == "source" and one.ir_note is not None and "not on PATH" not in one.ir_note
+        counts[fell_back] += 1
+        if fell_back and not example:
+            example = f"{one.path}: {one.ir_note}"
+        yield one
+    if example:
+        tell(f"{counts[True]} of {counts.total()} graphs took the source route. The first: {example}")
+
+
+def _write(graphs: Iterator["ProgramGraph"], form: str, output: Path | None) -> None:
+    from poem.graph import exports, store
+    from poem.report.viewer import page
+
+    if form == "store":
+        with destination(output) as stream:
+            if stream.isatty():
+                raise PoemError("the stored form is binary; give -o FILE.graphs")
+            store.write_graphs(graphs, stream)
+    elif form == "json":
+        write_text((piece for one in graphs for piece in chain(exports.json_pieces(one), "\n")), output)
+    elif form == "dot":
+        write_text(map(exports.to_dot, graphs), output)
+    elif form == "graphml":
+        write_text(exports.graphml_pieces(graphs), output)
+    else:
+        write_text([page((one, None) for one in graphs)], output)

@@ -1,0 +1,72 @@
+"""The `poem` command: its subcommands, and what becomes of errors and warnings."""
+
+import os
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from poem.cli import data, evaluation, graph, models
+from poem.cli.output import FAILURE, tell
+from poem.errors import PoemError, PoemWarning, describe
+from poem.version import __version__
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    graph.graph,
+    models.train,
+    models.predict,
+    models.embed,
+    evaluation.evaluate,
+    models.info,
+    evaluation.reproduce,
+    data.data,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"poem {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _poem(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Program graphs from C, OpenCL, Java and Swift, and a graph network that learns from them."""
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status. What follows `--` is compiler flags."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    told: set[str] = set()
+
+    def show(message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in told:
+            told.add(str(message))
+            tell(f"warning: {message}")
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # those of libraries are nothing that a user can act on
+            warnings.simplefilter("always", PoemWarning)
+            warnings.showwarning = show
+            app(arguments[:end], prog_name="poem", obj=arguments[end + 1 :])
+    except SystemExit as ending:
+        return FAILURE if ending.code else 0
+    except (PoemError, OSError) as error:
+        tell(describe(error))
+    except MemoryError:
+        tell("out of memory")
+    except Exception as error:
+        if os.environ.get("POEM_DEBUG"):
+            raise
+        tell(f"a fault in poem, please report it (POEM_DEBUG=1 shows where): {error!r}")
+    return FAILURE
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

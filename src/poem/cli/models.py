@@ -1,0 +1,143 @@
+"""`poem train`, `predict`, `embed` and `info`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Context, Option
+
+import poem
+from poem.cli import options
+from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
+from poem.errors import PoemError
+from poem.report.tables import outline, prediction_table
+
+
+def train(
+    context: Context,
+    tables: options.Tables,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    code: options.Code = None,
+    label: options.Label = "label",
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    id_column: options.Id = None,
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    init: Annotated[Path | None, Option(metavar="MODEL", help="Start from this model's graph network.")] = None,
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Train a model on tables of code and labels. After an interruption, the same command resumes."""
+    check_output(output, tables)
+    model = poem.train(
+        tables,
+        output,
+        code=code,
+        label=label,
+        aux=",".join(aux or ()),
+        group=group,
+        id=id_column,
+        language=language,
+        ir=ir,
+        flags=context.obj,
+        init=init,
+        preset=preset,
+        epochs=epochs,
+        seed=seed,
+        device=device,
+        jobs=jobs,
+    )
+    record = poem.info(model)["training"]
+    for name, routes in record["routes_by_class"].items():
+        tell(f"class {name}: " + ", ".join(f"{count} rows by the {route} route" for route, count in routes.items()))
+    held = record["validation"]
+    score = f"{held['accuracy']:.1%} right on {held['rows']} validation rows" if held else "too few rows to validate"
+    skipped = f", {record['skipped_rows']} rows left out" if record["skipped_rows"] else ""
+    tell(f"wrote {output}: epoch {record['best_epoch']} of {record['epochs']}, {score}{skipped}")
+
+
+def predict(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    aux: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")] = None,
+    code: options.Code = None,
+    id_column: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    form: Annotated[
+        Literal["table", "json", "csv"] | None,
+        Option("--format", help="[default: by the output's name, or else table]"),
+    ] = None,
+    output: options.Output = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Predict a label for each source file or table row."""
+    check_output(output, [model, *inputs])
+    if odd := next((pair for pair in aux or () if "=" not in pair), None):
+        raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
+    with reporting_failures() as on_error:
+        lines = poem.predict(
+            model,
+            inputs,
+            aux=dict(pair.rsplit("=", 1) for pair in aux or ()),
+            code=code,
+            id=id_column,
+            language=language,
+            per=per,
+            flags=context.obj,
+            device=device,
+            jobs=jobs,
+            on_error=on_error,
+        )
+        write_lines(lines, form or _format_of(output, "table"), prediction_table, output)
+
+
+def embed(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    code: options.Code = None,
+    id_column: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    form: Annotated[
+        Literal["json", "csv"] | None, Option("--format", help="[default: by the output's name, or else json]")
+    ] = None,
+    output: options.Output = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Give the model's vector for each source file or table row."""
+    check_output(output, [model, *inputs])
+    with reporting_failures() as on_error:
+        lines = poem.embed(
+            model,
+            inputs,
+            code=code,
+            id=id_column,
+            language=language,
+            per=per,
+            flags=context.obj,
+            device=device,
+            jobs=jobs,
+            on_error=on_error,
+        )
+        write_lines(lines, form or _format_of(output, "json"), path=output)
+
+
+def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
+    """Show what a model predicts, from what, and how it was trained."""
+    facts = poem.info(model)
+    if form == "json":
+        write_lines([facts], form)
+    else:
+        write_text(line + "\n" for line in outline(facts))
+
+
+def _format_of(output: Path | None, default: str) -> str:
+    return {".csv": "csv", ".json": "json", ".jsonl": "json"}.get(output.suffix.lower() if output else "", default)

@@ -1,0 +1,34 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines (each also .gz) or Parquet.")]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `poem train` wrote.")]
+Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Source files, folders or tables.")]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of stdout.")]
+
+Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]
+Label = Annotated[str, Option(metavar="COL", help="The column to predict.")]
+AuxColumns = Annotated[list[str] | None, Option("--aux", metavar="COL,COL", help="Columns of numeric inputs.")]
+Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]
+Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through to the output. [default: id]")]
+
+Language = Annotated[
+    Literal["c", "opencl", "java", "swift", "llvm"] | None,
+    Option(case_sensitive=False, help="[default: by file name or language column]"),
+]
+Route = Annotated[
+    Literal["auto", "compiler", "source"],
+    Option("--ir", help="Where the IR view comes from. auto is the compiler where it accepts the code."),
+]
+Per = Annotated[Literal["file", "function"], Option(help="What one graph holds.")]
+
+Preset = Annotated[str, Option(metavar="default|paper", help="The network and its training settings.")]
+Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. Training may stop earlier.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed repeats a run.")]
+Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="auto is CUDA where there is a GPU.")]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes to use. [default: one for each core]")]
+TableOrJson = Annotated[Literal["table", "json"], Option("--format", help="json is JSON Lines.")]

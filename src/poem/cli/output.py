@@ -1,0 +1,70 @@
+"""Printing: results go to stdout or a file, and everything else to stderr."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import typer
+
+from poem.errors import NoGraphs, PoemError
+from poem.files import prepare_output, replacing
+from poem.report.tables import as_csv, printable
+
+FAILURE = 2
+Lines = Sequence[Mapping[str, Any]]
+
+
+def tell(message: str) -> None:
+    print(f"poem: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def reporting_failures() -> Iterator[Callable[[PoemError], None]]:
+    """Tell of each bad input as it comes, go on with the others, and fail at the end."""
+    failures = []
+
+    def report(error: PoemError) -> None:
+        failures.append(error)
+        tell(str(error))
+
+    try:
+        yield report
+    except NoGraphs:
+        if not failures:
+            raise
+    if failures:
+        raise typer.Exit(FAILURE)
+
+
+@contextmanager
+def destination(path: Path | None) -> Iterator[BinaryIO]:
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with replacing(path) as stream:
+            yield stream
+
+
+def write_text(pieces: Iterable[str], path: Path | None = None) -> None:
+    with destination(path) as stream:
+        for piece in pieces:
+            stream.write(piece.encode(errors="surrogateescape"))
+
+
+def write_lines(lines: Lines, form: str, table: Callable[[Lines], str] = as_csv, path: Path | None = None) -> None:
+    if form == "json":
+        write_text((json.dumps(line) + "\n" for line in lines), path)
+    else:
+        write_text([as_csv(lines) if form == "csv" else table(lines)], path)
+
+
+def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Fail before a long run, and never write over what is being read."""
+    if output is not None and str(output) != "-":
+        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+            raise PoemError(f"{output} is an input too; choose another output")
+        prepare_output(output)

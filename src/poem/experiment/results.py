@@ -1,0 +1,93 @@
+"""The result file of a run. See docs/formats.md."""
+
+import json
+import platform
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from poem.baselines.method import Method
+from poem.data.samples import Samples
+from poem.data.splits import Fold
+from poem.errors import PoemError
+from poem.experiment.cross_validation import Outcome
+from poem.experiment.scores import classification_scores
+from poem.extract.job import FRONT_END_VERSION
+from poem.extract.pool import core_count
+from poem.files import StrPath, write_atomically
+from poem.version import __version__
+
+FORMAT_VERSION = 1
+_LIBRARIES = ("torch", "numpy", "scikit-learn", "gensim", "ziglang", "llvmlite")
+
+
+def score_line(
+    method: str, dataset: str, split: str, samples: Samples, outcome: Outcome, groups: Sequence[str]
+) -> dict[str, Any]:
+    tested = samples.subset(outcome.rows)
+    tested_groups = [groups[index] for index in outcome.rows]
+    return {
+        "method": method,
+        "dataset": dataset,
+        "split": split,
+        **classification_scores(tested.labels, samples.classes(), outcome.probabilities, tested_groups),
+        "rows": len(tested),
+        "skipped_rows": samples.skipped,
+        "routes": dict(Counter(row.graph.ir_route for row in samples.rows)),
+        "seconds": round(outcome.seconds, 1),
+    }
+
+
+def dataset_record(samples: Samples, folds: Sequence[Fold], outcomes: Mapping[str, Outcome]) -> dict[str, Any]:
+    fold_of = {index: fold.name for fold in folds for index in fold.test}
+    tested = sorted(fold_of)
+    return {
+        "classes": samples.classes(),
+        "routes_by_class": samples.routes_by_class(),
+        "rows": [dict(samples.rows[index].origin) for index in tested],
+        "folds": [fold_of[index] for index in tested],
+        "probabilities": {name: outcome.probabilities.round(4).tolist() for name, outcome in outcomes.items()},
+    }
+
+
+def write_results(
+    path: Path,
+    lines: Sequence[Mapping[str, Any]],
+    datasets: Mapping[str, Any],
+    methods: Mapping[str, Method],
+    **run: Any,
+) -> None:
+    content = {
+        "format": FORMAT_VERSION,
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        **run,
+        "versions": {"poem": __version__, "front_end": FRONT_END_VERSION, "python": platform.python_version()}
+        | {name: version(name) for name in _LIBRARIES},
+        "cpu": cpu_name(),
+        "cores": core_count(),
+        "methods": {name: repr(method) for name, method in methods.items()},
+        "scores": lines,
+        "datasets": datasets,
+    }
+    write_atomically(path, json.dumps(content, separators=(",", ":")).encode() + b"\n")
+
+
+def read_results(path: StrPath) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(Path(path).read_bytes())
+        newer = content["format"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError) as error:
+        raise PoemError(f"{path}: not a poem result file") from error
+    if newer:
+        raise PoemError(f"{path}: result format {content['format']} is newer than this poem reads; upgrade poem")
+    return content
+
+
+def cpu_name() -> str:
+    listing = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
+    return named[1] if named else platform.processor() or platform.machine()

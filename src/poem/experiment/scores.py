@@ -1,0 +1,48 @@
+"""Figures from out-of-fold predictions, with bootstrap intervals over groups."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef
+
+from poem.data.samples import Floats
+
+_RESAMPLES = 2000
+_POSITIVE = ("1", "true", "yes", "positive", "vulnerable")
+
+
+def classification_scores(
+    labels: Sequence[str], classes: Sequence[str], probabilities: Floats, groups: Sequence[str]
+) -> dict[str, Any]:
+    """With two classes, F1 and PR-AUC are the positive class's. With more, they are means over classes."""
+    truth, predicted = np.searchsorted(classes, labels), probabilities.argmax(1)
+    positive = positive_class(labels, classes)
+    scored = np.unique(truth) if positive is None else np.array([classes.index(positive)])
+    present = [index for index in scored if index in truth]
+    areas = [average_precision_score(truth == index, probabilities[:, index]) for index in present]
+    return {
+        "accuracy": float(np.mean(truth == predicted)),
+        "accuracy_interval": mean_interval((truth == predicted).astype(float), groups),
+        "f1": float(f1_score(truth, predicted, labels=scored, average="macro", zero_division=0)),
+        "mcc": float(matthews_corrcoef(truth, predicted)) if len({*truth, *predicted}) > 1 else 0.0,
+        "pr_auc": float(np.mean(areas)) if areas else None,
+        "positive": positive,
+    }
+
+
+def positive_class(labels: Sequence[str], classes: Sequence[str]) -> str | None:
+    """Of two classes, the one that is named so, or else the rarer."""
+    if len(classes) != 2:
+        return None
+    return min(reversed(classes), key=lambda name: (name.casefold() not in _POSITIVE, labels.count(name)))
+
+
+def mean_interval(values: Floats, groups: Sequence[str]) -> list[float]:
+    """The 95% interval of the mean, when whole groups are drawn with replacement."""
+    members = np.unique(groups, return_inverse=True)[1]
+    sums, sizes = np.bincount(members, values), np.bincount(members)
+    random = np.random.default_rng(0)
+    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
+    means = [sums[drawn].sum() / sizes[drawn].sum() for drawn in draws]
+    return [float(bound) for bound in np.quantile(means, [0.025, 0.975])]

@@ -1,0 +1,89 @@
+"""Results as aligned text and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+Line = Mapping[str, Any]
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
+_SPREAD = {"probabilities": "p", "embedding": "e"}
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with no power over the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def aligned(rows: Sequence[Mapping[str, str]]) -> str:
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    grid = [[printable(cell) for cell in cells] for cells in (header, *([row.get(n, "") for n in header] for row in rows))]
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    return "".join("  ".join(map(str.ljust, cells, widths)).rstrip() + "\n" for cells in grid)
+
+
+def prediction_table(lines: Sequence[Line]) -> str:
+    origins = list(dict.fromkeys(name for line in lines for name in line if name not in ("prediction", "probabilities")))
+    return aligned(
+        [
+            {name: str(line.get(name, "")) for name in (*origins, "prediction")}
+            | {"probability": f"{line['probabilities'][line['prediction']]:.3f}"}
+            for line in lines
+        ]
+    )
+
+
+def score_cells(line: Line) -> dict[str, str]:
+    low, high = line["accuracy_interval"]
+    cells = {"method": line["method"], "dataset": line["dataset"], "split": line["split"]}
+    cells |= {"accuracy": f"{line['accuracy']:.1%}", "95% interval": f"{100 * low:.1f} to {100 * high:.1f}"}
+    for title, name in (("F1", "f1"), ("MCC", "mcc"), ("PR-AUC", "pr_auc")):
+        cells[title] = "-" if line[name] is None else f"{line[name]:.3f}"
+    if "speedup" in line:
+        low, high = line["speedup_interval"]
+        cells |= {"speedup": f"{line['speedup']:.2f} ({low:.2f} to {high:.2f})", "oracle": f"{line['oracle_speedup']:.2f}"}
+    return cells
+
+
+def score_table(lines: Sequence[Line]) -> str:
+    notes = []
+    for name, line in {line["dataset"]: line for line in lines}.items():
+        routes = ", ".join(f"{count} {route}" for route, count in sorted(line["routes"].items()))
+        scope = "means over classes" if line["positive"] is None else f"for {line['positive']}"
+        skipped = f", {line['skipped_rows']} left out" if line["skipped_rows"] else ""
+        notes.append(printable(f"{name}: {line['rows']} test rows{skipped}; routes: {routes}; F1 and PR-AUC are {scope}"))
+    return aligned([score_cells(line) for line in lines]) + "\n" + "\n".join(notes) + "\n"
+
+
+def outline(facts: Line, indent: str = "") -> Iterator[str]:
+    for name, value in facts.items():
+        if isinstance(value, Mapping):
+            yield printable(f"{indent}{name}:")
+            yield from outline(value, indent + "  ")
+        else:
+            text = ", ".join(value) if isinstance(value, list) else f"{value:.4g}" if isinstance(value, float) else value
+            yield printable(f"{indent}{name}: {'none' if text in ('', None) else text}")
+
+
+def as_csv(lines: Sequence[Line]) -> str:
+    """Probabilities and embeddings get a column for each value. Text that a spreadsheet would run gets a quote."""
+    rows = [dict(_flat(line)) for line in lines]
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return stream.getvalue()
+
+
+def _flat(line: Line) -> Iterator[tuple[str, Any]]:
+    for name, value in line.items():
+        if name in _SPREAD:
+            parts = value.items() if isinstance(value, Mapping) else enumerate(value)
+            yield from ((f"{_SPREAD[name]}_{key}", number) for key, number in parts)
+        elif isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.match(value):
+            yield name, "'" + value
+        else:
+            yield name, value
