@@ -90,9 +90,7 @@ class _Owners:
     def routines_of(self, function: Function) -> list[Routine]:
         first, last = self._source.lines_at([function.start, function.end - 1])
         within = self._routines[bisect_left(self._lines, first) : bisect_right(self._lines, last)]
-        # Its first and last lines may also hold its neighbours.
-        return [
-            routine
-            for routine in within
-            if first < routine.line < last or routine.name == function.name or routine.name not in self._names
-        ]
+        # Its first and last lines may also hold its neighbours. A macro may have given it another name.
+        names = {routine.name for routine in within}
+        own = {function.name, None} if function.name in names else names - self._names
+        return [routine for routine in within if first < routine.line < last or routine.name in own]

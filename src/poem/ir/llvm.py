@@ -54,8 +54,9 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
         fields = subprograms.get(debug_id[1], {}) if debug_id else {}
         line = int(fields.get("line", 0))
         if symbol not in stubs and (source is None or (line and fields.get("file") in own_files)):
-            name = fields.get("name", _plain_name(symbol)).strip('"').removeprefix(_KERNEL_BODY[1:])
-            routines.append(_fill(Routine(symbol, name, line), head, body, module))
+            name = fields.get("name", "" if source else _plain_name(symbol))  # a closure has none
+            name = name.strip('"').removeprefix(_KERNEL_BODY[1:])
+            routines.append(_fill(Routine(symbol, name or None, line), head, body, module))
     return sorted(routines, key=lambda routine: routine.line)
 
 

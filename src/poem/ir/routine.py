@@ -10,7 +10,7 @@ from poem.graph.program import IR_RELATIONS, View
 @dataclass
 class Routine:
     symbol: Hashable  # what calls know it by
-    name: str | None = None
+    name: str | None = None  # None for a closure
     line: int = 0  # of some part of its definition
     entry: int = 0
     view: View = field(default_factory=lambda: View(edges={name: [] for name in IR_RELATIONS}))

@@ -98,11 +98,12 @@ def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
     return walk.emit("store" if operator == "=" else f"store {operator}", node, value, address)
 
 
-def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> None:
-    """Declare a local that starts with `value`."""
+def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> int:
+    """Declare a local that starts with `value`, and give the step that does so."""
     step = walk.emit("declare" if value is None else "assign", token, value)
     walk.write(token, walk.declare(token), step, fresh=True)
     walk.computed_from[token] = list(inputs)
+    return step
 
 
 def initialise(walk: Walk, token: int, source: Work) -> Task:

@@ -53,3 +53,5 @@ class Grammar:
     throwing: Collection[str] = ()  # operations that can raise an exception
     # Fields in which a token of a `variables` kind names something else, such as a member.
     member_fields: Collection[str] = ()
+    functions_are_values: bool = True  # if not, a variable may share a function's name
+    mend: Callable[[Tree], None] = lambda tree: None  # corrects what the parser always gets wrong

@@ -7,7 +7,7 @@ from poem.syntax.grammar import Function, Grammar, Outline
 from poem.syntax.tree import Tree
 from poem.syntax.walk import Walk
 
-_MODULES = {"c": "c.language", "opencl": "c.opencl", "java": "java", "swift": "swift.language"}
+_MODULES = {"c": "c.language", "opencl": "c.opencl", "java": "java.language", "swift": "swift.language"}
 LANGUAGES = tuple(_MODULES)
 
 
@@ -20,6 +20,7 @@ def walk_code(grammar: Grammar, outline: Outline, function: Function | None = No
     """Parse and walk one function, or the whole file."""
     pieces = [function.parse()] if function else outline.parse()
     tree = Tree(outline.text, grammar.root, pieces, grammar.constants, grammar.comments)
+    grammar.mend(tree)
     names = {found.name for found in ([function] if function else outline.functions)}
     walk = Walk(tree, grammar, names, outline.never_return)
     for node, kind in enumerate(tree.kinds):

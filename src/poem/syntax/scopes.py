@@ -30,7 +30,22 @@ class Scopes:
     def nested(self) -> Iterator[None]:
         self._shadowed.append([])
         yield
-        for name, binding in reversed(self._shadowed.pop()):
+        self._unbind(self._shadowed.pop())
+
+    def mark(self) -> int:
+        return len(self._shadowed[-1]) if self._shadowed else 0
+
+    @contextmanager
+    def as_before(self, mark: int) -> Iterator[None]:
+        """Hide for a while what this scope has bound since `mark`."""
+        recent = self._shadowed[-1][mark:] if self._shadowed else []
+        hidden = {name: self.visible[name] for name, _ in recent}
+        self._unbind(recent)
+        yield
+        self.visible.update(hidden)
+
+    def _unbind(self, shadowed: list[tuple[str, Binding | None]]) -> None:
+        for name, binding in reversed(shadowed):
             if binding is None:
                 del self.visible[name]
             else:

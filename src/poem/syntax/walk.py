@@ -12,6 +12,7 @@ from poem.syntax.tree import MASKED, Tree
 GUARD_DEPTH = 4
 ASSIGNMENT_DEPTH = 4
 DEAD = -1  # the current block after a jump
+_BY_TYPE = ("string", "null", "this")  # constants whose text is no part of their label
 _FLOAT = re.compile(r"(?!0[xX]).*[.eE]|0[xX].*[pP]")
 
 
@@ -195,7 +196,7 @@ class Walk:
         if kind in grammar.variables:
             if self.tree.fields[token] in grammar.member_fields:
                 return None
-            if text in self.functions and text not in self.scopes.visible:
+            if grammar.functions_are_values and text in self.functions and text not in self.scopes.visible:
                 self.roles[token] = "function"
                 return self.constant("function", token)
             return self.read(token, self.resolve(token))
@@ -203,7 +204,7 @@ class Walk:
         if constant_type == "number":
             constant_type = "float" if _FLOAT.match(text) else "int"
         if constant_type:
-            return self.constant(constant_type if constant_type in ("string", "null") else f"{constant_type} {text}", token)
+            return self.constant(constant_type if constant_type in _BY_TYPE else f"{constant_type} {text}", token)
         if kind in grammar.mistaken_variables and text in self.scopes.visible:
             return self.read(token, self.resolve(token))
         return None
