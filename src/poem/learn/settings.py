@@ -17,6 +17,7 @@ class Settings:
     validation_share: float = 0.1
     learning_rate: float = 0.002
     weight_decay: float = 0.0
+    label_smoothing: float = 0.0
     averaging: float = 0.9  # of the weights from step to step; 0 for none
     batch_graphs: int = 32
     batch_nodes: int = 100_000

@@ -34,10 +34,11 @@ class Labelled:
     batches: Sequence[Batch]
     targets: Tensor  # (rows,) class numbers
     weights: Tensor  # (rows,) with mean 1
+    smoothing: float
 
     def loss(self, logits: Tensor, batch: Batch) -> Tensor:
         """This batch's part of the mean loss over all rows."""
-        losses = cross_entropy(logits, self.targets[batch.rows], reduction="none")
+        losses = cross_entropy(logits, self.targets[batch.rows], reduction="none", label_smoothing=self.smoothing)
         return (losses * self.weights[batch.rows]).sum() / len(self.targets)
 
 
@@ -107,7 +108,7 @@ def _labelled(samples: Samples, classes: Sequence[str], batches: Sequence[Batch]
     number = {label: index for index, label in enumerate(classes)}
     targets = torch.tensor([number[label] for label in samples.labels], device=batches[0].rows.device)
     weights = 1 / targets.bincount()[targets] if settings.balance_classes else torch.ones_like(targets).float()
-    return Labelled(batches, targets, weights / weights.mean())
+    return Labelled(batches, targets, weights / weights.mean(), settings.label_smoothing)
 
 
 def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:

@@ -9,6 +9,7 @@ import numpy as np
 from poem.errors import PoemError
 
 MAX_SOURCE_BYTES = 32 << 20
+_BYTES_PER_STRAY_NUL = 1000  # real code has the odd one in a string
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _TOKEN = re.compile(rb"\w+|\S")
 
@@ -23,11 +24,11 @@ class Source:
 
     def __init__(self, content: bytes) -> None:
         check_size(len(content))
-        if b"\0" in content:
+        if content.count(b"\0") * _BYTES_PER_STRAY_NUL > len(content):
             raise PoemError("not source text: it has NUL bytes (if it is UTF-16, save it as UTF-8)")
         if content.startswith(codecs.BOM_UTF8):
             content = b"   " + content[3:]
-        self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content)
+        self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content).replace(b"\0", b" ")
         newlines = np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
         self._line_starts = np.concatenate(([0], newlines + 1))
 

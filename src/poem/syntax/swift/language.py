@@ -20,6 +20,13 @@ def _function_name(tree: Tree, node: int) -> int | None:
     return name if name is not None and tree.kinds[name] == "simple_identifier" else None
 
 
+def _mend(tree: Tree) -> None:
+    precedence.mend(tree)
+    for token, label in enumerate(tree.labels):
+        if label == "()":  # the parser was shown a name in its place
+            tree.kinds[token] = "empty_tuple"
+
+
 def _parameters(tree: Tree, node: int, kind: str = "parameter") -> list[int]:
     """The inner names. An outer one is part of the function's interface, and is kept."""
     named = (tree.of_kind(parameter, "simple_identifier") for parameter in tree.of_kind(node, kind))
@@ -201,6 +208,7 @@ GRAMMAR = Grammar(
         "regex_literal": "string",
         "nil_literal": "null",
         "self_expression": "this",
+        "empty_tuple": "tuple",
         "simple_identifier": "",  # one token, also where it is spelled like a keyword
     },
     wrappers={"directly_assignable_expression", "tuple_expression"},
@@ -212,5 +220,5 @@ GRAMMAR = Grammar(
         *("precedence_group_declaration", "macro_declaration"),
     },
     comments={"comment", "multiline_comment"},
-    mend=precedence.mend,
+    mend=_mend,
 )

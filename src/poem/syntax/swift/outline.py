@@ -1,6 +1,8 @@
 """Parsing Swift, and finding its functions, initialisers and accessors."""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import tree_sitter_swift
@@ -9,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from poem.syntax.braces import missing_braces
 from poem.syntax.grammar import Function, Outline
 from poem.syntax.nodes import descendants
+from poem.syntax.swift.repair import disguise, functions_by_braces
 from poem.syntax.tree import Piece
 
 FUNCTIONS = ("function_declaration", "init_declaration", "deinit_declaration")
@@ -25,22 +28,48 @@ _NEVER_RETURNS = re.compile(rb"\bfunc\s+(\w+)[^{}]{0,400}?->\s*Never\s*\{")
 
 
 def outline(text: bytes) -> Outline:
-    root = Parser(_SWIFT).parse(text + missing_braces(text) + b"\n").root_node
-    functions = []
-    for node in descendants([root], (*FUNCTIONS, *ACCESSORS, "computed_property")):
-        if name := _name(node):
-            # A subscript's parameters belong to its only body.
-            whole = node.parent if node.parent and node.parent.type == "subscript_declaration" else node
-            span = whole.start_byte, min(whole.end_byte, len(text))
-            functions.append(Function(name, *span, partial(Piece, [whole], *span)))
+    shown = disguise(text)
+    root = _parse(shown + missing_braces(text))
+    functions = list(_functions(Piece(root.children, 0, len(text))))
+    pieces, position = [], 0
+    for name, start, end in _lost(text, functions) if root.has_error else ():
+        if start >= position:
+            alone = Piece(_parse(shown[start:end]).children, start, end, start)
+            functions = [
+                found for found in functions if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
+            ]
+            functions += [found for found in _functions(alone) if found.start > start]
+            functions.append(Function(name, start, end, partial(replace, alone)))
+            pieces += Piece(root.children, position, start), alone
+            position = end
+    pieces.append(Piece(root.children, position, len(text)))
     never_return = {name.decode() for name in _NEVER_RETURNS.findall(text)}
-    return Outline(text, functions, lambda: [Piece(root.children, 0, len(text))], never_return)
+    return Outline(text, sorted(functions, key=lambda found: found.start), lambda: pieces, never_return)
+
+
+def _parse(text: bytes) -> Node:
+    return Parser(_SWIFT).parse(text + b"\n").root_node
+
+
+def _functions(piece: Piece) -> Iterator[Function]:
+    for node in descendants(piece.nodes, (*FUNCTIONS, *ACCESSORS, "computed_property", "subscript_declaration")):
+        if name := _name(node):
+            span = node.start_byte + piece.offset, min(node.end_byte + piece.offset, piece.end)
+            yield Function(name, *span, partial(Piece, [node], *span, piece.offset))
+
+
+def _lost(text: bytes, found: Sequence[Function]) -> list[tuple[str, int, int]]:
+    known = {(function.name, function.end) for function in found}
+    return sorted((one for one in functions_by_braces(text) if (one[0], one[2]) not in known), key=lambda one: one[1])
 
 
 def _name(node: Node) -> str | None:
     """None for what has no body of its own."""
     if node.type in FUNCTIONS:
-        return _text(node.child_by_field_name("name") or None, "deinit") if node.child_by_field_name("body") else None
+        return _text(node.child_by_field_name("name"), "deinit") if node.child_by_field_name("body") else None
+    if node.type == "subscript_declaration":  # one function, since its accessors share its parameters
+        inside = descendants([node], ("statements",))
+        return "subscript" if next(inside, None) else None
     if node.type == "computed_property":
         if any(child.type in ACCESSORS for child in node.children):
             return None
@@ -49,8 +78,9 @@ def _name(node: Node) -> str | None:
         owner, ending = node.parent and node.parent.parent, ACCESSORS[node.type]
     else:
         return None
-    named = owner.child_by_field_name("name") if owner and owner.type == "property_declaration" else None
-    return f"{_text(named, 'subscript')}.{ending}"
+    if owner is None or owner.type == "subscript_declaration":
+        return None
+    return f"{_text(owner.child_by_field_name('name'), '')}.{ending}"
 
 
 def _text(node: Node | None, default: str) -> str:
