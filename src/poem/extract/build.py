@@ -1,6 +1,6 @@
 """One job to its graphs: the AST view, joined to the IR view of the best route that works."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from poem.errors import CompileError, PoemError
@@ -83,13 +83,14 @@ class _Owners:
 
     def __init__(self, functions: Sequence[Function], routines: Sequence[Routine], source: Source) -> None:
         self._source = source
-        self._routines = sorted(routines, key=lambda routine: routine.line)
-        self._lines = [routine.line for routine in self._routines]
+        self._routines = routines
+        self._by_line = sorted((routine.line, index) for index, routine in enumerate(routines))
         self._names = {function.name for function in functions}
 
     def routines_of(self, function: Function) -> list[Routine]:
         first, last = self._source.lines_at([function.start, function.end - 1])
-        within = self._routines[bisect_left(self._lines, first) : bisect_right(self._lines, last)]
+        found = self._by_line[bisect_left(self._by_line, (first, 0)) : bisect_left(self._by_line, (last + 1, 0))]
+        within = [self._routines[index] for index in sorted(index for _, index in found)]  # as if on one line
         # Its first and last lines may also hold its neighbours. A macro may have given it another name.
         names = {routine.name for routine in within}
         own = {function.name, None} if function.name in names else names - self._names

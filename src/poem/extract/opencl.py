@@ -22,7 +22,10 @@ def compile_completed(clang: Clang, source: Source) -> tuple[bytes, str | None]:
     text, declarations = _without_self_calls(source.text)
     tried = 0
     for _ in range(_ROUNDS):
-        declarations = dict(_declarations(latest.output, text)) | declarations
+        missing = dict(_declarations(latest.output, text))
+        # An unknown type also makes the variables of that type look undeclared.
+        types = {name: line for name, line in missing.items() if line.startswith("typedef")}
+        declarations = (types or missing) | declarations
         if len(declarations) == tried or not latest.output:
             break
         tried = len(declarations)

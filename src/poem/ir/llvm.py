@@ -57,7 +57,7 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
             name = fields.get("name", "" if source else _plain_name(symbol))  # a closure has none
             name = name.strip('"').removeprefix(_KERNEL_BODY[1:])
             routines.append(_fill(Routine(symbol, name or None, line), head, body, module))
-    return sorted(routines, key=lambda routine: routine.line)
+    return routines
 
 
 def _locations(text: str) -> dict[str, tuple[int, int]]:

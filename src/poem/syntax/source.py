@@ -9,6 +9,9 @@ import numpy as np
 from poem.errors import PoemError
 
 MAX_SOURCE_BYTES = 32 << 20
+MAX_NESTING = 5000
+_BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 _BYTES_PER_STRAY_NUL = 1000  # real code has the odd one in a string
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _TOKEN = re.compile(rb"\w+|\S")
@@ -17,6 +20,13 @@ _TOKEN = re.compile(rb"\w+|\S")
 def check_size(size: int) -> None:
     if size > MAX_SOURCE_BYTES:
         raise PoemError(f"{size / (1 << 20):.0f} MiB is over the limit of {MAX_SOURCE_BYTES >> 20} MiB for one file")
+
+
+def _check_nesting(text: bytes) -> None:
+    """Brackets in comments and strings count too. The limit is far above what those add up to."""
+    brackets = np.frombuffer(text.translate(_BRACKET_STEPS, _NOT_BRACKETS), np.int8)
+    if brackets.cumsum(dtype=np.int32).max(initial=0) > MAX_NESTING:
+        raise PoemError(f"brackets are nested deeper than the limit of {MAX_NESTING:,}")
 
 
 class Source:
@@ -29,6 +39,7 @@ class Source:
         if content.startswith(codecs.BOM_UTF8):
             content = b"   " + content[3:]
         self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content).replace(b"\0", b" ")
+        _check_nesting(self.text)
         newlines = np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
         self._line_starts = np.concatenate(([0], newlines + 1))
 

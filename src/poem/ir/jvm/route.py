@@ -13,8 +13,7 @@ _LONGEST_COPY_CHAIN = 64
 
 def read_classes(class_files: Iterable[bytes]) -> list[Routine]:
     owners = map(ClassFile, class_files)
-    routines = [_Lowering(method, owner).routine for owner in owners for method in owner.methods]
-    return sorted(routines, key=lambda routine: routine.line)
+    return [_Lowering(method, owner).routine for owner in owners for method in owner.methods]
 
 
 def _source_name(method: Method) -> str | None:

@@ -30,7 +30,7 @@ def _function_name(tree: Tree, node: int) -> int | None:
     return _name(tree, _declarator_chain(tree, tree.field(node, "declarator")))
 
 
-def _parameters(tree: Tree, declarator: int) -> Iterator[tuple[int, list[int]]]:
+def _parameters(tree: Tree, declarator: int, *, all_named: bool = False) -> Iterator[tuple[int, list[int]]]:
     """Each named parameter's token and declarator chain."""
     parameters = tree.field(declarator, "parameters")
     for parameter in tree.parts[parameters] if parameters is not None else ():
@@ -38,6 +38,8 @@ def _parameters(tree: Tree, declarator: int) -> Iterator[tuple[int, list[int]]]:
         chain = _declarator_chain(tree, declared)
         if (token := _name(tree, chain)) is not None:
             yield token, chain
+        elif all_named and [tree.kinds[child] for child in tree.children[parameter]] == ["type_identifier"]:
+            yield tree.children[parameter][0], []  # `f(p) {`, where the grammar takes p for a type
 
 
 def _sizes_and_prototypes(walk: Walk, chain: list[int]) -> Task:
@@ -60,7 +62,7 @@ def _function_definition(walk: Walk, node: int) -> Task:
     own = next((link for link in reversed(chain) if tree.kinds[link] == "function_declarator"), None)
 
     def content() -> Task:
-        for token, inner in _parameters(tree, own) if own is not None else ():
+        for token, inner in _parameters(tree, own, all_named=True) if own is not None else ():
             yield _sizes_and_prototypes(walk, inner)
             walk.parameter(token)
             walk.place.body.arity += 1

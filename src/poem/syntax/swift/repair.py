@@ -1,0 +1,47 @@
+"""Help for the parser with Swift that it does not know."""
+
+import re
+from collections.abc import Iterator
+
+_BLOCK_COMMENT = rb"/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"
+_LINE_COMMENT_OR_STRING = rb"""//[^\n]*|\#"[^\n]*?"\#|"{3}.*?"{3}|"(?:\\\([^)\n]*\)|\\.|[^"\\\n])*+["]"""
+_AS_NAME = rb"(?:[(,:={\n]|\breturn[ \t]|\bin[ \t])[ \t]*(?P<name>\(\))(?![ \t]*(?:->|throws\b|async\b|in\b))"
+_CONDITION = rb"\#(?:else)?if[ \t]+(?P<condition>[^\n/]*\([^\n/]*\))"
+_UNKNOWN = (
+    rb"\b(?P<isolation>nonisolated\((?:unsafe|nonsending)\))"
+    rb"|@(?:_specialize|_lifetime)(?P<hint>\((?:[^()\n]|\([^()\n]*\))*\))"
+    rb"|(?P<convention>@convention\(\w+\))"
+)
+_SEMICOLON = rb"(?P<semicolon>;)"  # which the parser takes only in some places
+_COMMENT = rb"(?P<comment>%s)" % _BLOCK_COMMENT  # before a statement, it joins that to the one above
+_FILLER = {"name": b"x", "condition": b"x", "semicolon": b"\n"}
+_STRUCTURE = re.compile(_BLOCK_COMMENT + b"|" + _LINE_COMMENT_OR_STRING + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))", re.DOTALL)
+_ALL = re.compile(b"|".join((_COMMENT, _LINE_COMMENT_OR_STRING, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
+
+
+def disguise(text: bytes) -> bytes:
+    """Put names or blanks of the same length in its place. Labels are read from the real text."""
+    shown = bytearray(text)
+    for match in _ALL.finditer(text):
+        if group := match.lastgroup:
+            start, end = match.span(group)
+            shown[start:end] = re.sub(rb"[^\n]", _FILLER.get(group, b" "), match[group])
+    return bytes(shown)
+
+
+def functions_by_braces(text: bytes) -> Iterator[tuple[str, int, int]]:
+    """Each function's name, start and end, for files in which the parser loses its way."""
+    opened: list[re.Match[bytes] | None] = []  # for each open brace, the head whose body it starts
+    head, parentheses = None, 0
+    for match in _STRUCTURE.finditer(text):
+        if match.lastindex:
+            head, parentheses = match, 0
+        elif match[0] in (b"(", b")"):
+            parentheses += 1 if match[0] == b"(" else -1
+        elif match[0] == b"{":
+            opened.append(None if parentheses else head)
+            head = head if parentheses else None
+        elif match[0] == b"}" and opened:
+            head = head if parentheses else None
+            if closed := opened.pop():
+                yield (closed[1] or closed[2]).decode(errors="replace").strip("`"), closed.start(), match.end()

@@ -1,0 +1,121 @@
+import csv
+import gzip
+import io
+import json
+
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from poem import PoemError
+from poem.data import cells
+from poem.data.table import read_table
+
+ROWS = [
+    {"id": "007", "code": 'int f(void) {\n  puts("a;b, c");\n}', "label": "yes", "size": "1.5"},
+    {"id": "NA", "code": "int g(int a, int b) { return a; }", "label": "no", "size": "2000"},
+]
+HEADER = list(ROWS[0])
+
+
+def delimited(rows=ROWS, header=HEADER, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows([header, *(row.values() for row in rows)])
+    return stream.getvalue()
+
+
+def parquet():
+    stream = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), stream)
+    return stream.getvalue()
+
+
+def read(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_table(tmp_path / name, ["code", "label"])
+
+
+SAVED_AS = {
+    "plain.csv": delimited(),
+    "unix.csv": delimited(lineterminator="\n"),
+    "mac.csv": delimited(lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "semicolons.csv": delimited(delimiter=";"),
+    "tabs.tsv": delimited(delimiter="\t"),
+    "bom.CSV": "\ufeff" + delimited(),
+    "hint.csv": "sep=;\n" + delimited(delimiter=";"),
+    "title.csv": "Functions, by label\n\n,,,\n" + delimited(),
+    "case.csv": delimited(header=["ID", " Code ", "LABEL", "Size"]),
+    "gaps.csv": delimited().replace("\r\n", "\r\n\r\n,,,\r\n"),
+    "trailing.csv": delimited().replace("\r\n", ",,\r\n"),
+    "joined.csv": delimited(ROWS[:1]) + delimited(ROWS[1:]),
+    "packed.csv.gz": gzip.compress(delimited().encode()),
+    "lines.jsonl": "\r\n\r\n".join(map(json.dumps, ROWS)),
+    "lines.jsonl.gz": gzip.compress("\n".join(map(json.dumps, ROWS)).encode()),
+    "list.json": json.dumps(ROWS, indent=2),
+    "columns.parquet": parquet(),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
+    table = read(tmp_path, name, SAVED_AS[name])
+    assert [table.cells(column) for column in HEADER] == [[row[column] for row in ROWS] for column in HEADER]
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8")).map("x{}".format), min_size=1, max_size=4), st.sampled_from(",;\t"))
+def test_any_code_survives_csv(tmp_path_factory, codes, separator):
+    rows = [{"code": code, "label": "a"} for code in codes]
+    text = delimited(rows, ["code", "label"], delimiter=separator)
+    assert read(tmp_path_factory.mktemp("table"), "t.csv", text).cells("code") == codes
+
+
+REFUSED = {
+    "empty.csv": ("", "no rows"),
+    "header.csv": ("code,label\n", "no rows"),
+    "long.csv": ("code,label\na,b\nf(a,b),c\n", "row 2: 3 cells where the header has 2"),
+    "short.csv": ("code,label\na\n", "row 1: 1 cells"),
+    "quote.csv": ('code,label\na,b\n"open,c\n', "row 2: unexpected end"),
+    "twice.csv": ("code,label,label\na,b,c\n", "more than one column"),
+    "latin.csv": (b"code,label\na,caf\xe9\n", "line 2: not UTF-8"),
+    "cut.csv.gz": (SAVED_AS["packed.csv.gz"][:40], "truncated"),
+    "cut.jsonl": ('{"code": "a"}\n{"code": ', "row 2: not valid JSON"),
+    "bare.jsonl": ('{"code": "a"}\n3', "row 2: expected an object"),
+    "cut.parquet": (parquet()[:100], "not a Parquet file"),
+    "sheet.xlsx": ("", "ends in .csv"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_table_is_refused_with_its_cause(tmp_path, name):
+    content, cause = REFUSED[name]
+    with pytest.raises(PoemError, match=f"{name}.*{cause}"):
+        read(tmp_path, name, content).cells("label")
+
+
+def numbers(*values):
+    return cells.numbers(read_table([{"n": value} for value in values], ()), "n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ((" 1.5", "2E+03", 7, "-.5"), [1.5, 2000, 7, -0.5]),
+        (("1,5", "2", "1,250"), [1.5, 2, 1.25]),
+        (("1,234,567", "1,000"), [1234567, 1000]),
+        (("1.234,5", "2.000"), [1234.5, 2000]),
+        (("1 234", "0,125"), [1234, 0.125]),
+    ],
+)
+def test_numbers_as_people_type_them(typed, meant):
+    assert numbers(*typed) == meant
+
+
+@pytest.mark.parametrize("odd", ["big", "", None, "nan", "1e999", "1,234", "-", True])
+def test_what_is_not_clearly_a_number_names_its_row(odd):
+    with pytest.raises(PoemError, match="row 2: n is"):
+        numbers("1", odd)
+
+
+def test_labels_have_one_spelling():
+    assert cells.one_spelling(["gpu", "GPU", "GPU", "1.0", "1", "1.5"]) == ["GPU", "GPU", "GPU", "1", "1", "1.5"]

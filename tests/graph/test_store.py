@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis.strategies import randoms
+from support.graphs import everything
+from support.programs import CFunction
+
+import poem
+from poem.graph import store
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@given(randoms(use_true_random=True))
+def test_graphs_come_back_whole(random):
+    graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 2))]
+    assert list(map(everything, store.from_bytes(store.to_bytes(graphs)))) == list(map(everything, graphs))
+
+
+def test_format_1_opens():
+    graphs = poem.load_graphs(FIXTURES / "v1.graphs")
+    assert list(map(poem.to_json, graphs)) == (FIXTURES / "v1.graphs.jsonl").read_text().splitlines()
+
+
+def test_every_truncation_is_an_error():
+    content = store.to_bytes([poem.build_graph("int f(void) { return 1; }", ir="source")])
+    for size in range(len(content)):
+        with pytest.raises(poem.PoemError):
+            store.from_bytes(content[:size])
+
+
+def test_a_newer_format_is_named(tmp_path):
+    (tmp_path / "new.graphs").write_bytes(store.MAGIC + (99).to_bytes(2, "little"))
+    with pytest.raises(poem.PoemError, match="format 99 is newer"):
+        list(poem.load_graphs(tmp_path / "new.graphs"))
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    def graphs():
+        yield poem.build_graph("int f(void) { return 1; }", ir="source")
+        raise KeyboardInterrupt
+
+    (tmp_path / "all.graphs").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        poem.save_graphs(graphs(), tmp_path / "all.graphs")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"all.graphs": "old"}

@@ -1,0 +1,109 @@
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis.strategies import randoms
+from support.programs import CFunction
+
+import poem
+from poem.nn.network import Architecture, Network
+from poem.nn.scaling import AuxScaler, RangeScaler
+from poem.nn.vocabulary import Vocabulary, learn_vocabulary
+
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"))]
+SMALL = Architecture(vector_size=6, width=8, embedding_size=5)
+IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
+
+
+def random_network(graphs, shape=SMALL):
+    torch.manual_seed(0)
+    words = sorted({word for graph in graphs for word in graph.words})
+    network = Network(shape, Vocabulary(words, "abcdefghijklmnopqrstuvwxyz0123456789"), 0, 2).double()
+    torch.nn.init.normal_(network.vectors)
+    return network
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@settings(max_examples=15)
+@given(randoms(use_true_random=True))
+def test_shared_and_plain_passes_give_equal_outputs_and_gradients(device, random):
+    graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
+    graphs += [*graphs[:1], poem.build_graph(IR_ALONE, "llvm")]
+    shape = replace(SMALL, rounds=random.randint(1, 4), mlp_depth=random.randint(1, 2), self_loops=random.random() < 0.5)
+    network = random_network(graphs, shape).to(device)
+    shared, plain = network.embed(network.plan(graphs)), network.embed_plain(network.batch(graphs))
+    torch.testing.assert_close(shared, plain)
+    weights, parameters = torch.randn_like(shared), [network.vectors, *network.encoders.parameters()]
+    gradients = [torch.autograd.grad((output * weights).sum(), parameters) for output in (shared, plain)]
+    torch.testing.assert_close(*gradients)
+    assert gradients[0][0].abs().sum() > 0
+
+
+def test_the_plain_layer_is_equation_1():
+    graph = poem.build_graph("int f(int a) { if (a) a = a - 1; return a; }", ir="source")
+    network = random_network([graph], replace(SMALL, self_loops=False))
+    layer, states = network.encoders[0].layers[0], torch.randn(graph.ast_size, SMALL.width).double()
+    received = torch.zeros_like(states)
+    for number, name in enumerate(poem.RELATIONS[:7]):
+        for source, target in graph.edges[name].tolist():
+            received[target] += layer.messages[2 * number](states[source])
+            received[source] += layer.messages[2 * number + 1](states[target])
+    torch.testing.assert_close(layer.plain(states, network.batch([graph])[0]), layer.aggregate(received))
+
+
+def test_equal_graphs_cost_no_more_than_one():
+    graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
+    network = random_network([graph])
+    once, often = ([[one.channel_sizes for one in plan.rounds] for plan in network.plan([graph] * n)] for n in (1, 9))
+    assert once == often
+
+
+@pytest.mark.parametrize("relation", poem.RELATIONS)
+def test_every_relation_reaches_the_embedding(relation):
+    graph = poem.build_graph("int f(int a, int b) { if (a) a = b - 1; return a; }", ir="source")
+    without = replace(graph, edges={**graph.edges, relation: graph.edges[relation][:0]})
+    if relation == "DataFlow":
+        without = replace(without, operand_positions=graph.operand_positions[:0])
+    network = random_network([graph])
+    assert not torch.allclose(*network.embed(network.plan([graph, without])))
+
+
+def test_operand_order_reaches_the_embedding_through_the_ir_alone():
+    texts = [f"define i32 @f(i32 %a) {{\n %b = sub i32 {order}\n ret i32 %b\n}}" for order in ("%a, 7", "7, %a")]
+    graphs = [poem.build_graph(text, "llvm") for text in texts]
+    network = random_network(graphs)
+    assert not torch.allclose(*network.embed(network.plan(graphs)))
+
+
+def test_an_unknown_word_falls_back_to_pieces_and_then_characters():
+    vocabulary = Vocabulary(["get_global_id"], ["get", "size", "x", "4", "2"])
+    assert vocabulary.rows_of("get_global_id") == [0]
+    assert vocabulary.rows_of("getSize") == vocabulary.rows_of("GET_SIZE") == [1, 2]
+    assert vocabulary.rows_of("box_42") == [3, 4, 5]
+    assert (vocabulary.lookup(["get_size", "?"]) @ torch.arange(6.0)[:, None]).tolist() == [[1.5], [0]]
+
+
+def test_word2vec_puts_words_of_like_use_together():
+    graphs = [poem.build_graph(CFunction(Random(seed)).text, ir="source") for seed in range(40)]
+    vocabulary, vectors = learn_vocabulary(graphs, 100, 0)
+    first, like, unlike = (vectors[vocabulary.words.index(word)] for word in ("&&", "||", "assign"))
+    assert first @ like > first @ unlike + 30
+    assert np.array_equal(vectors, learn_vocabulary(graphs, 100, 0)[1])
+
+
+def test_ranges_come_from_training_alone():
+    scaler = RangeScaler(1)
+    assert scaler(torch.tensor([[2.0], [6.0], [3.0]])).flatten().tolist() == [0, 1, 0.25]
+    assert scaler.eval()(torch.tensor([[10.0], [4.0]])).flatten().tolist() == [2, 0.5]
+
+
+def test_aux_bins_keep_small_values_apart_beside_huge_ones():
+    values = torch.tensor([[1.0, 5], [10, 5], [1e12, 5]]).double()
+    binned, plain = AuxScaler(2, 2), AuxScaler(2, 1)
+    binned.fit(values)
+    plain.fit(values)
+    assert binned(values).tolist() == [[0, 0, 0, 0], [1, 0, 0, 0], [1, 1, 0, 0]]
+    assert plain(values)[:, 0].tolist() == pytest.approx([0, 0, 1], abs=1e-9)

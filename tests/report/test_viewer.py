@@ -1,0 +1,91 @@
+"""The page, in a real browser."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import poem
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH"), pytest.mark.xdist_group("browser")]
+
+SOURCE = """// Grüße </script><img src=x onerror="document.title='ran'"> /*DATA*/\r
+void free(void *);\r
+void first(char *p, int n) {\r
+    if (n) free(p);\r
+    free(p);\r
+}\r
+char *second(void) { return "</script><b>bold</b>"; }\r
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+@pytest.fixture
+def open_page(browser, cli, tmp_path):
+    page, requests, errors = browser.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+
+    def show(*options, name="a.c", source=SOURCE):
+        (tmp_path / name).write_bytes(source.encode())
+        assert cli("graph", name, "--format", "html", "-o", "page.html", *options).status == 0
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield show
+    page.close()
+    assert (len(requests), errors) == (1, [])
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def test_the_source_is_shown_as_text_with_every_node_and_edge(open_page):
+    page, graph = open_page(), poem.build_graph(SOURCE)
+    assert texts(page, "#source div") == [*SOURCE.splitlines(), ""]
+    assert (page.title(), page.locator("img, b").count()) == ("a.c", 0)
+    assert sorted(texts(page, ".node title")) == sorted(graph.labels)
+    assert [page.locator(f"#{name} .edge").count() for name in poem.RELATIONS] == list(map(len, graph.edges.values()))
+
+
+def test_a_click_on_the_source_marks_its_nodes_and_what_they_are_linked_to(open_page):
+    page = open_page()
+    page.locator('[data-line="5"] span', has_text="p").click()
+    assert texts(page, ".node.selected text") == ["param", "call void free"]
+    assert texts(page, '[data-line="4"] .related') == ["p"]
+
+
+def test_a_click_on_a_node_marks_its_source(open_page):
+    page = open_page()
+    page.locator("#ast .node", has_text="if_statement").click()
+    assert "".join(texts(page, "#source .selected")) == "if (n) free(p);"
+    page.locator("#ir .node", has_text="call void free").last.click()
+    assert texts(page, '[data-line="5"] .selected') == texts(page, "#source .selected") == ["free"]
+
+
+def test_each_relation_has_a_switch(open_page):
+    page = open_page()
+    for name in poem.RELATIONS:
+        for on in (True, False):
+            page.locator(f"#switch-{name}").set_checked(on)
+            assert page.evaluate(f"getComputedStyle(document.getElementById('{name}')).display != 'none'") == on
+
+
+def test_each_function_keeps_its_line_numbers(open_page):
+    page = open_page("--per", "function")
+    page.select_option("#choice", label="a.c: second")
+    assert texts(page, '[data-line="7"]') == texts(page, "#source div") == SOURCE.splitlines()[6:]
+
+
+def test_an_ir_file_has_a_page_too(open_page):
+    page = open_page(name="a.ll", source="define void @f() {\n ret void\n}\n")
+    page.locator("#ir .node").click()
+    assert texts(page, "#details") == ["ret void"]
