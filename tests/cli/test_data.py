@@ -24,7 +24,9 @@ def served(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     checksums = {"one.csv": hashlib.sha256(CONTENT).hexdigest()}
-    local = published.Published(f"http://127.0.0.1:{server.server_port}", checksums, published.DATA_SETS["devmap"].terms)
+    local = published.Published(
+        f"http://127.0.0.1:{server.server_port}", checksums, published.DATA_SETS["devmap"].terms
+    )
     monkeypatch.setitem(published.DATA_SETS, "devmap", local)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield folder

@@ -31,16 +31,29 @@ def test_json_has_the_documented_keys(cli):
 
 
 def test_flags_before_and_after_the_dashes(cli):
-    os.mkdir("inc")
+    Path("inc").mkdir()
     write("inc/a.h", "#define A 70\n")
-    result = cli("graph", write("a.c", "#include <a.h>\nint f() { return A + B + C; }"), "-I", "inc", "-DB=5", "--", "-DC=2", "-O3")
+    result = cli(
+        "graph",
+        write("a.c", "#include <a.h>\nint f() { return A + B + C; }"),
+        "-I",
+        "inc",
+        "-DB=5",
+        "--",
+        "-DC=2",
+        "-O3",
+    )
     assert "i32 77" in [node["label"] for node in result.lines[0]["nodes"]]
     assert "ignoring flags that do not affect parsing: -O3" in result.err
 
 
 @pytest.mark.parametrize(
     ("language", "text"),
-    [("c", FUNCTION), ("java", FUNCTION), ("swift", "/* caf\xe9 */\nfunc f(a: Int) -> Int {\n  return a + 1 // one\n}\n")],
+    [
+        ("c", FUNCTION),
+        ("java", FUNCTION),
+        ("swift", "/* caf\xe9 */\nfunc f(a: Int) -> Int {\n  return a + 1 // one\n}\n"),
+    ],
 )
 def test_a_file_gives_the_same_graph_however_it_was_saved(cli, language, text):
     contents = [text, "\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.encode("latin-1")]
@@ -53,7 +66,15 @@ def test_a_file_gives_the_same_graph_however_it_was_saved(cli, language, text):
 
 
 def test_odd_file_names(cli):
-    names = ["with space.c", "-dash.c", "@at.c", "quo\"te'.c", "new\nline.c", "$(touch ran).c", os.fsdecode(b"caf\xe9.c")]
+    names = [
+        "with space.c",
+        "-dash.c",
+        "@at.c",
+        "quo\"te'.c",
+        "new\nline.c",
+        "$(touch ran).c",
+        os.fsdecode(b"caf\xe9.c"),
+    ]
     for name in names:
         write(name)
     assert {(line["path"], line["ir_route"]) for line in cli("graph", ".").lines} == {(name, "llvm") for name in names}
@@ -70,7 +91,7 @@ def test_odd_file_names(cli):
         ("wide.c", lambda name: write(name, FUNCTION.encode("utf-16")), "UTF-16"),
         ("huge.c", lambda name: os.truncate(write(name), MAX_SOURCE_BYTES * 100), "limit of 32 MiB"),
         ("deep.c", lambda name: write(name, "int a = " + "(" * 100_000), "nested"),
-        ("loop.c", lambda name: os.symlink(name, name), "symbolic links"),
+        ("loop.c", lambda name: Path(name).symlink_to(name), "symbolic links"),
         ("pipe.c", os.mkfifo, "not a regular file"),
         ("missing.c", lambda name: None, "No such file"),
         ("notes.txt", write, "name its language"),
@@ -89,11 +110,13 @@ def test_a_bad_file_gets_one_line_and_the_others_are_done(cli, name, make, cause
 
 def test_a_folder_that_links_to_itself(cli):
     write("a.c")
-    os.symlink(".", "again")
+    Path("again").symlink_to(".")
     assert [line["path"] for line in cli("graph", ".").lines] == ["a.c"]
 
 
-@pytest.mark.parametrize(("body", "cause"), [("sleep 100 & echo $! > pid; wait", "longer than 1 s"), ("kill -SEGV $$", "without a message")])
+@pytest.mark.parametrize(
+    ("body", "cause"), [("sleep 100 & echo $! > pid; wait", "longer than 1 s"), ("kill -SEGV $$", "without a message")]
+)
 def test_a_compiler_that_hangs_or_crashes(cli, body, cause):
     arguments = ("graph", write("a.c"), "--clang", script("cc", body), "--timeout", 1)
     (line,) = cli(*arguments).lines
@@ -117,7 +140,9 @@ def test_a_missing_compiler_is_told_once(cli, monkeypatch):
 
 
 def test_ir_files_give_the_ir_view_alone(cli):
-    text, binary = cli("graph", write("a.ll", IR), write("a.bc", llvm.parse_assembly(IR).as_bitcode()), "--function", "f").lines
+    text, binary = cli(
+        "graph", write("a.ll", IR), write("a.bc", llvm.parse_assembly(IR).as_bitcode()), "--function", "f"
+    ).lines
     assert [(node["view"], node["label"]) for node in text["nodes"]] == [
         ("ir", label) for label in ("param i32", "add i32", "ret i32", "i32 1")
     ]

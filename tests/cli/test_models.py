@@ -35,7 +35,9 @@ def test_from_the_demo_set_to_predictions_on_new_files(cli, trained):
 
 
 def test_train_with_other_column_names_then_predict_embed_and_info(cli):
-    name = table([{"Name": row["id"], "Src": row["code"], "Kind": row["label"], "N": row["size"]} for row in sized_rows()])
+    name = table(
+        [{"Name": row["id"], "Src": row["code"], "Kind": row["label"], "N": row["size"]} for row in sized_rows()]
+    )
     assert cli("train", name, "-o", "out/m", "--code", "src", "--label", "kind", "--aux", "n", *QUICK).status == 0
     lines = cli("predict", "out/m", name, "--code", "src", "--id", "name", "--format", "json").lines
     assert [(line["row"], line["id"]) for line in lines] == [(index + 1, f"f{index}") for index in range(9)]

@@ -63,7 +63,9 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
     assert [table.cells(column) for column in HEADER] == [[row[column] for row in ROWS] for column in HEADER]
 
 
-@given(st.lists(st.text(st.characters(codec="utf-8")).map("x{}".format), min_size=1, max_size=4), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.text(st.characters(codec="utf-8")).map("x{}".format), min_size=1, max_size=4), st.sampled_from(",;\t")
+)
 def test_any_code_survives_csv(tmp_path_factory, codes, separator):
     rows = [{"code": code, "label": "a"} for code in codes]
     text = delimited(rows, ["code", "label"], delimiter=separator)

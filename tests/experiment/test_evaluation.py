@@ -18,7 +18,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def test_scores_of_a_worked_example():
     chances = np.array([0.9, 0.8, 0.3, 0.6, 0.2, 0.1])
     scores = classification_scores(list("111000"), ["0", "1"], np.column_stack([1 - chances, chances]), list("abcdef"))
-    assert [scores[name] for name in ("accuracy", "f1", "mcc", "pr_auc")] == pytest.approx([4 / 6, 2 / 3, 1 / 3, 11 / 12])
+    assert [scores[name] for name in ("accuracy", "f1", "mcc", "pr_auc")] == pytest.approx(
+        [4 / 6, 2 / 3, 1 / 3, 11 / 12]
+    )
 
 
 def test_an_interval_is_wider_when_rows_come_in_groups():
@@ -30,14 +32,29 @@ def test_an_interval_is_wider_when_rows_come_in_groups():
 def test_evaluate_puts_poem_beside_its_controls(cli):
     rows = [row | {"part": "test" if index >= 240 else "train"} for index, row in enumerate(demo_rows(300))]
     Path("t.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    result = cli("evaluate", "t.jsonl", "--split-column", "part", "--ir", "source", "--epochs", 20, "--out", "o", "--format", "json")
+    result = cli(
+        "evaluate",
+        "t.jsonl",
+        "--split-column",
+        "part",
+        "--ir",
+        "source",
+        "--epochs",
+        20,
+        "--out",
+        "o",
+        "--format",
+        "json",
+    )
     accuracy = {line["method"]: line["accuracy"] for line in result.lines}
     assert accuracy["poem"] > 0.9 > accuracy["majority"] == pytest.approx(1 / 3)
     assert list(accuracy) == ["poem", "majority", "tokens"]
     stored = read_results("o/evaluate.json")["datasets"]["t.jsonl"]
     assert [row["id"] for row in stored["rows"]] == [row["id"] for row in rows[240:]]
     predicted = [stored["classes"][np.argmax(chances)] for chances in stored["probabilities"]["poem"]]
-    assert np.mean([label == row["label"] for label, row in zip(predicted, rows[240:], strict=True)]) == accuracy["poem"]
+    assert (
+        np.mean([label == row["label"] for label, row in zip(predicted, rows[240:], strict=True)]) == accuracy["poem"]
+    )
 
 
 def test_training_never_sees_test_rows_and_only_unfinished_folds_are_run_again(tmp_path, monkeypatch):
@@ -74,7 +91,10 @@ def devmap(tmp_path):
     for index in range(60):
         large = index % 3 > 0
         rows.append(
-            {"benchmark": f"suite{index % 2}-k{index // 3}", "src": f"__kernel void A(__global int* a) {{ *a = {index // 3}; }}"}
+            {
+                "benchmark": f"suite{index % 2}-k{index // 3}",
+                "src": f"__kernel void A(__global int* a) {{ *a = {index // 3}; }}",
+            }
             | {name: random.randint(1, 9) for name in ("comp", "rational", "mem", "localmem", "coalesced", "atomic")}
             | {"transfer": 10**9 if large else 10, "wgsize": 64, "oracle": "GPU" if large else "CPU"}
             | {"runtime_cpu": 4 if large else 1, "runtime_gpu": 1 if large else 8}
@@ -87,7 +107,9 @@ def devmap(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize(("split", "methods"), [("random", "no-code,grewe"), ("kernel", "grewe"), ("suite", "poem,static-counts")])
+@pytest.mark.parametrize(
+    ("split", "methods"), [("random", "no-code,grewe"), ("kernel", "grewe"), ("suite", "poem,static-counts")]
+)
 def test_reproduce_devmap(cli, devmap, split, methods):
     options = ("--split", split, "--methods", methods, "--epochs", 10, "--jobs", 1, "--format", "json")
     lines = cli("reproduce", "devmap", "--data", devmap, *options).lines

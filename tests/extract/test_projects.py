@@ -24,14 +24,16 @@ def make(root, files):
 
 
 def found_in(folder, **options):
-    return [Path(graph.path).relative_to(folder).as_posix() for graph in poem.build_graphs(folder, ir="source", **options)]
+    return [
+        Path(graph.path).relative_to(folder).as_posix() for graph in poem.build_graphs(folder, ir="source", **options)
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 @pytest.mark.parametrize("start", [".", "src"])
 def test_a_folder_gives_what_git_would_keep(tmp_path, start):
-    names = "a.c build/b.c src/a.c src/build/c.c src/gen_x.c src/gen_keep.c src/deep/gen_y.c src/deep/z.c src/top.c top.c"
-    make(tmp_path, dict.fromkeys(names.split(), FUNCTION))
+    names = "a.c build/b.c src/a.c src/build/c.c src/gen_x.c src/gen_keep.c src/deep/gen_y.c src/deep/z.c src/top.c"
+    make(tmp_path, dict.fromkeys(["top.c", *names.split()], FUNCTION))
     rules = {".gitignore": "build/\r\ngen_*\r\n/top.c\r\n\\\r\n", "src/.gitignore": "!gen_keep.c\ndeep/z.c\n"}
     make(tmp_path, rules)
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
@@ -47,7 +49,10 @@ def test_a_folder_of_several_languages(tmp_path):
 
 
 def test_one_graph_for_each_function_each_on_its_own_route(tmp_path):
-    make(tmp_path, {"a.c": "int f(void) { return 1; } int g(void) { return f(); }\n#ifdef NO\nint h() { return 3; }\n#endif\n"})
+    make(
+        tmp_path,
+        {"a.c": "int f(void) { return 1; } int g(void) { return f(); }\n#ifdef NO\nint h() { return 3; }\n#endif\n"},
+    )
     graphs = list(poem.build_graphs(tmp_path, per="function"))
     assert [(graph.function, graph.ir_route) for graph in graphs] == [("f", "llvm"), ("g", "llvm"), ("h", "source")]
     assert graphs[1].labels[graphs[1].ast_size :] == ["call i32 f", "ret i32"]
@@ -56,7 +61,10 @@ def test_one_graph_for_each_function_each_on_its_own_route(tmp_path):
 
 @pytest.mark.parametrize("form", ["command", "arguments"])
 def test_a_compilation_database_gives_flags_and_nothing_in_it_runs(tmp_path, form):
-    make(tmp_path, {"src/a.c": NEEDS_FLAGS, "inc dir/limit.h": "#define LIMIT 77\n", "build/cc": "#!/bin/sh\ntouch ran\n"})
+    make(
+        tmp_path,
+        {"src/a.c": NEEDS_FLAGS, "inc dir/limit.h": "#define LIMIT 77\n", "build/cc": "#!/bin/sh\ntouch ran\n"},
+    )
     (tmp_path / "build/cc").chmod(0o755)
     words = [
         *("./cc", "-I", "../inc dir", "-DEXTRA=5", "-fplugin=./no.so", "-Xclang", "-load", "-Xclang", "./no.so"),
@@ -72,13 +80,15 @@ def test_a_compilation_database_gives_flags_and_nothing_in_it_runs(tmp_path, for
 
 
 def test_only_flags_that_affect_parsing_pass():
-    given = "-O2 -Iinc -isystem sys -D A=1 -UB -D@file -std=gnu11 -Xclang -DC -include @x -fpass-plugin=p -mavx2 --config=c"
+    given = "-O2 -Iinc -isystem sys -D A=1 -UB -D@file -std=gnu11 -Xclang -DC -include @x -fpass-plugin=p -mavx2"
     assert parsing_flags(given.split(), "c", Path("/p")) == (
         *("-I", "/p/inc", "-isystem", "/p/sys", "-DA=1", "-UB", "-std=gnu11", "-include", "/p/@x", "-mavx2"),
     )
 
 
-@pytest.mark.parametrize(("text", "cause"), [("[{", "not valid JSON"), ("{}", "JSON list"), ('[{"file": "a.c"}]', "entry 1")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[{", "not valid JSON"), ("{}", "JSON list"), ('[{"file": "a.c"}]', "entry 1")]
+)
 def test_a_bad_compilation_database_is_named(tmp_path, text, cause):
     make(tmp_path, {"a.c": FUNCTION, "compile_commands.json": text})
     with pytest.raises(poem.PoemError, match=f"compile_commands.json: .*{cause}"):

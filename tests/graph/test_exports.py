@@ -36,7 +36,9 @@ def edges_of(graph):
 def test_json(graph):
     found = json.loads(poem.to_json(graph))
     assert [found[key] for key in ("path", "function", "language", "ir_route")] == [None, "f", "c", "llvm"]
-    assert [(n["view"], n["label"], n["line"] or 0, *(n["span"] or (-1, -1))) for n in found["nodes"]] == nodes_of(graph)
+    assert [(n["view"], n["label"], n["line"] or 0, *(n["span"] or (-1, -1))) for n in found["nodes"]] == nodes_of(
+        graph
+    )
     assert found["edges"] == {name: graph.edges[name].tolist() for name in poem.RELATIONS}
     assert found["operand_positions"] == graph.operand_positions.tolist()
 
@@ -64,7 +66,9 @@ def test_dot_shows_each_label_as_it_is(graph):
     ]
     assert shown == nodes_of(graph)
     number = {key: int(node["name"]) for key, node in nodes.items()}
-    edges = [(e["relation"], number[e["tail"]], number[e["head"]], int(e.get("position") or -1)) for e in found["edges"]]
+    edges = [
+        (e["relation"], number[e["tail"]], number[e["head"]], int(e.get("position") or -1)) for e in found["edges"]
+    ]
     assert sorted(edges) == edges_of(graph)
 
 

@@ -18,7 +18,11 @@ def compiled(text, **options):
 def test_exact_edges():
     program = compiled("static int f(int a, long b) {\nif (a < 7)\na = Math.abs(a) - 1;\nreturn a;\n}")
     assert program.edges("SequentialIR") == ["call int Math.abs@3 > isub@3", "isub@3 > goto@3"]
-    assert program.edges("ControlFlow") == ["goto@3 > ireturn@4", "if_icmpge@2 > call int Math.abs@3", "if_icmpge@2 > ireturn@4"]
+    assert program.edges("ControlFlow") == [
+        "goto@3 > ireturn@4",
+        "if_icmpge@2 > call int Math.abs@3",
+        "if_icmpge@2 > ireturn@4",
+    ]
     assert program.edges("DataFlow") == [
         *("call int Math.abs@3 > isub@3", "int 1@3 > isub@3", "int 7@2 > if_icmpge@2", "isub@3 > ireturn@4"),
         *("param int@2 > call int Math.abs@3", "param int@2 > if_icmpge@2", "param int@2 > ireturn@4"),
@@ -26,7 +30,9 @@ def test_exact_edges():
 
 
 def test_data_flows_through_copies_wide_values_and_a_stack_that_crosses_blocks():
-    program = compiled("static double f(long a, boolean c, long[] t) {\nlong b = a, d = b;\nreturn 2.5 - (c ? d : (t[1] += 9));\n}")
+    program = compiled(
+        "static double f(long a, boolean c, long[] t) {\nlong b = a, d = b;\nreturn 2.5 - (c ? d : (t[1] += 9));\n}"
+    )
     assert program.inputs("l2d@3") == {(0, "param long@2"), (0, "ladd@3")}
     assert program.inputs("dsub@3") == {(0, "double 2.5@3"), (1, "l2d@3")}
     assert program.inputs("lastore@3") == {(0, "param long[]@2"), (1, "int 1@3"), (2, "ladd@3")}
@@ -38,7 +44,10 @@ def test_data_flows_around_a_loop():
 
 
 def test_a_handler_gets_an_edge_from_the_call_and_the_value_from_before_it():
-    program = compiled("static int f(String s) {\nint x = 5;\ntry { x = s.length(); }\ncatch (RuntimeException e) { return -x; }\nreturn x;\n}")
+    program = compiled(
+        "static int f(String s) {\nint x = 5;\ntry { x = s.length(); }\n"
+        "catch (RuntimeException e) { return -x; }\nreturn x;\n}"
+    )
     assert program.targets("ControlFlow", "call int String.length@3") == {"catch RuntimeException@4", "goto@4"}
     assert program.inputs("ineg@4") == {(0, "int 5@2")}
 

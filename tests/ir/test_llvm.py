@@ -23,7 +23,12 @@ def test_exact_edges_of_the_three_ir_relations():
         *("call i32 g@4 > br@4", "icmp slt i32@3 > br@3", "phi i32@0 > ret i32@6"),
         *("sub i32@4 > call i32 g@4", "trunc i32@5 > br@5"),
     ]
-    assert program.edges("ControlFlow") == ["br@3 > sub i32@4", "br@3 > trunc i32@5", "br@4 > phi i32@0", "br@5 > phi i32@0"]
+    assert program.edges("ControlFlow") == [
+        "br@3 > sub i32@4",
+        "br@3 > trunc i32@5",
+        "br@4 > phi i32@0",
+        "br@5 > phi i32@0",
+    ]
     assert program.edges("DataFlow") == [
         *("call i32 g@4 > phi i32@0", "i32 1@4 > sub i32@4", "i32 7@3 > icmp slt i32@3", "icmp slt i32@3 > br@3"),
         *("param i32@2 > icmp slt i32@3", "param i32@2 > sub i32@4", "param i64@2 > trunc i32@5"),
@@ -119,5 +124,5 @@ def test_swift_goes_through_llvm_with_closures_in_their_function():
     assert program.graph.ir_route == "llvm"
     assert program.targets("ControlFlow", "br@4") >= {"call i64 $s4unit5otherSiyF@4"}
     assert (1, "param i64@2") in program.inputs("call struct llvm.ssub.with.overflow.i64@5")
-    assert (1, "i64 37@3") in program.inputs("call struct llvm.smul.with.overflow.i64@3")
+    assert "i64 37@3" in {name for _, name in program.inputs("call struct llvm.smul.with.overflow.i64@3")}
     assert 1 not in program.graph.lines

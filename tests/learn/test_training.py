@@ -10,7 +10,10 @@ import poem
 from poem.learn import model_file, settings, training
 from poem.synth.demo import demo_rows
 
-DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"))]
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")),
+]
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 QUICK = {"ir": "source", "epochs": 3, "device": "cpu"}
 
@@ -33,7 +36,11 @@ def test_aux_inputs_and_code_are_learned_together_with_a_rare_class(device):
     def rows(count, random):
         pairs = [(random.choice("+*"), 10 ** random.uniform(0, 9)) for _ in range(count)]
         return [
-            {"code": f"int f(int a) {{ return a {op} 3; }}", "n": n, "label": "rare" if op == "*" and n > 1e7 else "usual"}
+            {
+                "code": f"int f(int a) {{ return a {op} 3; }}",
+                "n": n,
+                "label": "rare" if op == "*" and n > 1e7 else "usual",
+            }
             for op, n in pairs
         ]
 
@@ -105,14 +112,18 @@ def test_transfer_to_other_classes_beats_a_fresh_start(trained):
 
 def test_a_prediction_does_not_depend_on_its_neighbours(trained):
     rows = demo_rows(12, seed=4)
-    assert poem.embed(trained, rows)[7]["embedding"] == pytest.approx(poem.embed(trained, rows[7:8])[0]["embedding"], abs=1e-4)
+    assert poem.embed(trained, rows)[7]["embedding"] == pytest.approx(
+        poem.embed(trained, rows[7:8])[0]["embedding"], abs=1e-4
+    )
 
 
 def test_format_1_opens_and_predicts_as_it_did():
     expected = json.loads((FIXTURES / "v1.poem.json").read_text())
     assert poem.info(FIXTURES / "v1.poem") == expected["info"] | {"format": model_file.FORMAT_VERSION}
     lines = poem.predict(FIXTURES / "v1.poem", expected["rows"])
-    assert [line["probabilities"] for line in lines] == [pytest.approx(one, abs=1e-4) for one in expected["probabilities"]]
+    assert [line["probabilities"] for line in lines] == [
+        pytest.approx(one, abs=1e-4) for one in expected["probabilities"]
+    ]
 
 
 def test_graphs_unlike_those_of_training_bring_a_warning():
@@ -124,7 +135,9 @@ def test_graphs_unlike_those_of_training_bring_a_warning():
 
 
 def test_a_label_that_compiling_gives_away_brings_a_warning():
-    rows = [{"code": f"int f({kind} a) {{ return a + {n}; }}", "label": kind} for kind in ("int", "odd_t") for n in range(3)]
+    rows = [
+        {"code": f"int f({kind} a) {{ return a + {n}; }}", "label": kind} for kind in ("int", "odd_t") for n in range(3)
+    ]
     with pytest.warns(poem.PoemWarning, match="0% of int, 100% of odd_t"):
         model = poem.train(rows, epochs=1)
     assert poem.info(model)["training"]["routes_by_class"] == {"int": {"llvm": 3}, "odd_t": {"source": 3}}

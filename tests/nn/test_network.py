@@ -13,7 +13,10 @@ from poem.nn.network import Architecture, Network
 from poem.nn.scaling import AuxScaler, RangeScaler
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
 
-DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"))]
+DEVICES = [
+    "cpu",
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")),
+]
 SMALL = Architecture(vector_size=6, width=8, embedding_size=5)
 IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 
@@ -32,7 +35,9 @@ def random_network(graphs, shape=SMALL):
 def test_shared_and_plain_passes_give_equal_outputs_and_gradients(device, random):
     graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
     graphs += [*graphs[:1], poem.build_graph(IR_ALONE, "llvm")]
-    shape = replace(SMALL, rounds=random.randint(1, 4), mlp_depth=random.randint(1, 2), self_loops=random.random() < 0.5)
+    shape = replace(
+        SMALL, rounds=random.randint(1, 4), mlp_depth=random.randint(1, 2), self_loops=random.random() < 0.5
+    )
     network = random_network(graphs, shape).to(device)
     shared, plain = network.embed(network.plan(graphs)), network.embed_plain(network.batch(graphs))
     torch.testing.assert_close(shared, plain)

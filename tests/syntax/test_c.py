@@ -51,7 +51,7 @@ def test_a_call_declared_never_to_return_ends_its_path(declaration):
     ],
 )
 def test_a_function_never_vanishes_whatever_its_head(head):
-    text = f"int before(void) {{ return 1; }}\n{head}\n{{\n  a(p);\n  if (p) b(p);\n}}\nint after(void) {{ return 2; }}\n"
+    text = f"void before(void) {{}}\n{head}\n{{\n  a(p);\n  if (p) b(p);\n}}\nvoid after(void) {{}}\n"
     assert [found.name for found in grammar_of("c").outline(text.encode()).functions] == ["before", "own", "after"]
     program = Program(text, function="own")
     assert program.call_order() == {"a>b"}

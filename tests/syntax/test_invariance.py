@@ -50,7 +50,7 @@ def test_java_and_swift(language, text, route, random):
 
 
 def test_positions_and_names_do_not_leak_through_macros():
-    text = "#include <assert.h>\nint g(int, const char *);{}int {}(int {}) {{ assert({}); return g(__LINE__, __FILE__); }}"
+    text = "#include <assert.h>\nint g(int, char *);{}int {}(int {}) {{ assert({}); return g(__LINE__, __FILE__); }}"
     first = poem.build_graph(text.format("\n", "f", "a", "a > 0"), ir="compiler")
     second = poem.build_graph(text.format("\n\n\n\n", "longer", "other", "other  >  0"), ir="compiler")
     assert structure(first) == structure(second)

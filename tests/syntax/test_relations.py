@@ -125,7 +125,7 @@ def test_last_use_goes_around_loops():
 
 
 def test_last_use_keeps_only_the_nearest_four():
-    arms = "".join(f"if (g()) h(a);\n" for _ in range(9))
+    arms = "".join("if (g()) h(a);\n" for _ in range(9))
     assert Program(f"void f(int a) {{\n{arms}k(a);\n}}").targets("LastUse", "a@11") == {f"a@{n}" for n in (7, 8, 9, 10)}
 
 

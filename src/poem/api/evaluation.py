@@ -61,7 +61,9 @@ def evaluate(
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
     known: dict[str, Method] = {"poem": Poem(choose_settings(preset, epochs, seed), where)}
-    known |= {"majority": Majority(), "tokens": TokenGrams()} | ({"no-code": Trees()} if names_in(aux) else {})
+    known |= {"majority": Majority(), "tokens": TokenGrams()}
+    if names_in(aux):
+        known["no-code"] = Trees()
     for name in names_in(methods):
         check_choice("method", name, known)
     chosen = {name: known[name] for name in names_in(methods) or known}

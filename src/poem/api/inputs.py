@@ -31,7 +31,13 @@ def names_in(names: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def labelled_samples(
-    tables: Inputs, columns: Columns, language: str | None, ir: str, flags: Sequence[str], jobs: int | None, on_error: OnError
+    tables: Inputs,
+    columns: Columns,
+    language: str | None,
+    ir: str,
+    flags: Sequence[str],
+    jobs: int | None,
+    on_error: OnError,
 ) -> Samples:
     if columns.label in columns.aux:
         raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")

@@ -54,7 +54,9 @@ def train(
     start = None if init is None else _as_model(init)
     checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
     ir = start.ir if start and ir == "auto" else ir
-    samples = labelled_samples(tables, Columns(code, label, names_in(aux), group, id=id), language, ir, flags, jobs, on_error)
+    samples = labelled_samples(
+        tables, Columns(code, label, names_in(aux), group, id=id), language, ir, flags, jobs, on_error
+    )
     model = fit(samples, settings, where, init=start, checkpoint=checkpoint)
     if output is not None and checkpoint is not None:
         save_model(model, output)

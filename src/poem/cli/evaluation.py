@@ -80,7 +80,16 @@ def reproduce(
 ) -> None:
     """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
     lines = poem.reproduce(
-        task, data=data, methods=methods, split=split, preset=preset, epochs=epochs, seed=seed, out=out, device=device, jobs=jobs
+        task,
+        data=data,
+        methods=methods,
+        split=split,
+        preset=preset,
+        epochs=epochs,
+        seed=seed,
+        out=out,
+        device=device,
+        jobs=jobs,
     )
     write_lines(lines, form, score_table)
     tell(f"every prediction is in {out / f'{task}-{split}.json'}")

@@ -54,7 +54,9 @@ def _one_per_value(values: Sequence[str], what: str) -> list[Fold]:
     if len(names) < 2:
         raise PoemError(f"every row has the {what} {names[0]!r}; there is nothing to hold out")
     rows = range(len(values))
-    return [Fold(name, [i for i in rows if values[i] != name], [i for i in rows if values[i] == name]) for name in names]
+    return [
+        Fold(name, [i for i in rows if values[i] != name], [i for i in rows if values[i] == name]) for name in names
+    ]
 
 
 def _from_column(values: Sequence[str]) -> list[Fold]:
@@ -70,9 +72,13 @@ def _from_column(values: Sequence[str]) -> list[Fold]:
     return [Fold("test", [index for index, value in enumerate(values) if value not in _TEST], test)]
 
 
+def marked_for_validation(samples: Samples) -> set[int]:
+    return {index for index, row in enumerate(samples.rows) if (row.split or "").casefold() in _VALIDATION}
+
+
 def hold_out(samples: Samples, share: float, seed: int) -> tuple[list[int], list[int]]:
     """Training and validation rows: the user's own, or whole units with about `share` of each class."""
-    held = {index for index, row in enumerate(samples.rows) if (row.split or "").casefold() in _VALIDATION}
+    held = marked_for_validation(samples)
     if not held:
         labels, members = samples.labels, dict[str, list[int]]()
         for index, unit in enumerate(samples.units()):

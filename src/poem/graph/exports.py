@@ -22,7 +22,7 @@ _GRAPHML_KEYS = {
 COLOURS = dict(
     zip(
         RELATIONS,
-        "#8a8f98 #c2b280 #d55e00 #009e73 #cc79a7 #0072b2 #56b4e9 #8a8f98 #0072b2 #d55e00".split(),  # noqa: SIM905
+        "#8a8f98 #c2b280 #d55e00 #009e73 #cc79a7 #0072b2 #56b4e9 #8a8f98 #0072b2 #d55e00".split(),
         strict=True,
     )
 )

@@ -63,9 +63,7 @@ class Reaching:
         for event, value in answers:
             yield event, (value,) if value >= NOTHING else resolved[-2 - value]
 
-    def _place_merges(
-        self, events: Sequence[Sequence[Event]]
-    ) -> tuple[dict[int, list[tuple[Hashable, int]]], int]:
+    def _place_merges(self, events: Sequence[Sequence[Event]]) -> tuple[dict[int, list[tuple[Hashable, int]]], int]:
         set_in: dict[Hashable, list[int]] = defaultdict(list)
         crosses_blocks = {}
         for block, sequence in enumerate(events):

@@ -100,7 +100,9 @@ def _fill(routine: Routine, head: str, body: str, module: _Module) -> Routine:
             line, column = module.locations.get(instruction.debug_id, (0, 0))
             span = module.source.token_at(line, column) if module.source else (-1, -1)
             callee = instruction.callee
-            node = routine.add(f"{instruction.label} {_plain_name(callee)}" if callee else instruction.label, line, span)
+            node = routine.add(
+                f"{instruction.label} {_plain_name(callee)}" if callee else instruction.label, line, span
+            )
             if callee:
                 routine.references.append((node, callee, f"{instruction.label} function", True))
             if instruction.result:

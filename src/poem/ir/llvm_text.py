@@ -27,8 +27,7 @@ _CASTS = frozenset(
     "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast".split()
 )
 _SHARED_TYPE = frozenset(
-    "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp "
-    "phi".split()
+    "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp phi".split()
 )
 _CALLS = frozenset(("call", "invoke", "callbr"))
 _DEBUG_ID = re.compile(r"!dbg !(\d+)")

@@ -20,13 +20,15 @@ class RunState:
     averaged: Network
     optimizer: torch.optim.Optimizer
     best: dict[str, Tensor] = field(default_factory=dict)
-    history: list[dict[str, float]] = field(default_factory=list)  # one entry an epoch
+    history: list[dict[str, float]] = field(default_factory=list)  # validation figures, by epoch
+    final_epochs: int = 0  # those done since on every row
 
     def save(self, path: Path, run: str) -> None:
         parts = {"network": self.network.state_dict(), "averaged": self.averaged.state_dict(), "best": self.best}
         parts |= {str(index): moments for index, moments in self.optimizer.state_dict()["state"].items()}
         tensors = {f"{part}/{name}": tensor for part, named in parts.items() for name, tensor in named.items()}
-        write_tensors(path, tensors, {"format": _VERSION, "run": run, "history": self.history})
+        progress = {"history": self.history, "final_epochs": self.final_epochs}
+        write_tensors(path, tensors, {"format": _VERSION, "run": run, **progress})
 
     def resume(self, path: Path, run: str) -> None:
         """Take up what `path` holds, if it is of this `run`: the same data, settings and start."""
@@ -45,7 +47,9 @@ class RunState:
             parts.setdefault(part, {})[name] = tensor
         self.network.load_state_dict(parts.pop("network"))
         self.averaged.load_state_dict(parts.pop("averaged"))
-        self.best, self.history = parts.pop("best"), header["history"]
+        self.best, self.history, self.final_epochs = (parts.pop("best"), header["history"], header["final_epochs"])
         moments = {int(index): named for index, named in parts.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        warnings.warn(f"resuming after epoch {len(self.history)} from {path}", PoemWarning, stacklevel=1)
+        warnings.warn(
+            f"resuming after epoch {len(self.history) + self.final_epochs} from {path}", PoemWarning, stacklevel=1
+        )

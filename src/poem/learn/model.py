@@ -60,7 +60,9 @@ def warn_of_mismatches(model: Model, samples: Samples) -> None:
     """Say where these graphs were not made like those that the model learned from."""
     messages = []
     if model.front_end != FRONT_END_VERSION:
-        messages.append(f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}")
+        messages.append(
+            f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}"
+        )
     for language, count in Counter(row.graph.language for row in samples.rows).items():
         if language not in model.languages:
             messages.append(f"{count} inputs are {language}, but the model learned from {', '.join(model.languages)}")

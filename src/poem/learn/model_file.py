@@ -76,7 +76,7 @@ def load_model(path: StrPath) -> Model:
     """Read a model that `train` or `save_model` wrote, in this release or an earlier one."""
     tensors, header = read_tensors(path, FORMAT_VERSION)
     try:
-        shape, vocabulary = Architecture(**header["architecture"]), Vocabulary(header["words"], header["pieces"])
+        shape, vocabulary = (Architecture(**header["architecture"]), Vocabulary(header["words"], header["pieces"]))
         if shape.rounds * shape.mlp_depth > _MOST_LAYERS:
             raise ValueError("too deep")
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing

@@ -15,6 +15,7 @@ class Settings:
     patience: int = 20
     good_enough: float | None = None  # a validation accuracy that ends training
     validation_share: float = 0.1
+    final_epochs: int = 20  # at most, from the best weights and with the validation rows too
     learning_rate: float = 0.002
     weight_decay: float = 0.0
     label_smoothing: float = 0.0
@@ -29,9 +30,11 @@ class Settings:
 PRESETS = {
     "default": Settings(),
     "paper": Settings(
-        Architecture(width=100, rounds=4, mlp_depth=2, self_loops=False, log_readout=False, aux_bins=1, dropout=0),
+        Architecture(width=100, rounds=4, mlp_depth=2, self_loops=False, scale_sums=False, aux_bins=1, dropout=0),
         epochs=200,
         good_enough=0.99,
+        final_epochs=0,
+        label_smoothing=0,
         learning_rate=0.001,
         weight_decay=0,
         averaging=0,

@@ -3,8 +3,9 @@
 import copy
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from poem.data.samples import Samples
-from poem.data.splits import hold_out
+from poem.data.splits import hold_out, marked_for_validation
 from poem.errors import PoemError
 from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import Batch, make_batches
@@ -63,20 +64,44 @@ def fit(
         state = start_run(network, training, settings)
         if checkpoint:
             state.resume(checkpoint, run)
-        with progress("training", settings.epochs - len(state.history)) as advance:
-            while not _finished(state.history, settings):
-                train_epoch(state, training, settings)
-                loss, accuracy = _score(state.averaged, validation)
-                if not math.isfinite(loss):
-                    raise PoemError("training diverged: the loss is no longer a number")
-                state.history.append({"loss": loss, "accuracy": accuracy})
-                if _best_epoch(state.history) == len(state.history):
-                    state.best = copy.deepcopy(state.averaged.state_dict())
-                if checkpoint:
-                    state.save(checkpoint, run)
-                advance(f"validation loss {loss:.3f}, accuracy {accuracy:.1%}")
+        save = partial(state.save, checkpoint, run) if checkpoint else lambda: None
+        _train_until_no_gain(state, training, validation, settings, save)
+        if len(held) and settings.final_epochs and not marked_for_validation(samples):
+            del training, validation  # their plans are most of the memory
+            _train_on_every_row(state, plan_training(samples, classes, network, settings), settings, save)
     network.load_state_dict(state.best)
-    return _model(network.cpu().eval(), samples, settings, state.history, len(held))
+    return _model(network.cpu().eval(), samples, settings, state, len(held))
+
+
+def _train_until_no_gain(
+    state: RunState, training: Labelled, validation: Labelled, settings: Settings, save: Callable[[], None]
+) -> None:
+    with progress("training", settings.epochs - len(state.history)) as advance:
+        while not state.final_epochs and not _finished(state.history, settings):
+            train_epoch(state, training, settings)
+            loss, accuracy = _score(state.averaged, validation)
+            if not math.isfinite(loss):
+                raise PoemError("training diverged: the loss is no longer a number")
+            state.history.append({"loss": loss, "accuracy": accuracy})
+            if _best_epoch(state.history) == len(state.history):
+                state.best = copy.deepcopy(state.averaged.state_dict())
+            save()
+            advance(f"validation loss {loss:.3f}, accuracy {accuracy:.1%}")
+
+
+def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, save: Callable[[], None]) -> None:
+    """Once they have chosen the epoch, the validation rows are too valuable to leave unlearned."""
+    if not state.final_epochs:
+        for network in (state.network, state.averaged):
+            network.load_state_dict(state.best)
+    total = min(settings.final_epochs, math.ceil(_best_epoch(state.history) / 2))
+    with progress("training on every row", total - state.final_epochs) as advance:
+        while state.final_epochs < total:
+            train_epoch(state, rows, settings)
+            state.final_epochs += 1
+            state.best = copy.deepcopy(state.averaged.state_dict())
+            save()
+            advance("")
 
 
 def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Network:
@@ -113,9 +138,7 @@ def _labelled(samples: Samples, classes: Sequence[str], batches: Sequence[Batch]
 
 def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:
     network.vectors.requires_grad_(settings.tune_vectors)
-    with torch.no_grad():
-        for batch in training.batches:
-            network.train().embedding_scaler(batch.embeddings(network))
+    network.calibrate(batch.plans for batch in training.batches)
     optimizer = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
@@ -124,7 +147,7 @@ def start_run(network: Network, training: Labelled, settings: Settings) -> RunSt
 
 def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None:
     # Each epoch has its own seed, so that a resumed run repeats an unbroken one.
-    random = np.random.default_rng([settings.seed, len(state.history)])
+    random = np.random.default_rng([settings.seed, len(state.history) + state.final_epochs])
     torch.manual_seed(int(random.integers(2**63)))
     network = state.network.train()
     for index in random.permutation(len(training.batches)):
@@ -169,10 +192,8 @@ def _identify(samples: Samples, settings: Settings, start: Network) -> str:
     return digest.hexdigest()
 
 
-def _model(
-    network: Network, samples: Samples, settings: Settings, history: Sequence[dict[str, float]], held_out: int
-) -> Model:
-    best = _best_epoch(history)
+def _model(network: Network, samples: Samples, settings: Settings, state: RunState, held_out: int) -> Model:
+    history, best = state.history, _best_epoch(state.history)
     routes = sorted({row.graph.ir_route for row in samples.rows})
     record = {
         "poem": __version__,
@@ -181,6 +202,7 @@ def _model(
         "routes_by_class": samples.routes_by_class(),
         "epochs": len(history),
         "best_epoch": best,
+        "final_epochs": state.final_epochs,
         "validation": {"rows": held_out, **history[best - 1]} if held_out else None,
         "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
     }

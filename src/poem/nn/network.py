@@ -1,6 +1,6 @@
 """The whole network: word vectors, an encoder for each view, the embedding, and the dense head."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from poem.graph.program import ProgramGraph
 from poem.nn.batch import ViewBatch, channel_counts, make_batch
 from poem.nn.encoder import Encoder
-from poem.nn.scaling import AuxScaler, RangeScaler, signed_log
+from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
 from poem.nn.vocabulary import Vocabulary
 
@@ -21,9 +21,9 @@ class Architecture:
     rounds: int = 3
     mlp_depth: int = 1
     self_loops: bool = True
-    log_readout: bool = True  # sums grow with the graph, from tens of nodes to tens of thousands
+    scale_sums: bool = True
     embedding_size: int = 100
-    aux_bins: int = 32
+    aux_bins: int = 64
     head_width: int = 128
     dropout: float = 0.1  # in the head alone: on node states it would end the sharing
 
@@ -38,7 +38,9 @@ class Network(nn.Module):
             Encoder(channels, shape.vector_size, shape.width, shape.rounds, shape.mlp_depth)
             for channels in channel_counts(shape.self_loops)
         )
-        self.readout = nn.Linear(len(self.encoders) * (shape.rounds + 1) * shape.width, shape.embedding_size)
+        sum_count = len(self.encoders) * (shape.rounds + 1) * shape.width
+        self.sum_scaler = SumScaler(sum_count) if shape.scale_sums else nn.Identity()
+        self.readout = nn.Linear(sum_count, shape.embedding_size)
         self.embedding_scaler = RangeScaler(shape.embedding_size)
         self.aux_scaler = AuxScaler(aux_count, shape.aux_bins)
         self.head = nn.Sequential(
@@ -58,17 +60,28 @@ class Network(nn.Module):
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, embedding_size)"""
-        return self.read_out([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)])
+        return self.read_out(self._sums(plans))
 
     def embed_plain(self, views: Sequence[ViewBatch]) -> Tensor:
         """What `embed` gives, without sharing states."""
         pairs = zip(self.encoders, views, strict=True)
-        return self.read_out([one.plain(self.vectors, view) for one, view in pairs if isinstance(one, Encoder)])
+        sums = [encoder.plain(self.vectors, view) for encoder, view in pairs if isinstance(encoder, Encoder)]
+        return self.read_out(torch.cat(sums, 1))
 
-    def read_out(self, sums_by_view: Sequence[Tensor]) -> Tensor:
-        sums = torch.cat(list(sums_by_view), 1)
-        embeddings: Tensor = self.readout(signed_log(sums) if self.shape.log_readout else sums)
+    def read_out(self, sums: Tensor) -> Tensor:
+        embeddings: Tensor = self.readout(self.sum_scaler(sums))
         return embeddings
+
+    @torch.no_grad()
+    def calibrate(self, batches: Iterable[Sequence[Plan]]) -> None:
+        """Show the scalers the training graphs. In a network that has been trained, only the ranges widen."""
+        sums = torch.cat([self._sums(plans) for plans in batches])
+        if isinstance(self.sum_scaler, SumScaler) and self.embedding_scaler.low.isinf().all():
+            self.sum_scaler.fit(sums)
+        self.embedding_scaler.train()(self.read_out(sums))
+
+    def _sums(self, plans: Sequence[Plan]) -> Tensor:
+        return torch.cat([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
         """(rows, embedding_size) and (rows, inputs) to (rows, classes) logits."""

@@ -1,4 +1,4 @@
-"""The normalisation layer: embeddings and auxiliary inputs to 0..1, by what training saw."""
+"""Normalisation of sums, embeddings and auxiliary inputs, by what training saw."""
 
 import torch
 from torch import Tensor, nn
@@ -6,6 +6,28 @@ from torch import Tensor, nn
 
 def signed_log(values: Tensor) -> Tensor:
     return values.sign() * values.abs().log1p()
+
+
+class SumScaler(nn.Module):
+    """The logs of the readout sums, standardised by how they varied between graphs when training began.
+
+    Sums grow with the graph, from tens of nodes to tens of thousands, and what graphs share dwarfs how they differ.
+    """
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("spread", torch.ones(size))
+
+    def fit(self, sums: Tensor) -> None:
+        logs = signed_log(sums)
+        self.mean, self.spread = logs.mean(0), logs.std(0, correction=0) + 0.1
+
+    def forward(self, sums: Tensor) -> Tensor:
+        return (signed_log(sums) - self.mean) / self.spread
 
 
 class RangeScaler(nn.Module):

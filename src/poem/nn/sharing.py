@@ -77,8 +77,9 @@ def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, Indexes]:
 
 def _scrambled(values: Indexes) -> NDArray[np.uint64]:
     """The SplitMix64 mixer. Sums of these collide about once in 2**64 pairs of classes."""
-    mixed = (values + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: NDArray[np.uint64] = (values + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed ^= mixed >> np.uint64(shift)
         mixed *= np.uint64(factor)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return mixed

@@ -47,7 +47,7 @@ class Sparse:
         return Sparse(*(_Rows(*(part.to(device) for part in half)) for half in (self.rows, self.transposed)))
 
     def __matmul__(self, dense: Tensor) -> Tensor:
-        product: Tensor = _Product.apply(self, dense)
+        product: Tensor = _Product.apply(self, dense)  # type: ignore[no-untyped-call]
         return product
 
 

@@ -20,13 +20,17 @@ def printable(text: str) -> str:
 
 def aligned(rows: Sequence[Mapping[str, str]]) -> str:
     header = list(dict.fromkeys(name for row in rows for name in row))
-    grid = [[printable(cell) for cell in cells] for cells in (header, *([row.get(n, "") for n in header] for row in rows))]
+    grid = [
+        [printable(cell) for cell in cells] for cells in (header, *([row.get(n, "") for n in header] for row in rows))
+    ]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     return "".join("  ".join(map(str.ljust, cells, widths)).rstrip() + "\n" for cells in grid)
 
 
 def prediction_table(lines: Sequence[Line]) -> str:
-    origins = list(dict.fromkeys(name for line in lines for name in line if name not in ("prediction", "probabilities")))
+    origins = list(
+        dict.fromkeys(name for line in lines for name in line if name not in ("prediction", "probabilities"))
+    )
     return aligned(
         [
             {name: str(line.get(name, "")) for name in (*origins, "prediction")}
@@ -44,7 +48,10 @@ def score_cells(line: Line) -> dict[str, str]:
         cells[title] = "-" if line[name] is None else f"{line[name]:.3f}"
     if "speedup" in line:
         low, high = line["speedup_interval"]
-        cells |= {"speedup": f"{line['speedup']:.2f} ({low:.2f} to {high:.2f})", "oracle": f"{line['oracle_speedup']:.2f}"}
+        cells |= {
+            "speedup": f"{line['speedup']:.2f} ({low:.2f} to {high:.2f})",
+            "oracle": f"{line['oracle_speedup']:.2f}",
+        }
     return cells
 
 
@@ -54,7 +61,9 @@ def score_table(lines: Sequence[Line]) -> str:
         routes = ", ".join(f"{count} {route}" for route, count in sorted(line["routes"].items()))
         scope = "means over classes" if line["positive"] is None else f"for {line['positive']}"
         skipped = f", {line['skipped_rows']} left out" if line["skipped_rows"] else ""
-        notes.append(printable(f"{name}: {line['rows']} test rows{skipped}; routes: {routes}; F1 and PR-AUC are {scope}"))
+        notes.append(
+            printable(f"{name}: {line['rows']} test rows{skipped}; routes: {routes}; F1 and PR-AUC are {scope}")
+        )
     return aligned([score_cells(line) for line in lines]) + "\n" + "\n".join(notes) + "\n"
 
 
@@ -64,7 +73,9 @@ def outline(facts: Line, indent: str = "") -> Iterator[str]:
             yield printable(f"{indent}{name}:")
             yield from outline(value, indent + "  ")
         else:
-            text = ", ".join(value) if isinstance(value, list) else f"{value:.4g}" if isinstance(value, float) else value
+            text = (
+                ", ".join(value) if isinstance(value, list) else f"{value:.4g}" if isinstance(value, float) else value
+            )
             yield printable(f"{indent}{name}: {'none' if text in ('', None) else text}")
 
 

@@ -49,7 +49,7 @@ def _for_page(graph: ProgramGraph, source: bytes) -> dict[str, Any]:
     first, last, first_line = 0, len(source), 1
     if graph.function and graph.ast_size and source:
         start, last = graph.spans[0].tolist()
-        first, first_line = max(source.rfind(b"\n", 0, start), source.rfind(b"\r", 0, start)) + 1, int(graph.lines[0])
+        first, first_line = (max(source.rfind(b"\n", 0, start), source.rfind(b"\r", 0, start)) + 1, int(graph.lines[0]))
     cuts = np.unique(np.append(graph.spans, [first, last]).clip(first, last)).tolist()
     return {
         "title": ": ".join(filter(None, (graph.path, graph.function))) or graph.language,

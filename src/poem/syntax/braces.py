@@ -2,7 +2,9 @@
 
 import re
 
-_BRACE_OR_TEXT = re.compile(rb'''[{}]|//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])\'''', re.DOTALL)
+_BRACE_OR_TEXT = re.compile(
+    rb'''[{}]|//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])\'''', re.DOTALL
+)
 
 
 def missing_braces(text: bytes) -> bytes:

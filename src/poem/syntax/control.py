@@ -124,7 +124,7 @@ def if_statement(walk: Walk, node: int) -> Task:
     def arms() -> Iterator[tuple[Test | None, Work]]:
         arm: int | None = node
         while arm is not None and tree.kinds[arm] == "if_statement":
-            yield condition(walk, tree.field(arm, "condition")), statement(walk, tree.field(arm, "consequence"))
+            yield (condition(walk, tree.field(arm, "condition")), statement(walk, tree.field(arm, "consequence")))
             arm = tree.field(arm, "alternative")
             if arm is not None and tree.kinds[arm] == "else_clause":
                 arm = next(iter(tree.parts[arm]), None)
@@ -140,7 +140,7 @@ def statement(walk: Walk, node: int | None) -> Task:
 
 def conditional(walk: Walk, node: int) -> Task:
     """`a ? b : c`, and `a ?: c`."""
-    first, *rest = walk.tree.parts[node] or [None]
+    first, rest = next(iter(walk.tree.parts[node]), None), walk.tree.parts[node][1:]
     arms = [(condition(walk, first), rest[0] if len(rest) > 1 else None), (None, rest[-1] if rest else None)]
     return choose(walk, node, arms, has_value=True)
 

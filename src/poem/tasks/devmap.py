@@ -88,7 +88,9 @@ def _divide(samples: Samples, table: Table, split: str) -> tuple[Samples, list[F
     return by_kernel, make_folds(replace(samples, rows=rows), "leave-one-group-out", _FOLDS, PUBLISHED_SEED)
 
 
-def _speedups(outcome: Outcome, classes: Sequence[str], times: dict[str, Floats], kernels: Sequence[str]) -> dict[str, Any]:
+def _speedups(
+    outcome: Outcome, classes: Sequence[str], times: dict[str, Floats], kernels: Sequence[str]
+) -> dict[str, Any]:
     """Geometric means, over always using the GPU."""
     chose_cpu = np.array([name.upper() == "CPU" for name in classes])[outcome.probabilities.argmax(1)]
     logs = np.log(times["GPU"] / np.where(chose_cpu, times["CPU"], times["GPU"]))

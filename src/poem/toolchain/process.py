@@ -32,15 +32,11 @@ def kill_group(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def run_compiler(
-    name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None
-) -> bytes:
+def run_compiler(name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None) -> bytes:
     """Feed `source` to the command and return what it prints."""
     pipe = subprocess.PIPE
     try:
-        process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, start_new_session=True
-        )
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, start_new_session=True)
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from error
     with process:

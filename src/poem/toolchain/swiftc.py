@@ -13,4 +13,6 @@ def emit_llvm(source: bytes, flags: Sequence[str], timeout: float) -> bytes:
     executable = shutil.which("swiftc")
     if executable is None:
         raise CompileError("swiftc is not on PATH")
-    return run_compiler("swiftc", (executable, *_IR_FLAGS, *flags, "-"), source, timeout=timeout)
+    # It refuses a file for one byte that is not UTF-8, even in a comment. Each becomes a `?`.
+    text = source.decode(errors="surrogateescape").encode(errors="replace")
+    return run_compiler("swiftc", (executable, *_IR_FLAGS, *flags, "-"), text, timeout=timeout)

@@ -9,7 +9,9 @@ from poem.ir.jvm import class_file
 from poem.ir.jvm.class_file import ClassFile, Member
 
 _TYPE = re.compile(r"\[*(?:L[^;]+;|[A-Z])")
-_PRIMITIVES = dict(zip("ZBCSIJFDV", "boolean byte char short int long float double void".split(), strict=True))  # noqa: SIM905
+_PRIMITIVES = dict(
+    zip("ZBCSIJFDV", ["boolean", "byte", "char", "short", "int", "long", "float", "double", "void"], strict=True)
+)
 _SIZES = {"l": 2, "d": 2}
 _CONDITIONS = ("eq", "ne", "lt", "ge", "gt", "le")
 
@@ -53,7 +55,17 @@ def _move(opcode: int, local: int) -> Instruction:
 def _without_operands() -> dict[int, Instruction]:
     constants = [("null", ""), *(("int", n) for n in range(-1, 6)), ("long", 0), ("long", 1)]
     constants += [("float", 0), ("float", 1), ("float", 2), ("double", 0), ("double", 1)]
-    shuffles = ((1, ""), (2, ""), (1, "00"), (2, "101"), (3, "2012"), (2, "0101"), (3, "12012"), (4, "230123"), (2, "10"))
+    shuffles = (
+        (1, ""),
+        (2, ""),
+        (1, "00"),
+        (2, "101"),
+        (3, "2012"),
+        (2, "0101"),
+        (3, "12012"),
+        (4, "230123"),
+        (2, "10"),
+    )
     arithmetic = [
         _operation(t + name, t + t, t, throws=name in ("div", "rem") and t in "il")
         for name in ("add", "sub", "mul", "div", "rem")
@@ -131,7 +143,9 @@ def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction
         return _WITHOUT_OPERANDS[opcode], 1
     if opcode in _BRANCHES or opcode == 200:
         size = 4 if opcode == 200 else 2
-        return _BRANCHES.get(opcode, _BRANCHES[167])._replace(targets=(offset + number(1, size, signed=True),)), size + 1
+        return _BRANCHES.get(opcode, _BRANCHES[167])._replace(
+            targets=(offset + number(1, size, signed=True),)
+        ), size + 1
     if opcode in (16, 17):
         return _constant("int", number(1, opcode - 15, signed=True)), opcode - 14
     if opcode in (18, 19, 20):
@@ -155,7 +169,12 @@ def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction
     name = class_label(owner.class_name(number(1, 2)))
     if opcode == 197:
         return _operation(f"new {name}", "i" * number(3, 1), "a", throws=True), 4
-    label, takes = {187: ("new {}", ""), 189: ("new {}[]", "i"), 192: ("checkcast {}", "a"), 193: ("instanceof {}", "a")}[opcode]
+    label, takes = {
+        187: ("new {}", ""),
+        189: ("new {}[]", "i"),
+        192: ("checkcast {}", "a"),
+        193: ("instanceof {}", "a"),
+    }[opcode]
     return _operation(label.format(name), takes, "a", throws=opcode != 193), 3
 
 

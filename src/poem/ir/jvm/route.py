@@ -93,7 +93,7 @@ class _Lowering:
             stack += [routine.shared(label, label, line)] * instruction.gives
         elif kind == "increment":
             nodes.append(node := routine.add("iadd", line))
-            self._uses += (self._read(instruction.local), node, 0), (routine.shared(label, label, line), node, 1)
+            self._uses += ((self._read(instruction.local), node, 0), (routine.shared(label, label, line), node, 1))
             self._write(instruction.local, node)
         else:
             nodes.append(node := routine.add(label, line))

@@ -99,11 +99,10 @@ def _candidates(code: bytes, spans: list[Span], words: list[bytes]) -> Iterator[
         if not word.startswith(b"("):
             continue
         before = words[index - 1] if index else b""
-        if inner := _RETURNS_FUNCTION_POINTER.match(code, *span):
-            if not inner[0].lstrip(b"( ").startswith(tuple(TYPE_WORDS | QUALIFIERS)):
-                yield inner.span(1), items(code, inner.end() - 1, span[1])[0]
-                continue
-        if before.startswith(b"("):
+        inner = _RETURNS_FUNCTION_POINTER.match(code, *span)
+        if inner and not inner[0].lstrip(b"( ").startswith(tuple(TYPE_WORDS | QUALIFIERS)):
+            yield inner.span(1), items(code, inner.end() - 1, span[1])[0]
+        elif before.startswith(b"("):
             if name := _PARENTHESISED_NAME.match(code, *spans[index - 1]):
                 yield name.span(1), span
         elif _is_name(before):

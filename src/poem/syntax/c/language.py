@@ -173,7 +173,7 @@ def _conditional_compilation(walk: Walk, node: int) -> Task:
         arm: int | None = node
         while arm is not None:
             test = None if tree.kinds[arm] == "preproc_else" else control.unknown_outcome(walk, arm, "#if", None)
-            yield test, control.statements(walk, [part for part in tree.parts[arm] if tree.fields[part] is None])
+            yield (test, control.statements(walk, [part for part in tree.parts[arm] if tree.fields[part] is None]))
             arm = tree.field(arm, "alternative")
 
     return control.choose(walk, node, arms())

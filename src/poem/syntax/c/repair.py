@@ -2,15 +2,7 @@
 
 import re
 
-from poem.syntax.c.lexing import (
-    KEYWORDS,
-    QUALIFIERS,
-    TAGS,
-    TYPE_WORDS,
-    blank,
-    last_before,
-    word_after,
-)
+from poem.syntax.c.lexing import KEYWORDS, QUALIFIERS, TAGS, TYPE_WORDS, blank, last_before, word_after
 from poem.syntax.tree import Span
 
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|\S")
@@ -19,9 +11,7 @@ _STATEMENT_CALL = re.compile(rb"(?:[;{}:)]|\belse|\bdo)\s*\b([A-Za-z_]\w*)\s*(?=
 _LOOP_NAME = re.compile(rb"(?i)each|loop|iter|while|repeat|(?:^|_)(?:for|rep)(?:$|_|all)")
 _BARE_BLOCK_MACRO = re.compile(rb"[;{}]\s*\b([A-Za-z_]\w*)\s*(?=\{)")
 _MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
-_TYPE_AS_ARGUMENT = re.compile(
-    rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])"
-)
+_TYPE_AS_ARGUMENT = re.compile(rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])")
 _CASE_RANGE = re.compile(rb"\bcase\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
 
 

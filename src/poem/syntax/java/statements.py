@@ -139,7 +139,9 @@ def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> T
     tree, resource = walk.tree, resources[0]
     token = tree.field(resource, "name")
     inputs: list[int] = []
-    value = yield from expressions.right_side(walk, resource if token is None else tree.field(resource, "value"), inputs)
+    value = yield from expressions.right_side(
+        walk, resource if token is None else tree.field(resource, "value"), inputs
+    )
     if token is not None:
         value = expressions.bind(walk, token, value, inputs)
 
@@ -153,8 +155,8 @@ def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> T
 
 
 def _assert(walk: Walk, node: int) -> Task:
-    test, *message = walk.tree.parts[node] or [None]
-    failure = jumps.throw(walk, node, message[0] if message else None)
+    parts = iter(walk.tree.parts[node])
+    test, failure = next(parts, None), jumps.throw(walk, node, next(parts, None))
     return control.choose(walk, node, [(control.condition(walk, test), None), (None, failure)])
 
 

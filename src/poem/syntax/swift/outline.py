@@ -31,12 +31,15 @@ def outline(text: bytes) -> Outline:
     shown = disguise(text)
     root = _parse(shown + missing_braces(text))
     functions = list(_functions(Piece(root.children, 0, len(text))))
-    pieces, position = [], 0
+    pieces: list[Piece] = []
+    position = 0
     for name, start, end in _lost(text, functions) if root.has_error else ():
         if start >= position:
             alone = Piece(_parse(shown[start:end]).children, start, end, start)
             functions = [
-                found for found in functions if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
+                found
+                for found in functions
+                if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
             ]
             functions += [found for found in _functions(alone) if found.start > start]
             functions.append(Function(name, start, end, partial(replace, alone)))

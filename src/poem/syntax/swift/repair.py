@@ -15,7 +15,13 @@ _UNKNOWN = (
 _SEMICOLON = rb"(?P<semicolon>;)"  # which the parser takes only in some places
 _COMMENT = rb"(?P<comment>%s)" % _BLOCK_COMMENT  # before a statement, it joins that to the one above
 _FILLER = {"name": b"x", "condition": b"x", "semicolon": b"\n"}
-_STRUCTURE = re.compile(_BLOCK_COMMENT + b"|" + _LINE_COMMENT_OR_STRING + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))", re.DOTALL)
+_STRUCTURE = re.compile(
+    _BLOCK_COMMENT
+    + b"|"
+    + _LINE_COMMENT_OR_STRING
+    + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))",
+    re.DOTALL,
+)
 _ALL = re.compile(b"|".join((_COMMENT, _LINE_COMMENT_OR_STRING, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
 
 
@@ -44,4 +50,4 @@ def functions_by_braces(text: bytes) -> Iterator[tuple[str, int, int]]:
         elif match[0] == b"}" and opened:
             head = head if parentheses else None
             if closed := opened.pop():
-                yield (closed[1] or closed[2]).decode(errors="replace").strip("`"), closed.start(), match.end()
+                yield ((closed[1] or closed[2]).decode(errors="replace").strip("`"), closed.start(), match.end())

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+CPU_TORCH := torch==2.13.0+cpu
+CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+
+.PHONY: install demo test lint
+
+install: $(READY)
+
+# On Linux, PyPI's torch brings several GB of CUDA. Without an NVIDIA driver, look for a CPU build first.
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	command -v nvidia-smi >/dev/null \
+	  || $(BIN)/pip install --quiet $(CPU_TORCH) 2>/dev/null \
+	  || $(BIN)/pip install --quiet $(CPU_TORCH) --index-url $(CPU_TORCH_INDEX) 2>/dev/null \
+	  || echo "Found no CPU-only torch, so the usual one is installed."
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: $(READY)
+	$(BIN)/poem data demo -o demo
+	$(BIN)/poem train demo/train.csv -o demo/model.poem --epochs 20
+	$(BIN)/poem predict demo/model.poem demo/new
+	$(BIN)/poem graph examples -o demo/graphs.html
+	@echo "Open demo/graphs.html to see the graphs of examples/."
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports

@@ -1,0 +1,29 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    def python(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        command = [sys.executable, *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
+
+    python("-m", "pip", "install", "--no-deps", "--no-index", "--no-build-isolation", "--target", "site", ROOT)
+    assert python("-c", "import poem; print(poem.__file__)").startswith(str(tmp_path))
+    poem = tmp_path / "site" / "bin" / "poem"
+    python(poem, "data", "demo", "-o", ".")
+    python(poem, "train", "train.csv", "-o", "model", "--ir", "source", "--epochs", "1")
+    assert len(python(poem, "predict", "model", "new", "--format", "json").splitlines()) == 6
+    # These need the files in the wheel that are not Python.
+    routes = {"saxpy.cl": "llvm", "Lines.java": "jvm" if shutil.which("javac") else "source"}
+    for name, route in routes.items():
+        assert json.loads(python(poem, "graph", ROOT / "examples" / name, "--no-cache"))["ir_route"] == route
+    assert "<svg" in python(poem, "graph", "new/safe-1.c", "--format", "html")
