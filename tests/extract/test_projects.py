@@ -79,6 +79,14 @@ def test_a_compilation_database_gives_flags_and_nothing_in_it_runs(tmp_path, for
     assert set(tmp_path.rglob("*")) == before
 
 
+def test_a_function_does_not_get_those_that_a_macro_above_it_defines(tmp_path):
+    make(
+        tmp_path, {"a.c": "#define MAKE(f) int f(int a) { return a + 1; }\nMAKE(x)\nMAKE(y)\nint z(void) { return 0; }"}
+    )
+    (graph,) = poem.build_graphs(tmp_path, per="function")
+    assert graph.labels[graph.ast_size :] == ["ret i32", "i32 0"]
+
+
 def test_only_flags_that_affect_parsing_pass():
     given = "-O2 -Iinc -isystem sys -D A=1 -UB -D@file -std=gnu11 -Xclang -DC -include @x -fpass-plugin=p -mavx2"
     assert parsing_flags(given.split(), "c", Path("/p")) == (
@@ -92,7 +100,9 @@ def test_only_flags_that_affect_parsing_pass():
 def test_a_bad_compilation_database_is_named(tmp_path, text, cause):
     make(tmp_path, {"a.c": FUNCTION, "compile_commands.json": text})
     with pytest.raises(poem.PoemError, match=f"compile_commands.json: .*{cause}"):
-        poem.build_graphs(tmp_path)
+        poem.build_graphs(tmp_path, compile_commands=tmp_path)
+    with pytest.warns(poem.PoemWarning, match=cause):
+        assert len(list(poem.build_graphs(tmp_path))) == 1
 
 
 def test_the_cache_follows_content_headers_and_flags(tmp_path, monkeypatch):

@@ -58,6 +58,11 @@ def test_a_lambda_is_part_of_its_method_and_a_neighbour_on_the_same_line_is_not(
     assert not any("strip" in label or "<init>" in label for label in program.labels)
 
 
+def test_a_method_does_not_get_the_lambda_of_a_neighbour_on_its_line():
+    program = compiled("class A { Runnable g() { return () -> System.gc(); } int f() { return 2; } }")
+    assert program.labels[program.graph.ast_size :] == ["this", "int 2", "ireturn"]
+
+
 @pytest.mark.parametrize("cases", ["1 2 3", "1 200 90000"])
 def test_dense_and_sparse_switches(cases):
     arms = "".join(f"case {value}: return {index};\n" for index, value in enumerate(cases.split()))

@@ -22,6 +22,13 @@ from poem.syntax.languages import grammar_of
         ("do { a(); } while (0); b();", "a>b"),
         ("a(); list_for_each(n, head) { if (b()) continue; c(); } d();", "a>b a>d b>b b>c b>d c>b c>d"),
         ("a(); for_each_cpu(n) b(); c();", "a>b a>c b>b b>c"),
+        ("a(); TAKE_LOCK if (n) { b(); } c();", "a>b a>c b>c"),
+        ("a(); TRACE(n) while (n) { b(); } c();", "a>b a>c b>b b>c"),
+        ("a(); if (n) { b(); UNLOCK return; } c();", "a>b a>c"),
+        ("a(); Py_BEGIN_ALLOW_THREADS b(n); Py_END_ALLOW_THREADS c(n);", "a>b b>c"),
+        ("a(); __attribute__((opencl_unroll_hint(2))) for (; n; ) { b(); } c();", "a>b a>c b>b b>c"),
+        ("a(); goto *table[n]; one: b(); return; two: c();", "a>b a>c"),
+        ("a(); _Generic(n, int: b(), default: c()); d();", "a>b a>c b>d c>d"),
     ],
 )
 def test_control_flow(body, order):
@@ -70,6 +77,27 @@ def test_a_function_never_vanishes_whatever_its_head(head):
 )
 def test_fragments_keep_their_flow(text):
     assert Program(text).call_order() == {"a>b"}
+
+
+def test_a_loop_macro_keeps_its_name():
+    assert {"list_for_each", "call list_for_each"} <= set(
+        Program("void f(L *p) { list_for_each(p, all) { a(p); } }").labels
+    )
+
+
+def test_a_struct_tag_is_not_the_variable_of_its_name():
+    program = Program("void f(struct file *file) {\nstruct file *other = g(sizeof(struct file));\nuse(file);\n}")
+    assert program.edges("LastUse") == ["file@3 > file@1.2"]
+
+
+def test_which_value_an_expression_has():
+    program = Program("void f(int i, int j) {\na(i++,\n++j);\nb(g() ?: 7);\n}")
+    assert program.inputs("call a@2") == {(0, "param@1"), (1, "assign ++@3")}
+    assert program.inputs("phi@4") == {(0, "call g@4"), (1, "int 7@4")}
+
+
+def test_a_nul_in_a_string_does_not_make_a_file_binary():
+    assert Program("// " + "-" * 600 + '\nvoid own(void) { a("\0\0"); b(); }').call_order() == {"a>b"}
 
 
 def test_structs_and_initialisers_are_no_functions():

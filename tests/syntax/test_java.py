@@ -96,5 +96,35 @@ def test_a_bare_or_unusual_member_is_found(text):
     assert Program(text, "java", function="own").call_order() == {"a>b"}
 
 
+def test_calls_reach_the_method_of_their_receivers_class():
+    program = Program(
+        """
+        class A { static void run() { a(); } }
+        class B { void run() { b(); }
+            void go(A first, List other) { run();
+                A.run();
+                first.run();
+                other.run(); } }
+        """,
+        "java",
+    )
+    assert program.edges("ControlFlow") == [
+        *("call function@3 > call b@2", "call function@4 > call a@1", "call function@5 > call a@1")
+    ]
+    assert program.labels.count("run") == 1
+
+
+def test_an_anonymous_class_captures_variables():
+    program = Program("void f(int x) {\nstart(new Runnable() { public void run() { use(x); } });\n}", "java")
+    assert program.edges("LastUse") == ["x@2 > x@1"]
+    assert program.inputs("call use@2") == {(0, "param@1")}
+
+
+@pytest.mark.parametrize(("test", "earlier"), [("o instanceof S s", set()), ("!(o instanceof S s)", {"s@2"})])
+def test_a_pattern_variable_outlives_only_a_negated_test(test, earlier):
+    program = Program(f"void f(Object o) {{\nif ({test}) return;\nuse(s);\n}}", "java")
+    assert program.targets("LastUse", "s@3") == earlier
+
+
 def test_a_declaration_alone_still_has_both_views():
     assert set(poem.build_graph("abstract int f(int a);", "java", "source").views) == {"ast", "ir"}

@@ -16,6 +16,9 @@ from poem.syntax.languages import grammar_of
         ("switch a() {\ncase 1: b()\nfallthrough\ncase 2: c()\ndefault: d()\n}\ne()", "a>b a>c a>d b>c c>e d>e"),
         ("switch a() {\ncase let x where b(): c()\ndefault: d()\n}", "a>b a>d b>c b>d"),
         ("out: for x in a() { for y in x { if b() { break out } }; c() }; d()", "a>b a>c a>d b>b b>c b>d c>b c>c c>d"),
+        ("switch a() {\ncase 1: if x { b()\nfallthrough }\nc()\ndefault: d()\n}", "a>b a>c a>d b>d"),
+        ("do { let x = try a() + b(c()) } catch { d() }", "a>c a>d b>d c>b c>d"),
+        ("do { for try await x in a() { b() } } catch { c() }", "a>b a>c b>b b>c"),
         ("repeat { a() } while b(); c()", "a>b b>a b>c"),
         ("a()\n#if X\nb()\n#else\nc()\n#endif\nd()", "a>b a>c b>d c>d"),
         ("let v = a() ?? b(); c()", "a>b a>c b>c"),
@@ -63,6 +66,31 @@ def test_a_call_binds_tighter_than_an_operator():
 def test_numbered_parameters_belong_to_their_own_closure():
     program = Program('func f(n: Int) {\na { $0 + $0 }\nb { "\\($0) of \\(n)" }\n}', "swift")
     assert program.edges("LastLexicalUse") == ["$0@2.2 > $0@2", "n@3 > n@1"]
+
+
+@pytest.mark.parametrize(
+    ("body", "inputs"),
+    [
+        ("var v = 1\n(n, v) = (3, 4)\nuse(v)", {"assign@3"}),
+        ("#if X\nlet v = 1\n#else\nlet v = 2\n#endif\nuse(v)", {"assign@3", "assign@5"}),
+        ("use(Array<Int>(repeating: n, count: 0))", {"call Array@2"}),
+        ("var v = 1\nfunc inner() { v += 1 }\ninner()\nuse(v)", {"assign@2", "assign +=@3"}),
+    ],
+)
+def test_where_a_value_comes_from(body, inputs):
+    program = Program(f"func f(n: Int) {{\n{body}\n}}", "swift")
+    assert program.inputs(f"call use@{body.count(chr(10)) + 2}") == {(0, name) for name in inputs}
+
+
+@pytest.mark.parametrize("body", ["if x { 1 } else { 2 }", "switch x { case true: 1; default: 2 }"])
+def test_a_body_that_is_one_choice_returns_its_value(body):
+    program = Program(f"func f(x: Bool) -> Int {{ {body} }}", "swift")
+    assert program.inputs("ret@1") == {(0, "phi@1")}
+    assert program.inputs("phi@1") == {(0, "int 1@1"), (1, "int 2@1")}
+
+
+def test_the_wildcard_is_no_variable():
+    assert Program("func f() {\n_ = a()\n_ = b()\n}", "swift").edges("LastUse") == []
 
 
 TYPE = """

@@ -37,7 +37,7 @@ class Builder:
         if job.by_function and not wanted and source.text.strip():
             return
         compiled = self._compile(source)
-        owners = _Owners(outline.functions, compiled.routines, source)
+        owners = _Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
         for function in wanted if job.by_function and wanted else [None]:
             walk = walk_code(grammar, outline, function)
             if len(walk.tree.kinds) == 1:
@@ -81,8 +81,9 @@ class Builder:
 class _Owners:
     """Which compiled routines lie within a function: its own, its closures and its nested functions."""
 
-    def __init__(self, functions: Sequence[Function], routines: Sequence[Routine], source: Source) -> None:
+    def __init__(self, functions: Sequence[Function], routines: Sequence[Routine], source: Source, nests: bool) -> None:
         self._source = source
+        self._nests = nests
         self._routines = routines
         self._by_line = sorted((routine.line, index) for index, routine in enumerate(routines))
         self._names = {function.name for function in functions}
@@ -94,4 +95,6 @@ class _Owners:
         # Its first and last lines may also hold its neighbours. A macro may have given it another name.
         names = {routine.name for routine in within}
         own = {function.name, None} if function.name in names else names - self._names
+        if function.name in names and not self._nests:  # the rest were made by macros before its head
+            return [routine for routine in within if routine.name == function.name]
         return [routine for routine in within if first < routine.line < last or routine.name in own]

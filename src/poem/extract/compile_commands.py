@@ -3,9 +3,10 @@
 import json
 import os
 import shlex
+import warnings
 from pathlib import Path
 
-from poem.errors import PoemError
+from poem.errors import PoemError, PoemWarning, describe
 from poem.extract.flags import parsing_flags
 
 FILE_NAME = "compile_commands.json"
@@ -29,7 +30,11 @@ class CompileCommands:
         if folder not in self._by_folder:
             found = next((one for one in (folder / FILE_NAME, folder / "build" / FILE_NAME) if one.is_file()), None)
             if found:
-                self._by_folder[folder] = read_database(found)
+                try:
+                    self._by_folder[folder] = read_database(found)
+                except (PoemError, OSError) as error:
+                    warnings.warn(f"{describe(error)}; going on without its flags", PoemWarning, stacklevel=1)
+                    self._by_folder[folder] = {}
             else:
                 is_top = folder == folder.parent or (folder / ".git").exists()
                 self._by_folder[folder] = {} if is_top else self._nearest(folder.parent)

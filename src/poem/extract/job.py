@@ -12,6 +12,7 @@ from poem.toolchain.process import DEFAULT_TIMEOUT
 # Raise this whenever the same code would give another graph. Models record it.
 FRONT_END_VERSION = 1
 LLVM = "llvm"  # the language of .ll and .bc files
+_LONGEST_TIMEOUT = 86400
 IR_CHOICES = ("auto", "compiler", "source")
 
 
@@ -34,8 +35,8 @@ class Job:
         check_choice("language", self.language, (*LANGUAGES, LLVM))
         check_choice("IR route", self.ir, IR_CHOICES)
         check_choice("unit", self.per, ("file", "function"))
-        if not self.timeout > 0:
-            raise PoemError(f"the time limit must be above 0, not {self.timeout:g}")
+        if not 0 < self.timeout <= _LONGEST_TIMEOUT:
+            raise PoemError(f"the time limit must be above 0 and at most {_LONGEST_TIMEOUT} s, not {self.timeout:g}")
 
     @property
     def by_function(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from poem.graph.program import View
-from poem.graph.reaching import NOTHING
+from poem.graph.reaching import NEAREST, NOTHING
 from poem.ir.routine import Routine, link
 from poem.syntax.body import ENTRY, EXIT, Body
 from poem.syntax.tree import Tree
@@ -13,15 +13,19 @@ _TERMINATORS = frozenset(("br", "switch", "ret", "throw", "unreachable"))
 
 
 def lower(walk: Walk, ast: View) -> View:
-    # Overloads are told apart by arity. A call that matches none goes to the first of that name.
-    symbols: dict[Hashable, int] = {}
+    # With no types to go by, a call leads to each of the best matches by name, arity and owner.
+    symbols: dict[Hashable, list[int]] = {}
     for index, body in enumerate(walk.bodies):
-        symbols.setdefault((body.name, body.arity), index)
-        symbols.setdefault(body.name, index)
+        for key in _best_to_worst(body.name, body.arity, body.owner):
+            symbols.setdefault(key, []).append(index)
     return link([_routine(index, body, walk.tree, ast, symbols) for index, body in enumerate(walk.bodies)])
 
 
-def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Hashable, int]) -> Routine:
+def _best_to_worst(name: str | None, arity: int, owner: str | None) -> list[Hashable]:
+    return [(name, arity, owner), (name, owner), (name, arity), name]
+
+
+def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Hashable, list[int]]) -> Routine:
     routine = Routine(symbol)
     labels, nodes, lines, starts, ends = body.labels, body.nodes, ast.lines, tree.starts, tree.ends
     made: dict[int, int] = {}
@@ -48,7 +52,8 @@ def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Ha
                     value = shared((body.reads[operand],), operand) if source == NOTHING else made[source]
                     routine.data_flow(value, user, position)
     for step, callee in body.callees.items():
-        routine.references.append((made[step], symbols.get(callee, symbols.get(callee[0])), labels[step], True))
+        matches = next((symbols[key] for key in _best_to_worst(*callee) if key in symbols), [])
+        routine.references += [(made[step], match, labels[step], True) for match in matches[:NEAREST]]
     _connect(routine, body, [[made[step] for step in steps] for steps in body.blocks], lines[body.node])
     return routine
 

@@ -11,10 +11,11 @@ ENTRY, EXIT = 0, 1
 class Body:
     """Steps are instructions (listed in `blocks`), reads of variables, constants and parameters."""
 
-    def __init__(self, name: str | None, node: int) -> None:
+    def __init__(self, name: str | None, node: int, arity: int = 0, owner: str | None = None) -> None:
         self.name = name
         self.node = node
-        self.arity = 0
+        self.arity = arity
+        self.owner = owner  # the type that it is a method of
 
         # By step:
         self.labels: list[str] = []
@@ -22,7 +23,7 @@ class Body:
         self.operands: list[Sequence[int | None]] = []
         self.reads: dict[int, Hashable] = {}
         self.constants: set[int] = set()
-        self.callees: dict[int, tuple[str, int]] = {}  # name and arity, if the graph defines it
+        self.callees: dict[int, tuple[str, int, str | None]] = {}  # name, arity and owner, if the graph defines it
 
         # By block:
         self.blocks: list[list[int]] = [[], []]

@@ -141,8 +141,24 @@ def statement(walk: Walk, node: int | None) -> Task:
 def conditional(walk: Walk, node: int) -> Task:
     """`a ? b : c`, and `a ?: c`."""
     first, rest = next(iter(walk.tree.parts[node]), None), walk.tree.parts[node][1:]
-    arms = [(condition(walk, first), rest[0] if len(rest) > 1 else None), (None, rest[-1] if rest else None)]
-    return choose(walk, node, arms, has_value=True)
+    if first is None or len(rest) > 1:
+        arms = zip((condition(walk, first), None), rest[:1] + rest[-1:], strict=False)
+        return (yield choose(walk, node, arms, has_value=True))
+    known = len(walk.tokens)
+    value = yield first
+    variables = walk.tokens[known : known + CONDITION_VARIABLES]
+
+    def run(yes: int, no: int, _: list[int]) -> Task:
+        yield None
+        branch(walk, node, value, yes, no, variables)
+        return None
+
+    def itself() -> Task:
+        yield None
+        return value
+
+    test = Test([walk.unwrap(first)], run)
+    return (yield choose(walk, node, [(test, itself()), (None, rest[0] if rest else None)], has_value=True))
 
 
 def loop(
@@ -251,9 +267,12 @@ def case_guard(walk: Walk, frame: Frame, node: int) -> Task:
     return None
 
 
-def function(walk: Walk, node: int, name: str | None, content: Work) -> Task:
+def function(walk: Walk, node: int, name: str | None, content: Work, arity: int = 0) -> Task:
+    if walk.scopes.depth:  # inside another function, whose variables it can use
+        yield closure(walk, node, content)
+        return None
     outer = walk.place
-    walk.bodies.append(Body(name, node))
+    walk.bodies.append(Body(name, node, arity, walk.enclosing_type(node)))
     walk.place = Place(walk.bodies[-1])
     with walk.scopes.nested(), keeping_guards(walk):
         yield content

@@ -1,12 +1,12 @@
 """Operators, assignments, declarations and calls, for any language."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 from poem.syntax.control import branch_on
 from poem.syntax.grammar import Task, Value, Work
 from poem.syntax.jumps import may_throw
 from poem.syntax.tree import MASKED
-from poem.syntax.walk import DEAD, Walk
+from poem.syntax.walk import Walk
 
 _PUNCTUATION = frozenset("()[]{},;:")
 
@@ -78,16 +78,18 @@ def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
         return None
     operator = next((tree.labels[child] for child in tree.children[node] if child not in parts), "=")
     target, source = walk.unwrap(parts[0]), parts[-1] if len(parts) > 1 else None
+    gives_old_value = source is None and parts[0] == tree.children[node][0]
     inputs: list[int] = []
     if plain := assigned_variable(walk, target):
         token, variable = plain
         value = yield from right_side(walk, source, inputs)
+        walk.computed_from[token] = inputs
         if operator == "=":
             walk.write(token, variable, step := walk.emit("assign", node, value))
-        else:
-            walk.define(variable, step := walk.emit(f"assign {operator}", node, walk.read(token, variable), value))
-        walk.computed_from[token] = inputs
-        return step
+            return step
+        old = walk.read(token, variable)
+        walk.define(variable, step := walk.emit(f"assign {operator}", node, old, value))
+        return old if gives_old_value else step
     value = None if target_first else (yield from right_side(walk, source, inputs))
     first = len(walk.tokens)
     address = yield target
@@ -95,13 +97,14 @@ def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
         walk.computed_from[walk.tokens[first]] = inputs
     if target_first:
         value = yield from right_side(walk, source, inputs)
-    return walk.emit("store" if operator == "=" else f"store {operator}", node, value, address)
+    step = walk.emit("store" if operator == "=" else f"store {operator}", node, value, address)
+    return address if gives_old_value else step
 
 
 def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> int:
     """Declare a local that starts with `value`, and give the step that does so."""
     step = walk.emit("declare" if value is None else "assign", token, value)
-    walk.write(token, walk.declare(token), step, fresh=True)
+    walk.write(token, walk.declare(token, again=True), step, fresh=True)
     walk.computed_from[token] = list(inputs)
     return step
 
@@ -110,33 +113,3 @@ def initialise(walk: Walk, token: int, source: Work) -> Task:
     inputs: list[int] = []
     bind(walk, token, (yield from right_side(walk, source, inputs)), inputs)
     return None
-
-
-def call(
-    walk: Walk, node: int, name: int | None, receiver: Work, arguments: Iterable[Work], *, qualifier: str = ""
-) -> Task:
-    """`name` is the callee's token, if it has one. `qualifier` is the receiver's text, or empty for `this`."""
-    text = "" if name is None else walk.tree.labels[name]
-    operands = [] if receiver is None else [(yield receiver)]
-    given = len(operands)
-    for argument in arguments:
-        operands.append((yield argument))
-    defined = name is not None and not qualifier and text in walk.functions
-    step = walk.emit("call function" if defined else f"call {text}".rstrip(), node, *operands)
-    if name is not None and defined:
-        walk.roles[name] = "function"
-        walk.place.body.callees[step] = text, len(operands) - given
-    if walk.tree.kinds[node] in walk.grammar.throwing:
-        may_throw(walk)
-    full_name = f"{qualifier}.{text}" if qualifier else text
-    if full_name in walk.never_return or (not defined and full_name in walk.grammar.never_return):
-        walk.emit("unreachable", node)
-        walk.place.block = DEAD
-    return step
-
-
-def call_expression(walk: Walk, node: int, callee: int | None, arguments: Iterable[Work]) -> Task:
-    """A call by name, unless the callee is a variable or an expression."""
-    if callee is not None and walk.is_variable(callee) and walk.tree.labels[callee] not in walk.scopes.visible:
-        return call(walk, node, callee, None, arguments)
-    return call(walk, node, None, callee, arguments)

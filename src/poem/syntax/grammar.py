@@ -50,6 +50,7 @@ class Grammar:
     opaque: Collection[str]  # hold no variables and do nothing
     comments: Collection[str]
     mistaken_variables: Collection[str] = ()  # tokens that are variables if one of their name is in scope
+    types: Collection[str] = ()  # declarations that hold methods
     throwing: Collection[str] = ()  # operations that can raise an exception
     # Fields in which a token of a `variables` kind names something else, such as a member.
     member_fields: Collection[str] = ()

@@ -12,7 +12,7 @@ MAX_SOURCE_BYTES = 32 << 20
 MAX_NESTING = 5000
 _BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
-_BYTES_PER_STRAY_NUL = 1000  # real code has the odd one in a string
+_HEAD = 512  # a NUL here marks a binary file; further on, real code has some in strings
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _TOKEN = re.compile(rb"\w+|\S")
 
@@ -34,7 +34,7 @@ class Source:
 
     def __init__(self, content: bytes) -> None:
         check_size(len(content))
-        if content.count(b"\0") * _BYTES_PER_STRAY_NUL > len(content):
+        if b"\0" in content[:_HEAD] or 2 * content.count(b"\0") > len(content):
             raise PoemError("not source text: it has NUL bytes (if it is UTF-16, save it as UTF-8)")
         if content.startswith(codecs.BOM_UTF8):
             content = b"   " + content[3:]

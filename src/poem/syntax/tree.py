@@ -10,7 +10,7 @@ Span = tuple[int, int]
 MASKED = "masked"
 _NO_CHILDREN: list[int] = []
 _WORD_OR_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|\w+|[^\s\\]')
-_LINE_END = re.compile(r"\r\n?")
+_LINE_END = re.compile(r"\r?\n\s*")
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Tree:
                 label = text[start:end].decode(errors="replace")
                 if kind[0] == "#" or kind == "preproc_arg":
                     label = _without_layout(label)
-                elif "\r" in label:
+                elif "\n" in label:  # in a string of several lines
                     label = _LINE_END.sub("\n", label)
                 if kind == "number_literal" and label[0] in "+-":
                     self._add_signed_number(label, field, parent, start, end)

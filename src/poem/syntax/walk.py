@@ -26,6 +26,7 @@ class Frame:
     name: str | None = None
     values: list[Value] = field(default_factory=list)
     exhaustive: bool = False
+    next_case: int = DEAD  # where `fallthrough` goes
     interrupted: dict[tuple[int, int], None] = field(default_factory=dict)  # jumps to resume after a cleanup
 
 
@@ -39,6 +40,7 @@ class Place:
     frames: list[Frame] = field(default_factory=list)
     goto_targets: dict[str, int] = field(default_factory=dict)
     right_sides: list[list[int]] = field(default_factory=list)  # variable tokens seen in open assignments
+    tried: range = range(0)  # the bytes that Swift's latest `try` covers
     entered: set[int] = field(default_factory=set)  # blocks that some edge leads to
 
 
@@ -47,6 +49,9 @@ class Walk:
         self.tree = tree
         self.grammar = grammar
         self.functions = functions
+        self.types = {
+            name for node, kind in enumerate(tree.kinds) if kind in grammar.types and (name := _name_of(tree, node))
+        }
         self.never_return = never_return
         self.scopes = Scopes()
         self.bodies = [Body(None, 0)]  # the first holds whatever is outside all functions
@@ -136,6 +141,11 @@ class Walk:
             node = tree.parts[node][0]
         return node
 
+    def enclosing_type(self, node: int) -> str | None:
+        while node >= 0 and self.tree.kinds[node] not in self.grammar.types:
+            node = self.tree.parents[node]
+        return None if node < 0 else _name_of(self.tree, node)
+
     # Variables
 
     def is_variable(self, node: int) -> bool:
@@ -193,9 +203,9 @@ class Walk:
 
     def _token(self, token: int) -> Value:
         grammar, kind, text = self.grammar, self.tree.kinds[token], self.tree.labels[token]
+        if self.tree.fields[token] in grammar.member_fields:
+            return None
         if kind in grammar.variables:
-            if self.tree.fields[token] in grammar.member_fields:
-                return None
             if grammar.functions_are_values and text in self.functions and text not in self.scopes.visible:
                 self.roles[token] = "function"
                 return self.constant("function", token)
@@ -217,6 +227,11 @@ class Walk:
             for token, kind in enumerate(tree.kinds):
                 if kind == MASKED and tree.labels[token] in roles:
                     self.roles[token] = roles[tree.labels[token]]
+
+
+def _name_of(tree: Tree, node: int) -> str | None:
+    name = tree.field(node, "name")
+    return None if name is None else tree.labels[tree.last_token(name)]
 
 
 def each_part(walk: Walk, node: int) -> Task:

@@ -22,6 +22,7 @@ _COMMON_FLAGS = (
     "-ferror-limit=200",
     # Positions and times must not reach the IR as constants.
     "-D__LINE__=1",
+    "-D__builtin_LINE()=1",
     '-D__FILE__=""',
     '-D__DATE__=""',
     '-D__TIME__=""',

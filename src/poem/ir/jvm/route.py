@@ -20,7 +20,10 @@ def _source_name(method: Method) -> str | None:
     owner, name, _ = method.member
     if name == "<init>":
         return owner.rpartition("/")[2].rpartition("$")[2].lstrip("0123456789") or name
-    return None if name.startswith("lambda$") else name
+    if name.startswith("lambda$"):  # named after the method that it is written in
+        enclosing = name.split("$")[1]
+        return None if enclosing in ("new", "static") else enclosing
+    return name
 
 
 class _Lowering:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
-from poem.syntax import control, expressions, jumps
+from poem.syntax import calls, control, expressions, jumps
 from poem.syntax.c.outline import outline
+from poem.syntax.c.repair import restore_loop_macros
 from poem.syntax.grammar import Grammar, Handler, Task, Work
 from poem.syntax.tree import Tree
 from poem.syntax.walk import Walk
@@ -60,19 +62,19 @@ def _function_definition(walk: Walk, node: int) -> Task:
     chain = _declarator_chain(tree, tree.field(node, "declarator"))
     name = _name(tree, chain)
     own = next((link for link in reversed(chain) if tree.kinds[link] == "function_declarator"), None)
+    parameters = [] if own is None else list(_parameters(tree, own, all_named=True))
 
     def content() -> Task:
-        for token, inner in _parameters(tree, own, all_named=True) if own is not None else ():
+        for token, inner in parameters:
             yield _sizes_and_prototypes(walk, inner)
             walk.parameter(token)
-            walk.place.body.arity += 1
         for old_style in tree.of_kind(node, "declaration"):
             for declarator in tree.all_in_field(old_style, "declarator"):
                 if (named := _name(tree, _declarator_chain(tree, declarator))) is not None:
                     walk.read(named, walk.resolve(named))
         return (yield tree.field(node, "body"))
 
-    return control.function(walk, node, None if name is None else tree.labels[name], content())
+    return control.function(walk, node, None if name is None else tree.labels[name], content(), len(parameters))
 
 
 def _declaration(walk: Walk, node: int) -> Task:
@@ -110,7 +112,7 @@ def _call(walk: Walk, node: int) -> Task:
     tree = walk.tree
     arguments = tree.field(node, "arguments")
     given = tree.parts[arguments] if arguments is not None else []
-    return expressions.call_expression(walk, node, tree.field(node, "function"), given)
+    return calls.call_expression(walk, node, tree.field(node, "function"), given)
 
 
 def _if_or_loop_macro(walk: Walk, node: int) -> Task:
@@ -162,7 +164,28 @@ def _jump(walk: Walk, node: int) -> Task:
         jumps.break_or_continue(walk, None, again=kind == "continue_statement")
     elif operand is not None and not walk.tree.of_kind(node, "ERROR"):
         walk.jump(jumps.goto_target(walk, operand))
+    else:
+        walk.jump(_any_label(walk))
     return None
+
+
+def _any_label(walk: Walk) -> int:
+    """Where `goto *address` goes: a block that leads to every label of the function."""
+    tree, targets, function = walk.tree, walk.place.goto_targets, walk.place.body.node
+    if "*" not in targets:
+        targets["*"] = walk.new_block()
+        for node in takewhile(lambda node: tree.starts[node] < tree.ends[function], range(function, len(tree.kinds))):
+            if tree.fields[node] == "label" and tree.kinds[tree.parents[node]] == "labeled_statement":
+                walk.link(targets["*"], jumps.goto_target(walk, node))
+    return targets["*"]
+
+
+def _generic(walk: Walk, node: int) -> Task:
+    """`_Generic` runs one of its arms."""
+    arms = [part for part in walk.tree.parts[node][1:] if walk.tree.kinds[part] != "type_descriptor"]
+    value = yield next(iter(walk.tree.parts[node]), None)
+    tests = [*(control.unknown_outcome(walk, arm, "has type", value) for arm in arms[:-1]), None]
+    return (yield control.choose(walk, node, zip(tests, arms, strict=False), has_value=True))
 
 
 def _conditional_compilation(walk: Walk, node: int) -> Task:
@@ -201,6 +224,7 @@ _HANDLERS: dict[str, Handler] = {
     "preproc_if": _conditional_compilation,
     "preproc_ifdef": _conditional_compilation,
     "conditional_expression": control.conditional,
+    "generic_expression": _generic,
     "call_expression": _call,
     "assignment_expression": partial(expressions.assignment, target_first=False),
     "update_expression": expressions.assignment,
@@ -236,4 +260,6 @@ GRAMMAR = Grammar(
     comments={"comment"},
     # Without declarations to go by, the grammar reads `(n) - 1` as a cast.
     mistaken_variables={"type_identifier"},
+    member_fields={"name"},  # a struct's tag
+    mend=restore_loop_macros,
 )

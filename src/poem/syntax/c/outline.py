@@ -66,7 +66,7 @@ def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece
 
 def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
     draft = _draft(lexed, start, end, end)
-    repair.disguise_loop_macros(draft, 0)
+    repair.settle_statement_macros(draft, 0)
     root = _parse(draft.text)
     if root.has_error:
         repair.hide_annotations(draft)
@@ -77,7 +77,7 @@ def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
 def _function(lexed: Lexed, definition: Definition) -> Piece:
     start, body = definition.start, definition.body - definition.start
     draft = _draft(lexed, start, definition.end, definition.body)
-    repair.disguise_loop_macros(draft, body)
+    repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
     root = _parse(draft.text + unclosed)
     if not root.has_error and _is_function(root):

@@ -2,14 +2,18 @@
 
 import re
 
-from poem.syntax.c.lexing import KEYWORDS, QUALIFIERS, TAGS, TYPE_WORDS, blank, last_before, word_after
-from poem.syntax.tree import Span
+from poem.syntax.c.lexing import ATTRIBUTE_WORDS, KEYWORDS, QUALIFIERS, TAGS, TYPE_WORDS, blank, last_before, word_after
+from poem.syntax.tree import Span, Tree
 
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|\S")
 _PARENTHESIS = re.compile(rb"[()]")
 _STATEMENT_CALL = re.compile(rb"(?:[;{}:)]|\belse|\bdo)\s*\b([A-Za-z_]\w*)\s*(?=\()")
 _LOOP_NAME = re.compile(rb"(?i)each|loop|iter|while|repeat|(?:^|_)(?:for|rep)(?:$|_|all)")
 _BARE_BLOCK_MACRO = re.compile(rb"[;{}]\s*\b([A-Za-z_]\w*)\s*(?=\{)")
+_STARTS_STATEMENT = b"if for while do switch return goto break continue".split()
+_BARE_STATEMENT_MACRO = re.compile(
+    rb"\b[A-Za-z_]\w*+(?=\s+(?:%s)\b)|\b\w*_(?:BEGIN|END)_[A-Z_]++(?=\s+[A-Za-z_])" % b"|".join(_STARTS_STATEMENT)
+)
 _MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
 _TYPE_AS_ARGUMENT = re.compile(rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])")
 _CASE_RANGE = re.compile(rb"\bcase\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
@@ -33,19 +37,36 @@ class Draft:
             self.hide_whole(*span)
 
 
-def disguise_loop_macros(draft: Draft, body: int) -> None:
-    """Show `for_each(a, b) { ... }` to the parser as an `if`. The token keeps its real name."""
+def settle_statement_macros(draft: Draft, body: int) -> None:
+    """Deal with macros that would swallow the statement after them, often with no parse error."""
     code = bytes(draft.code)
     closing: dict[int, int] = {}
     for match in _STATEMENT_CALL.finditer(code, body):
         name = match[1]
-        if name in KEYWORDS or len(name) < 2:
+        if name in KEYWORDS - ATTRIBUTE_WORDS:
             continue
         closing = closing or _closing_parentheses(code)
-        following = word_after(code, closing.get(match.end(), len(code)) + 1)
+        end = closing.get(match.end(), len(code)) + 1
+        following = word_after(code, end)
         starts_statement = following[:1].isalpha() or following[:1] == b"_"
-        if following == b"{" or (starts_statement and following != b"else" and _LOOP_NAME.search(name)):
-            draft.text[slice(*match.span(1))] = b"if".ljust(len(name))
+        is_loop = following == b"{" or (starts_statement and following != b"else" and _LOOP_NAME.search(name))
+        if is_loop and len(name) > 1 and name not in KEYWORDS:
+            draft.text[slice(*match.span(1))] = b"if".ljust(len(name))  # `restore_loop_macros` names it again
+        elif following in _STARTS_STATEMENT:
+            if name in KEYWORDS or draft.text[end : end + 1].strip():
+                draft.hide(match.start(1), end)
+            else:
+                draft.text[end] = ord(";")
+    for match in _BARE_STATEMENT_MACRO.finditer(code, body):
+        if match[0] not in KEYWORDS:
+            draft.hide(*match.span())
+
+
+def restore_loop_macros(tree: Tree) -> None:
+    """Give each `if` that stands for `for_each(a, b) { ... }` the macro's whole name."""
+    for token, kind in enumerate(tree.kinds):
+        if kind == "if" and (word := _TOKEN.match(tree.text, tree.starts[token])):
+            tree.labels[token], tree.ends[token] = word[0].decode(errors="replace"), word.end()
 
 
 def _closing_parentheses(code: bytes) -> dict[int, int]:

@@ -1,6 +1,6 @@
 """Java's declarations and expressions."""
 
-from poem.syntax import control, expressions
+from poem.syntax import calls, control, expressions
 from poem.syntax.grammar import Grammar, Handler, Task
 from poem.syntax.java import statements
 from poem.syntax.java.outline import FUNCTIONS, outline
@@ -27,7 +27,6 @@ def _method(walk: Walk, node: int) -> Task:
     name, body, parameters = tree.field(node, "name"), tree.field(node, "body"), _parameters(tree, node)
 
     def content() -> Task:
-        walk.place.body.arity = len(parameters)
         for token in parameters:
             walk.parameter(token)
         return (yield body)
@@ -35,7 +34,7 @@ def _method(walk: Walk, node: int) -> Task:
     if body is None:
         walk.roles.update(dict.fromkeys(parameters, "param"))
     else:
-        yield control.function(walk, node, None if name is None else tree.labels[name], content())
+        yield control.function(walk, node, None if name is None else tree.labels[name], content(), len(parameters))
     return None
 
 
@@ -88,9 +87,8 @@ def _arguments(tree: Tree, node: int) -> list[int]:
 def _invocation(walk: Walk, node: int) -> Task:
     tree = walk.tree
     receiver, name = tree.field(node, "object"), tree.field(node, "name")
-    qualifier = "" if receiver is None or tree.kinds[receiver] == "this" else tree.labels[receiver]
     name = tree.field(node, "constructor") if name is None else name
-    return expressions.call(walk, node, name, receiver, _arguments(tree, node), qualifier=qualifier)
+    return calls.call(walk, node, name, receiver, _arguments(tree, node))
 
 
 def _creation(walk: Walk, node: int) -> Task:
@@ -112,9 +110,7 @@ def _creation(walk: Walk, node: int) -> Task:
 def _method_reference(walk: Walk, node: int) -> Task:
     tree = walk.tree
     owner, name = tree.children[node][0], tree.children[node][-1]
-    own = tree.kinds[owner] == "this" and tree.labels[name] in walk.functions
-    if own:
-        walk.roles[name] = "function"
+    own = calls.names_own_function(walk, name, owner)
     return walk.emit(f"reference {'function' if own else tree.labels[name]}", node, (yield owner))
 
 
@@ -182,6 +178,7 @@ GRAMMAR = Grammar(
         "field_access",
         "cast_expression",
     },
+    types={f"{word}_declaration" for word in ("class", "interface", "enum", "record")},
     member_fields={"field", "name"},
     functions_are_values=False,
 )

@@ -1,6 +1,7 @@
 """Java's statements."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 
 from poem.syntax import control, expressions, jumps
@@ -19,6 +20,14 @@ def bind_pattern(walk: Walk, node: int, value: Value, inputs: Sequence[int]) -> 
             pending += reversed(tree.parts[part])
         elif tree.kinds[part] == "identifier" and tree.kinds[tree.parents[part]] != "record_pattern":
             expressions.bind(walk, part, value, inputs)
+
+
+def _if(walk: Walk, node: int) -> Task:
+    """A pattern's variables end with the statement, unless the test is negated: then they start after it."""
+    tree, test = walk.tree, walk.tree.field(node, "condition")
+    negated = test is not None and "!" in tree.labels[test : tree.last_token(test)]
+    with nullcontext() if negated else walk.scopes.nested():
+        return (yield from control.if_statement(walk, node))
 
 
 def _for_each(walk: Walk, node: int) -> Task:
@@ -174,7 +183,7 @@ def _synchronized(walk: Walk, node: int) -> Task:
 HANDLERS: dict[str, Handler] = {
     "block": control.block,
     "constructor_body": control.block,
-    "if_statement": control.if_statement,
+    "if_statement": _if,
     "while_statement": control.while_statement,
     "do_statement": control.while_statement,
     "for_statement": control.for_statement,

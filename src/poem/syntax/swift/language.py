@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from poem.syntax import control, expressions
+from poem.syntax import calls, control, expressions
 from poem.syntax.grammar import Grammar, Handler, Task, Work
 from poem.syntax.jumps import may_throw
 from poem.syntax.swift import precedence, statements
@@ -25,6 +25,8 @@ def _mend(tree: Tree) -> None:
     for token, label in enumerate(tree.labels):
         if label == "()":  # the parser was shown a name in its place
             tree.kinds[token] = "empty_tuple"
+        elif label == "_":
+            tree.kinds[token] = "wildcard"
 
 
 def _parameters(tree: Tree, node: int, kind: str = "parameter") -> list[int]:
@@ -36,7 +38,6 @@ def _parameters(tree: Tree, node: int, kind: str = "parameter") -> list[int]:
 def _body(walk: Walk, node: int, parameters: Sequence[int], holder: int, *, returns: bool) -> Task:
     """`holder` has the statements. If there is only one, its value is the result."""
     tree = walk.tree
-    walk.place.body.arity = len(parameters)
     for token in parameters:
         walk.parameter(token)
     for part in tree.parts[node]:
@@ -57,7 +58,7 @@ def _function(walk: Walk, node: int) -> Task:
         walk.roles.update(dict.fromkeys(parameters, "param"))
     else:
         content = _body(walk, node, parameters, body, returns=bool(tree.of_kind(node, "->")))
-        yield control.function(walk, node, None if name is None else tree.labels[name], content)
+        yield control.function(walk, node, None if name is None else tree.labels[name], content, len(parameters))
     return None
 
 
@@ -129,13 +130,28 @@ def _call(walk: Walk, node: int) -> Task:
             operands.append((yield operand))
         return walk.emit("subscript", node, *operands)
     name = tree.last_token(callee)
-    if tree.kinds[callee] == "navigation_expression":
-        receiver = tree.children[callee][0]
-        qualifier = "" if tree.kinds[receiver] == "self_expression" else tree.labels[receiver]
-        return (yield expressions.call(walk, node, name, receiver, arguments, qualifier=qualifier))
-    if tree.kinds[callee] == "prefix_expression":
-        return (yield expressions.call(walk, node, name, None, arguments, qualifier="."))
-    return (yield expressions.call_expression(walk, node, callee, arguments))
+    if tree.kinds[callee] in ("navigation_expression", "prefix_expression"):  # `a.f(x)` and `.f(x)`
+        return (yield calls.call(walk, node, name, tree.children[callee][0], arguments))
+    if tree.kinds[node] == "constructor_expression":  # `Set<Int>(x)` and `[Int](x)`
+        named = tree.of_kind(callee, "type_identifier")
+        return (yield calls.call(walk, node, named[-1] if named else callee, None, arguments))
+    return (yield calls.call_expression(walk, node, callee, arguments))
+
+
+def _assignment(walk: Walk, node: int) -> Task:
+    tree, parts = walk.tree, walk.tree.parts[node]
+    target = walk.unwrap(parts[0]) if parts else node
+    if tree.kinds[target] not in ("tuple_expression", "wildcard"):
+        return (yield expressions.assignment(walk, node))
+    inputs: list[int] = []
+    value = yield from expressions.right_side(walk, parts[-1], inputs)
+    for element in tree.all_in_field(target, "value"):
+        if plain := expressions.assigned_variable(walk, element):
+            walk.write(*plain, walk.emit("assign", element, value))
+            walk.computed_from[plain[0]] = inputs
+        elif tree.kinds[element] != "wildcard":
+            walk.emit("store", element, value, (yield element))
+    return None
 
 
 def _member(walk: Walk, node: int) -> Task:
@@ -160,9 +176,16 @@ def _string(walk: Walk, node: int) -> Task:
 
 
 def _try(walk: Walk, node: int) -> Task:
-    tree = walk.tree
+    """`try` covers all that is to its right, though the grammar gives it only the first operand."""
+    tree, whole = walk.tree, node
+    if tree.labels[tree.last_token(tree.children[node][0])] != "try":  # `try?` and `try!` let nothing out
+        return (yield tree.children[node][-1])
+    while tree.kinds[tree.parents[whole]] in (*precedence.BINARY, "ternary_expression"):
+        whole = tree.parents[whole]
+    walk.place.tried = range(tree.starts[node], tree.ends[whole])
+    block = walk.here()
     value = yield tree.children[node][-1]
-    if tree.labels[tree.last_token(tree.children[node][0])] == "try":  # `try?` and `try!` let nothing out
+    if walk.place.block == block:  # no call: a property or a subscript throws
         may_throw(walk)
     return value
 
@@ -179,12 +202,13 @@ _HANDLERS: dict[str, Handler] = {
     "lambda_literal": _closure,
     "property_declaration": _property,
     "call_expression": _call,
+    "constructor_expression": _call,
     "navigation_expression": _member,
     "prefix_expression": _prefix,
     "try_expression": _try,
     "tuple_expression": _tuple,
     "ternary_expression": control.conditional,
-    "assignment": expressions.assignment,
+    "assignment": _assignment,
     **dict.fromkeys((*FUNCTIONS, "protocol_function_declaration"), _function),
     **dict.fromkeys((*ACCESSORS, "computed_property"), _accessor),
     **dict.fromkeys(("line_string_literal", "multi_line_string_literal"), _string),
@@ -197,7 +221,7 @@ GRAMMAR = Grammar(
     outline=outline,
     handlers=_HANDLERS,
     function_name=_function_name,
-    never_return={"fatalError", "preconditionFailure", "exit", "abort"},
+    never_return={"fatalError", "Swift.fatalError", "preconditionFailure", "exit", "abort"},
     functions={"function_declaration"},
     variables={"simple_identifier"},
     constants={
@@ -220,5 +244,6 @@ GRAMMAR = Grammar(
         *("precedence_group_declaration", "macro_declaration"),
     },
     comments={"comment", "multiline_comment"},
+    types={"class_declaration"},  # also structs, enums and extensions
     mend=_mend,
 )

@@ -25,6 +25,8 @@ def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0) -> Task:
         if tree.kinds[node] == "statement_label" and index < len(nodes):
             yield jumps.labelled(walk, node, tree.labels[node].rstrip(": \t"), nodes[index])
             index += 1
+        elif tree.labels[node] == "fallthrough":
+            _fall_through(walk)
         elif _directive(tree, node) == "#if":
             arms, index = _branches(walk, nodes, index - 1)
             value = yield control.choose(walk, node, arms)
@@ -76,7 +78,16 @@ def _statements(walk: Walk, node: int) -> Task:
 
 
 def _has_value(tree: Tree, node: int) -> bool:
-    return tree.fields[node] in ("value", "result")
+    """An `if` or `switch` has one if it is assigned, or is all there is of a body that gives a result."""
+    while tree.fields[node] not in ("value", "result"):
+        parent = tree.parents[node]
+        if tree.kinds[parent] == "function_body":
+            return bool(tree.of_kind(tree.parents[parent], "->"))
+        is_alone = tree.kinds[parent] == "statements" and len(tree.parts[parent]) == 1
+        if not is_alone and tree.kinds[parent] not in ("if_statement", "switch_entry", "switch_statement"):
+            return tree.kinds[parent] in ("computed_property", "computed_getter")
+        node = parent
+    return True
 
 
 def _if(walk: Walk, node: int) -> Task:
@@ -127,6 +138,8 @@ def _for(walk: Walk, node: int) -> Task:
     item, collection = tree.field(node, "item"), tree.field(node, "collection")
 
     def body(element: Value, inputs: list[int]) -> Task:
+        if tree.of_kind(node, "try_operator"):
+            jumps.may_throw(walk)
         if item is not None:
             yield match(walk, [item], element, inputs, binding=not tree.of_kind(item, "case"))
         arm = control.condition(walk, _where(tree, node)), _first(tree, node, "statements")
@@ -137,10 +150,10 @@ def _for(walk: Walk, node: int) -> Task:
 
 def _switch(walk: Walk, node: int) -> Task:
     def cases() -> Task:
-        frame = walk.place.frames[-1]
+        frame, has_value = walk.place.frames[-1], _has_value(walk.tree, node)
         for entry in walk.tree.of_kind(node, "switch_entry", "ERROR"):
             with walk.scopes.nested(), control.keeping_guards(walk):
-                yield _case(walk, frame, entry, _has_value(walk.tree, node))
+                yield _case(walk, frame, entry, has_value)
         return None
 
     return control.switch(walk, node, walk.tree.field(node, "expr"), cases(), exhaustive=True)
@@ -148,7 +161,8 @@ def _switch(walk: Walk, node: int) -> Task:
 
 def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
     tree, value = walk.tree, None
-    fallen, walk.place.block = walk.place.block, DEAD  # `fallthrough` skips this case's tests
+    start = walk.new_block() if frame.next_case == DEAD else frame.next_case  # after this case's tests
+    frame.next_case = DEAD
     control.start_case(walk, frame)
     subject, previous = walk.place.body.conditions[frame.again], ""
     for part in tree.parts[node]:
@@ -157,15 +171,23 @@ def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
         elif previous == "where_keyword":
             yield control.case_guard(walk, frame, part)
         previous = tree.kinds[part]
-    walk.link(fallen, start := walk.new_block())
     walk.enter(start)
     for body in tree.parts[node] if tree.kinds[node] == "ERROR" else tree.of_kind(node, "statements"):
         value = yield body
-    if tree.labels[tree.last_token(node)] != "fallthrough":
-        if has_value and walk.place.block != DEAD:
-            frame.values.append(value)
-        walk.jump(frame.end)
+    if tree.of_kind(node, "fallthrough"):
+        _fall_through(walk)
+    if has_value and walk.place.block != DEAD:
+        frame.values.append(value)
+    walk.jump(frame.end)
     return None
+
+
+def _fall_through(walk: Walk) -> None:
+    if (index := jumps.innermost(walk, "switch")) is not None:
+        frame = walk.place.frames[index]
+        if frame.next_case == DEAD:
+            frame.next_case = walk.new_block()
+        walk.jump(frame.next_case)
 
 
 def _jump(walk: Walk, node: int) -> Task:
