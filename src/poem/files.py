@@ -3,10 +3,12 @@
 import errno
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from poem.errors import PoemError
 
 StrPath = str | os.PathLike[str]
 
@@ -20,6 +22,12 @@ def prepare_output(path: StrPath) -> Path:
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(target))
     return target
+
+
+def refuse_to_overwrite(output: StrPath, inputs: Iterable[object]) -> None:
+    paths = (Path(one) for one in inputs if isinstance(one, str | os.PathLike))
+    if Path(output).exists() and any(path.exists() and path.samefile(output) for path in paths):
+        raise PoemError(f"{output} is an input too; choose another output")
 
 
 @contextmanager

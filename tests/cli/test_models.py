@@ -74,6 +74,15 @@ def test_one_prediction_for_each_function(cli, trained):
     assert len(lines) == 2
 
 
+@pytest.mark.parametrize("output", ["a.c", "t.csv", "out.parquet"])
+def test_an_output_that_would_mislead_or_destroy_is_refused(cli, trained, output):
+    Path("a.c").write_text("int a;")
+    assert cli("predict", trained, table([{"path": "a.c"}]), "-o", output).is_refusal(output)
+    with pytest.raises(poem.PoemError, match="input too"):
+        poem.train("t.csv", "t.csv")
+    assert (Path("a.c").read_text(), Path("t.csv").read_text()) == ("int a;", "path\na.c\n")
+
+
 def test_users_text_stays_text(cli, trained):
     ids = ["=1+1", "-5", "a\x1b[2Jb"]
     name = table([row | {"id": text} for row, text in zip(demo_rows(3), ids, strict=True)])
@@ -113,7 +122,7 @@ def test_one_class_and_no_rows(cli):
 def test_a_damaged_or_newer_model(cli, trained):
     content = trained.read_bytes()
     flipped = content[:-9] + bytes([content[-9] ^ 1]) + content[-8:]
-    for damaged in (b"", content[:5], content[:2000], content[:-1], flipped):
+    for damaged in (b"", content[:5], content[:2000], content[:-1], flipped, content.replace(b"safe", b"sage")):
         Path("m").write_bytes(damaged)
         assert cli("info", "m").is_refusal("m: ", "truncated or damaged")
     model_file.write_tensors("m", {}, {"format": 99})

@@ -33,6 +33,15 @@ def test_validation_takes_whole_groups_and_leaves_every_class_to_training(random
     assert not {groups[i] for i in train} & {groups[i] for i in held}
 
 
+def test_validation_takes_the_smallest_of_a_few_large_groups():
+    assert hold_out(samples("ab" * 11, group="x" * 8 + "y" * 8 + "z" * 6), 0.1, 0)[1] == list(range(16, 22))
+
+
+def test_other_validation_rows_make_other_data():
+    first, second = (samples("ab", split=["train", other]).digest() for other in ("train", "validation"))
+    assert first != second
+
+
 def test_the_users_own_split_and_validation_rows():
     data = samples("ababab", split=["Train", "train", "dev", "TEST", "test", "train"])
     (fold,) = make_folds(data, "column", 10, 0)

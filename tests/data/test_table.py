@@ -52,6 +52,7 @@ SAVED_AS = {
     "packed.csv.gz": gzip.compress(delimited().encode()),
     "lines.jsonl": "\r\n\r\n".join(map(json.dumps, ROWS)),
     "lines.jsonl.gz": gzip.compress("\n".join(map(json.dumps, ROWS)).encode()),
+    "keys.jsonl": json.dumps(ROWS[0]) + json.dumps({key.title(): value for key, value in ROWS[1].items()}),
     "list.json": json.dumps(ROWS, indent=2),
     "columns.parquet": parquet(),
 }
@@ -106,6 +107,7 @@ def numbers(*values):
         (("1,5", "2", "1,250"), [1.5, 2, 1.25]),
         (("1,234,567", "1,000"), [1234567, 1000]),
         (("1.234,5", "2.000"), [1234.5, 2000]),
+        ((1.125, "3,5"), [1.125, 3.5]),
         (("1 234", "0,125"), [1234, 0.125]),
     ],
 )
@@ -117,6 +119,17 @@ def test_numbers_as_people_type_them(typed, meant):
 def test_what_is_not_clearly_a_number_names_its_row(odd):
     with pytest.raises(PoemError, match="row 2: n is"):
         numbers("1", odd)
+
+
+def test_a_point_before_three_digits_is_ambiguous_only_beside_semicolons(tmp_path):
+    assert cells.numbers(read(tmp_path, "t.csv", "code,n\na,512\nb,1.024"), "n") == [512, 1.024]
+    with pytest.raises(PoemError, match=r"row 2: n is '1\.024', which could be thousands"):
+        cells.numbers(read(tmp_path, "t.csv", "code;n\na;512\nb;1.024"), "n")
+
+
+def test_two_stray_quotes_do_not_swallow_rows(tmp_path):
+    with pytest.raises(PoemError, match="row 1: label runs over several lines"):
+        cells.names(read(tmp_path, "t.csv", 'code,label\nf,"a\ng,b\nh,a"\n'), "label")
 
 
 def test_labels_have_one_spelling():

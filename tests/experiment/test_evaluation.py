@@ -17,7 +17,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 def test_scores_of_a_worked_example():
     chances = np.array([0.9, 0.8, 0.3, 0.6, 0.2, 0.1])
-    scores = classification_scores(list("111000"), ["0", "1"], np.column_stack([1 - chances, chances]), list("abcdef"))
+    scores = classification_scores(
+        list("111000"), ["0", "1"], np.column_stack([1 - chances, chances]), list("abcdef"), "1"
+    )
     assert [scores[name] for name in ("accuracy", "f1", "mcc", "pr_auc")] == pytest.approx(
         [4 / 6, 2 / 3, 1 / 3, 11 / 12]
     )
@@ -75,6 +77,21 @@ def test_training_never_sees_test_rows_and_only_unfinished_folds_are_run_again(t
     assert seen == [set("yz"), set("xz"), set("xy"), set("xy")]
     assert [line["pr_auc"] for line in poem.evaluate(rows, **options)] == [line["pr_auc"] for line in resumed]
     assert len(seen) == 7
+
+
+def test_groups_on_both_sides_bring_a_warning():
+    rows = [row | {"team": ["Linux", "linux", "bsd"][index // 6]} for index, row in enumerate(demo_rows(18))]
+    with pytest.warns(poem.PoemWarning, match="2 groups, such as 'Linux', have rows on both sides"):
+        poem.evaluate(rows, group="team", split="random", folds=2, methods="majority", ir="source", jobs=1)
+
+
+def test_f1_is_left_out_where_no_test_row_is_positive():
+    rows = [
+        row | {"label": int(index < 2), "part": "test" if index > 5 else "train"}
+        for index, row in enumerate(demo_rows(9))
+    ]
+    (line,) = poem.evaluate(rows, split_column="part", methods="majority", ir="source")
+    assert [line[name] for name in ("accuracy", "positive", "f1", "pr_auc")] == [1, "1", None, None]
 
 
 def test_renamed_copies_across_folds_bring_a_warning():

@@ -80,9 +80,19 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, interrupt, preset):
         poem.train(rows, tmp_path / "m", **options)
     with pytest.warns(poem.PoemWarning, match="resuming after epoch 2"):
         poem.train(rows, tmp_path / "m", **options)
-    assert interrupt == [1, 2, 3, 3, 4]
+    assert interrupt[:5] == [1, 2, 3, 3, 4]
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
     assert torch.equal(weights(poem.load_model(tmp_path / "m")), weights(poem.train(rows, **options)))
+
+
+def test_a_run_also_resumes_in_its_last_epochs_on_every_row(tmp_path, interrupt):
+    rows, options = demo_rows(30), QUICK | {"epochs": 2}
+    with pytest.raises(KeyboardInterrupt):
+        poem.train(rows, tmp_path / "m", **options)
+    with pytest.warns(poem.PoemWarning, match="resuming after epoch 2"):
+        resumed = poem.train(rows, tmp_path / "m", **options)
+    assert poem.info(resumed)["training"]["final_epochs"] == 1
+    assert torch.equal(weights(resumed), weights(poem.train(rows, **options)))
 
 
 def test_a_checkpoint_of_other_data_is_not_used(tmp_path, interrupt):
@@ -90,7 +100,7 @@ def test_a_checkpoint_of_other_data_is_not_used(tmp_path, interrupt):
         poem.train(demo_rows(30), tmp_path / "m", **QUICK)
     with pytest.warns(poem.PoemWarning, match="starting anew"):
         poem.train(demo_rows(30, seed=5), tmp_path / "m", **QUICK)
-    assert interrupt == [1, 2, 3, 1, 2, 3]
+    assert interrupt[:6] == [1, 2, 3, 1, 2, 3]
 
 
 def test_training_stops_when_validation_stops_gaining(monkeypatch):

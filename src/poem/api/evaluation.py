@@ -12,7 +12,7 @@ from poem.baselines.controls import Majority, TokenGrams, Trees
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
 from poem.data.loading import Columns
-from poem.data.splits import SPLITS, make_folds, warn_of_duplicates
+from poem.data.splits import SPLITS, make_folds, warn_of_duplicates, warn_of_split_groups
 from poem.errors import PoemError, check_choice
 from poem.experiment.cross_validation import FoldStore, cross_validate
 from poem.experiment.results import dataset_record, score_line, write_results
@@ -72,6 +72,7 @@ def evaluate(
     columns = Columns(code, label, names_in(aux), group, split_column, id)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     divided = make_folds(samples, split, folds, seed)
+    warn_of_split_groups(samples, divided)
     duplicates = warn_of_duplicates(samples, divided)
     store = FoldStore(result_file and result_file.parent / "unfinished")
     outcomes = cross_validate(samples, divided, chosen, seed, store, _processes(jobs, where))

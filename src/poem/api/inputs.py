@@ -1,7 +1,9 @@
 """What the functions that learn and predict take as input, to samples."""
 
 import os
+import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -19,10 +21,16 @@ _ROUTE_GAP = 0.25
 
 def each_input(inputs: Inputs) -> list[Any]:
     """Paths and tables. A list of rows is one table."""
-    if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "to_dict"):
-        return [inputs]
-    listed = [inputs] if isinstance(inputs, Mapping) else list(inputs)
-    return [listed] if not listed or isinstance(listed[0], Mapping) else listed
+    is_one = isinstance(inputs, str | os.PathLike | Mapping) or hasattr(inputs, "columns")
+    listed: list[Any] = list(inputs) if not is_one and isinstance(inputs, Iterable) else [inputs]
+    if not listed or isinstance(listed[0], Mapping):
+        return [listed]
+    for item in listed:
+        if not isinstance(item, str | os.PathLike | list) and not hasattr(item, "columns"):
+            raise PoemError(f"expected a path, a list of dicts or a DataFrame, not a {type(item).__name__}")
+        if isinstance(item, str) and re.search(r"\n|\{.*\}", item):
+            raise PoemError('a string is taken as a path; give source text as [{"code": text}]')
+    return listed
 
 
 def names_in(names: str | Sequence[str]) -> tuple[str, ...]:
@@ -39,13 +47,14 @@ def labelled_samples(
     jobs: int | None,
     on_error: OnError,
 ) -> Samples:
-    if columns.label in columns.aux:
-        raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")
     loader = Loader(JobMaker(Job(language or "c", ir=ir), flags), columns, on_error, language)
     for table in each_input(tables):
         loader.add_table(table)
     samples = loader.load(jobs)
     samples.classes()
+    if lone := [label for label, count in Counter(samples.labels).items() if count == 1]:
+        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; labels are classes, never amounts"
+        warnings.warn(message, PoemWarning, stacklevel=1)
     shares = {
         label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()
     }

@@ -1,17 +1,18 @@
 """Training models, and using them."""
 
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from poem.api.inputs import Inputs, add_inputs, labelled_samples, names_in
+from poem.api.inputs import Inputs, add_inputs, each_input, labelled_samples, names_in
 from poem.data.loading import Columns, Loader
 from poem.data.samples import Samples
-from poem.errors import PoemError
+from poem.errors import PoemError, PoemWarning
 from poem.extract.job import Job
 from poem.extract.project import JobMaker, OnError, warn
-from poem.files import StrPath, prepare_output
+from poem.files import StrPath, prepare_output, refuse_to_overwrite
 from poem.learn.model import Model, embeddings, probabilities, warn_of_mismatches
 from poem.learn.model_file import describe_model, load_model, save_model
 from poem.learn.settings import choose_device, choose_settings
@@ -52,6 +53,13 @@ def train(
     """
     settings, where = choose_settings(preset, epochs, seed), choose_device(device)
     start = None if init is None else _as_model(init)
+    tables = each_input(tables)
+    if output is not None:
+        refuse_to_overwrite(output, tables)
+    if start and start.network.shape != settings.architecture:
+        warnings.warn(
+            f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
+        )
     checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
     ir = start.ir if start and ir == "auto" else ir
     samples = labelled_samples(

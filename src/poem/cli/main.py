@@ -1,6 +1,7 @@
 """The `poem` command: its subcommands, and what becomes of errors and warnings."""
 
 import os
+import signal
 import sys
 import warnings
 from typing import Annotated, Any
@@ -11,6 +12,8 @@ from poem.cli import data, evaluation, graph, models
 from poem.cli.output import FAILURE, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
+
+_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -56,12 +59,17 @@ def run(arguments: list[str]) -> int:
             warnings.showwarning = show
             app(arguments[:end], prog_name="poem", obj=arguments[end + 1 :])
     except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            tell("interrupted")
         return FAILURE if ending.code else 0
     except (PoemError, OSError) as error:
         tell(describe(error))
     except MemoryError:
         tell("out of memory")
     except Exception as error:
+        if type(error).__name__ == "OutOfMemoryError":  # torch's, which this module must not import
+            tell("the GPU is out of memory; try --device cpu")
+            return FAILURE
         if os.environ.get("POEM_DEBUG"):
             raise
         tell(f"a fault in poem, please report it (POEM_DEBUG=1 shows where): {error!r}")
@@ -69,4 +77,5 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that workers are stopped too
     sys.exit(run(sys.argv[1:]))

@@ -31,6 +31,8 @@ def train(
     jobs: options.Jobs = None,
 ) -> None:
     """Train a model on tables of code and labels. After an interruption, the same command resumes."""
+    if str(output) == "-":
+        raise PoemError("a model is written to a file, not to stdout")
     check_output(output, tables)
     model = poem.train(
         tables,
@@ -54,7 +56,11 @@ def train(
     for name, routes in record["routes_by_class"].items():
         tell(f"class {name}: " + ", ".join(f"{count} rows by the {route} route" for route, count in routes.items()))
     held = record["validation"]
-    score = f"{held['accuracy']:.1%} right on {held['rows']} validation rows" if held else "too few rows to validate"
+    score = (
+        f"{held['accuracy']:.1%} right on {held['rows']} validation rows"
+        if held
+        else "too few rows or groups to validate"
+    )
     skipped = f", {record['skipped_rows']} rows left out" if record["skipped_rows"] else ""
     tell(f"wrote {output}: epoch {record['best_epoch']} of {record['epochs']}, {score}{skipped}")
 
@@ -78,6 +84,7 @@ def predict(
 ) -> None:
     """Predict a label for each source file or table row."""
     check_output(output, [model, *inputs])
+    chosen = form or _format_of(output, "table")
     if odd := next((pair for pair in aux or () if "=" not in pair), None):
         raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
     with reporting_failures() as on_error:
@@ -94,7 +101,7 @@ def predict(
             jobs=jobs,
             on_error=on_error,
         )
-        write_lines(lines, form or _format_of(output, "table"), prediction_table, output)
+        write_lines(lines, chosen, prediction_table, output)
 
 
 def embed(
@@ -114,6 +121,7 @@ def embed(
 ) -> None:
     """Give the model's vector for each source file or table row."""
     check_output(output, [model, *inputs])
+    chosen = form or _format_of(output, "json")
     with reporting_failures() as on_error:
         lines = poem.embed(
             model,
@@ -127,7 +135,7 @@ def embed(
             jobs=jobs,
             on_error=on_error,
         )
-        write_lines(lines, form or _format_of(output, "json"), path=output)
+        write_lines(lines, chosen, path=output)
 
 
 def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
@@ -140,4 +148,7 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
 
 
 def _format_of(output: Path | None, default: str) -> str:
-    return {".csv": "csv", ".json": "json", ".jsonl": "json"}.get(output.suffix.lower() if output else "", default)
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".gz", ".tsv", ".parquet", ".xlsx"):
+        raise PoemError(f"{output}: results are written as .csv or .jsonl, not {suffix}")
+    return {".csv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json"}.get(suffix, default)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import typer
 
 from poem.errors import NoGraphs, PoemError
-from poem.files import prepare_output, replacing
+from poem.files import prepare_output, refuse_to_overwrite, replacing
 from poem.report.tables import as_csv, printable
 
 FAILURE = 2
@@ -63,8 +63,11 @@ def write_lines(lines: Lines, form: str, table: Callable[[Lines], str] = as_csv,
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    """Fail before a long run, and never write over what is being read."""
+    """Fail before a long run, and never write over what may be read."""
+    from poem.extract.discovery import language_of
+
     if output is not None and str(output) != "-":
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-            raise PoemError(f"{output} is an input too; choose another output")
+        refuse_to_overwrite(output, inputs)
+        if language_of(output):  # a folder or a table of paths may hold it
+            raise PoemError(f"{output} is named like a source file; choose another output")
         prepare_output(output)

@@ -25,17 +25,23 @@ def as_text(cell: Any) -> str:
     return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
-def names(table: Table, column: str) -> list[str]:
-    """Cells that must each hold a name, such as a label or a group."""
-    found = []
-    for index, cell in enumerate(table.cells(column)):
+def texts(table: Table, column: str) -> list[str]:
+    cells = table.cells(column)
+    for index, cell in enumerate(cells):
         if isinstance(cell, list | dict):
             raise table.error(index, f"{column} must be one value, not a {type(cell).__name__}")
-        text = " ".join(as_text(cell).split())
+    return [as_text(cell) for cell in cells]
+
+
+def names(table: Table, column: str) -> list[str]:
+    """Cells that must each hold a name, such as a label or a group."""
+    found = [text.strip() for text in texts(table, column)]
+    for index, text in enumerate(found):
         if not text:
             raise table.error(index, f"{column} is empty")
-        found.append(text)
-    return found
+        if len(text.splitlines()) > 1:
+            raise table.error(index, f"{column} runs over several lines; check for a stray quote")
+    return [" ".join(text.split()) for text in found]
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
@@ -50,18 +56,23 @@ def one_spelling(labels: Sequence[str]) -> list[str]:
 def numbers(table: Table, column: str) -> list[float]:
     """A column has one decimal mark: the point, unless some value can only be read with a comma."""
     cells = table.cells(column)
-    texts = [_SPACING.sub("", as_text(cell).strip()).replace("\N{MINUS SIGN}", "-") for cell in cells]
-    with_point, with_comma = ([_parse(text, mark) for text in texts] for mark in ".,")
-    for index, text in enumerate(texts):
+    typed = [_SPACING.sub("", as_text(cell).strip()).replace("\N{MINUS SIGN}", "-") for cell in cells]
+    # A real number, from JSON or Parquet, has no other reading.
+    with_point, with_comma = (
+        [_parse(text, mark if isinstance(cell, str) else ".") for cell, text in zip(cells, typed, strict=True)]
+        for mark in ".,"
+    )
+    for index, text in enumerate(typed):
         if with_point[index] is None and with_comma[index] is None:
             raise table.error(index, f"{column} is {f'{text[:40]!r}' if text else 'empty'}, not a number")
-    if None not in with_point:
-        for index, text in enumerate(texts) if None not in with_comma else ():
-            if "," in text:
-                raise table.error(index, f"{column} is {text!r}, where the comma is ambiguous; use a point or none")
-    elif None in with_comma:
+    if None in with_point and None in with_comma:
         index = with_point.index(None)
-        raise table.error(index, f"{column} is {texts[index]!r}, but other rows use a decimal point")
+        raise table.error(index, f"{column} is {typed[index]!r}, but other rows use a decimal point")
+    if None not in with_point and None not in with_comma:
+        for index, text in enumerate(typed):
+            if with_point[index] != with_comma[index] and ("," in text or table.separator == ";"):
+                cause = "which could be thousands or decimals; drop the separator, or add a fourth decimal"
+                raise table.error(index, f"{column} is {text!r}, {cause}")
     return [value for value in (with_comma if None in with_point else with_point) if value is not None]
 
 

@@ -1,24 +1,19 @@
 """Tables and source files to samples."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from poem.data import cells
+from poem.data.code_column import jobs_of
 from poem.data.samples import Sample, Samples
 from poem.data.table import Table, TableSource, read_table
 from poem.errors import NoGraphs, PoemError
-from poem.extract.discovery import language_of
-from poem.extract.job import LLVM, Job
+from poem.extract.job import Job
 from poem.extract.pool import run_jobs
 from poem.extract.project import JobMaker, OnError
 from poem.files import StrPath
 from poem.graph.program import fingerprint
-from poem.syntax.languages import LANGUAGES
-
-_KERNEL = re.compile(r"\b(?:__kernel\b|kernel\s+void\b)")
-_NOT_C = re.compile(r"^\s*(?:func\s+\w+\s*[(<]|(?:public|private|protected)\s+\w)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +57,9 @@ class Loader:
     def add_table(self, source: TableSource) -> None:
         table = read_table(source, self.columns.expected())
         self._tables.append(table.name)
-        for index, (job, fields) in enumerate(zip(self._jobs(table), self._fields(table), strict=True)):
+        default = self.known_languages[0] if len(self.known_languages) == 1 else None
+        jobs = jobs_of(table, self.columns.code, self.maker, self.language, default)
+        for index, (job, fields) in enumerate(zip(jobs, self._fields(table), strict=True)):
             if job.code is None:
                 fields["origin"]["path"] = job.path
             place = f"{table.name}, row {index + 1}" + (f": {job.path}" if job.path else "")
@@ -91,7 +88,11 @@ class Loader:
         if not rows:
             raise NoGraphs("no input gave a graph")
         labels = cells.one_spelling([row.label for row in rows])
-        unified = tuple(replace(row, label=label) for row, label in zip(rows, labels, strict=True))
+        groups = cells.one_spelling([row.group or "" for row in rows])
+        unified = tuple(
+            replace(row, label=label, group=group or None)
+            for row, label, group in zip(rows, labels, groups, strict=True)
+        )
         return Samples(unified, tuple(self.columns.aux), tuple(self._tables), skipped)
 
     def _fields(self, table: Table) -> Iterator[dict[str, Any]]:
@@ -100,6 +101,8 @@ class Loader:
             [self.fixed_aux[name]] * count if name in self.fixed_aux else cells.numbers(table, name)
             for name in columns.aux
         ]
+        if columns.label and table.find(columns.label) in {table.find(name) for name in columns.aux}:
+            raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")
         features = {name: cells.numbers(table, name) for name in columns.features}
         named = {"label": columns.label, "group": columns.group, "split": columns.split}
         texts = {role: cells.names(table, column) for role, column in named.items() if column}
@@ -114,24 +117,3 @@ class Loader:
                 "aux": tuple(values[index] for values in aux),
                 "features": {name: values[index] for name, values in features.items()},
             }
-
-    def _jobs(self, table: Table) -> Iterator[Job]:
-        column = self.columns.code or table.find("code") or table.find("path")
-        if column is None:
-            raise table.lacks("code", "path")
-        holds_paths = table.find(column) == table.find("path")
-        default = self.known_languages[0] if len(self.known_languages) == 1 else None
-        has_languages = not self.language and table.find("language")
-        stated = table.cells("language") if has_languages else [self.language] * len(table.rows)
-        for index, (cell, language_cell) in enumerate(zip(table.cells(column), stated, strict=True)):
-            text, language = cells.as_text(cell), cells.as_text(language_cell).strip().lower()
-            if language and language not in (*LANGUAGES, LLVM):
-                raise table.error(index, f"the language {language!r} is not one of {', '.join(LANGUAGES)}")
-            if holds_paths and text.strip():
-                path = table.folder / text.strip()
-                yield self.maker.for_file(path, language or language_of(path) or default)
-                continue
-            language = language or default or ("opencl" if _KERNEL.search(text) else "")
-            if not language and _NOT_C.search(text) and "/*" not in text:
-                raise table.error(index, "this does not look like C; give --language or a language column")
-            yield self.maker.for_code(text, language or "c")

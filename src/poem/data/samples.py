@@ -66,5 +66,5 @@ class Samples:
         return routes
 
     def digest(self) -> str:
-        content = [(row.key, row.aux, row.label, row.group, dict(row.features)) for row in self.rows]
+        content = [(row.key, row.aux, row.label, row.group, row.split, dict(row.features)) for row in self.rows]
         return hashlib.sha256(repr((self.aux_names, content)).encode()).hexdigest()

@@ -25,7 +25,7 @@ class Fold(NamedTuple):
 
 def make_folds(samples: Samples, split: str, count: int, seed: int) -> list[Fold]:
     if split == "column":
-        return _from_column([(row.split or "").casefold() for row in samples.rows])
+        return _from_column(samples)
     groups = [row.key if row.group is None else row.group for row in samples.rows]
     if split == "leave-one-group-out":
         if samples.rows[0].group is None:
@@ -59,13 +59,15 @@ def _one_per_value(values: Sequence[str], what: str) -> list[Fold]:
     ]
 
 
-def _from_column(values: Sequence[str]) -> list[Fold]:
+def _from_column(samples: Samples) -> list[Fold]:
     """Either train, validation and test, or the name of each row's fold."""
+    values = [(row.split or "").casefold() for row in samples.rows]
     known = _TRAINING + _VALIDATION + _TEST
     if not any(value in known for value in values):
         return _one_per_value(values, "split")
-    if odd := next((value for value in values if value not in known), None):
-        raise PoemError(f"the split column holds {odd!r} beside train, validation and test")
+    for row, value in zip(samples.rows, values, strict=True):
+        if value not in known:
+            raise PoemError(f"row {row.origin.get('row')}: the split is {value!r}, not train, validation or test")
     test = [index for index, value in enumerate(values) if value in _TEST]
     if not test or not any(value in _TRAINING for value in values):
         raise PoemError("the split column needs both train rows and test rows")
@@ -91,9 +93,22 @@ def hold_out(samples: Samples, share: float, seed: int) -> tuple[list[int], list
             if nearer and all(taken[c] + n <= totals[c] / 2 for c, n in counts.items()):
                 taken += counts
                 held.update(units[position])
-        if len(held) < _FEWEST_HELD_OUT:
-            held = set()
+        if len(held) < _FEWEST_HELD_OUT:  # the units are too large for the share, so take the smallest
+            spare = (
+                unit for unit in units if all(n <= totals[c] / 2 for c, n in Counter(labels[i] for i in unit).items())
+            )
+            held = set(min((unit for unit in spare if len(unit) >= _FEWEST_HELD_OUT), key=len, default=()))
     return [index for index in range(len(samples)) if index not in held], sorted(held)
+
+
+def warn_of_split_groups(samples: Samples, folds: Sequence[Fold]) -> None:
+    groups = [row.group for row in samples.rows]
+    split = {
+        group for fold in folds for group in {groups[i] for i in fold.train} & {groups[i] for i in fold.test} if group
+    }
+    if split:
+        message = f"{len(split)} groups, such as {min(split)!r}, have rows on both sides, which flatters the figures"
+        warnings.warn(message, PoemWarning, stacklevel=1)
 
 
 def warn_of_duplicates(samples: Samples, folds: Sequence[Fold]) -> int:

@@ -8,10 +8,10 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from poem.errors import PoemError
 from poem.files import StrPath
@@ -34,6 +34,7 @@ class Table:
     folder: Path  # where the paths in it start
     columns: Sequence[str]
     rows: Sequence[Mapping[str, Any]]
+    separator: str | None = None  # `;` hints at a decimal comma
 
     def find(self, column: str) -> str | None:
         """The table's own spelling of a column's name."""
@@ -47,10 +48,11 @@ class Table:
         name = self.find(column)
         if name is None:
             raise self.lacks(column)
-        return [row.get(name) for row in self.rows]
+        spellings = [name, *(other for other in self.columns if _key(other) == _key(name))]
+        return [next((row[one] for one in spellings if one in row), None) for row in self.rows]
 
     def lacks(self, *columns: str) -> PoemError:
-        present = ", ".join(repr(name[:30]) for name in self.columns[:20])
+        present = ", ".join(repr(str(name)[:30]) for name in self.columns[:20])
         return PoemError(f"{self.name}: no column {' or '.join(map(repr, columns))}; it has {present}")
 
     def error(self, index: int, cause: str) -> PoemError:
@@ -64,7 +66,7 @@ def is_table(path: StrPath) -> bool:
 def read_table(source: TableSource, expected: Sequence[str]) -> Table:
     """The names in `expected` tell a CSV file's header from any title above it, and show its separator."""
     if not isinstance(source, str | os.PathLike):
-        records = source.to_dict("records") if hasattr(source, "to_dict") else source  # a pandas DataFrame
+        records = cast(Any, source).to_dict("records") if hasattr(source, "columns") else source  # a pandas DataFrame
         return _table("table", Path(), list(records))
     path = Path(source)
     content = path.read_bytes()
@@ -144,7 +146,7 @@ def _delimited(path: Path, text: str, expected: Sequence[str]) -> Table:
                 rows.append(dict(zip(header, cells, strict=False)))
     except csv.Error as error:
         raise PoemError(f"{path}, row {len(rows) + 1}: {error}; check its quotes and separators") from error
-    return _table(str(path), path.parent, rows, header)
+    return replace(_table(str(path), path.parent, rows, header), separator=separator)
 
 
 def _find_header(text: str, expected: Sequence[str]) -> tuple[str, int]:

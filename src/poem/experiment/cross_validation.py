@@ -13,7 +13,7 @@ from joblib import Parallel, delayed
 
 from poem.baselines.method import Method
 from poem.data.samples import Floats, Samples
-from poem.data.splits import Fold
+from poem.data.splits import Fold, marked_for_validation
 from poem.errors import PoemError
 from poem.files import write_atomically
 from poem.progress import progress
@@ -62,10 +62,10 @@ class FoldStore:
 def cross_validate(
     samples: Samples, folds: Sequence[Fold], methods: Mapping[str, Method], seed: int, store: FoldStore, jobs: int
 ) -> dict[str, Outcome]:
-    classes, digest = samples.classes(), samples.digest()
+    classes, digest, validation = samples.classes(), samples.digest(), marked_for_validation(samples)
     for fold in folds:
-        if len(left := {samples.rows[index].label for index in fold.train}) < 2:
-            raise PoemError(f"without fold {fold.name}, every row has the label {left.pop()!r}; choose another split")
+        if len(left := {samples.rows[index].label for index in set(fold.train) - validation}) < 2:
+            raise PoemError(f"fold {fold.name} has only the label {left.pop()!r} to train on; choose another split")
     work = {
         (name, fold.name): (hashlib.sha256(repr((__version__, digest, fold, method, seed)).encode()).hexdigest(), fold)
         for name, method in methods.items()

@@ -15,7 +15,7 @@ from poem.data.samples import Samples
 from poem.data.splits import Fold
 from poem.errors import PoemError
 from poem.experiment.cross_validation import Outcome
-from poem.experiment.scores import classification_scores
+from poem.experiment.scores import classification_scores, positive_class
 from poem.extract.job import FRONT_END_VERSION
 from poem.extract.pool import core_count
 from poem.files import StrPath, write_atomically
@@ -28,13 +28,14 @@ _LIBRARIES = ("torch", "numpy", "scikit-learn", "gensim", "ziglang", "llvmlite")
 def score_line(
     method: str, dataset: str, split: str, samples: Samples, outcome: Outcome, groups: Sequence[str]
 ) -> dict[str, Any]:
-    tested = samples.subset(outcome.rows)
+    tested, classes = samples.subset(outcome.rows), samples.classes()
+    positive = positive_class(samples.labels, classes)
     tested_groups = [groups[index] for index in outcome.rows]
     return {
         "method": method,
         "dataset": dataset,
         "split": split,
-        **classification_scores(tested.labels, samples.classes(), outcome.probabilities, tested_groups),
+        **classification_scores(tested.labels, classes, outcome.probabilities, tested_groups, positive),
         "rows": len(tested),
         "skipped_rows": samples.skipped,
         "routes": dict(Counter(row.graph.ir_route for row in samples.rows)),

@@ -13,18 +13,17 @@ _POSITIVE = ("1", "true", "yes", "positive", "vulnerable")
 
 
 def classification_scores(
-    labels: Sequence[str], classes: Sequence[str], probabilities: Floats, groups: Sequence[str]
+    labels: Sequence[str], classes: Sequence[str], probabilities: Floats, groups: Sequence[str], positive: str | None
 ) -> dict[str, Any]:
     """With two classes, F1 and PR-AUC are the positive class's. With more, they are means over classes."""
     truth, predicted = np.searchsorted(classes, labels), probabilities.argmax(1)
-    positive = positive_class(labels, classes)
     scored = np.unique(truth) if positive is None else np.array([classes.index(positive)])
     present = [index for index in scored if index in truth]
     areas = [average_precision_score(truth == index, probabilities[:, index]) for index in present]
     return {
         "accuracy": float(np.mean(truth == predicted)),
         "accuracy_interval": mean_interval((truth == predicted).astype(float), groups),
-        "f1": float(f1_score(truth, predicted, labels=scored, average="macro", zero_division=0)),
+        "f1": float(f1_score(truth, predicted, labels=scored, average="macro", zero_division=0)) if present else None,
         "mcc": float(matthews_corrcoef(truth, predicted)) if len({*truth, *predicted}) > 1 else 0.0,
         "pr_auc": float(np.mean(areas)) if areas else None,
         "positive": positive,

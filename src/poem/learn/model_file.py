@@ -25,7 +25,7 @@ _MOST_LAYERS = 64
 
 def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    metadata = {_KEY: json.dumps({**header, "sha256": _checksum(on_cpu)})}
+    metadata = {_KEY: json.dumps({**header, "sha256": _checksum(on_cpu, header)})}
     write_atomically(path, safetensors.torch.save(on_cpu, metadata))
 
 
@@ -37,15 +37,15 @@ def read_tensors(path: StrPath, version: int) -> tuple[dict[str, Tensor], dict[s
             if header["format"] > version:
                 raise PoemError(f"{path}: model format {header['format']} is newer than this poem reads; upgrade poem")
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118 (no dict)
-        if header["sha256"] != _checksum(tensors):
+        if header.pop("sha256") != _checksum(tensors, header):
             raise ValueError("checksum")
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
     return tensors, header
 
 
-def _checksum(tensors: Mapping[str, Tensor]) -> str:
-    digest = hashlib.sha256()
+def _checksum(tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(header).encode())
     for name in sorted(tensors):
         digest.update(tensors[name].numpy().tobytes())
     return digest.hexdigest()

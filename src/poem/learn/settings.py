@@ -18,7 +18,7 @@ class Settings:
     final_epochs: int = 20  # at most, from the best weights and with the validation rows too
     learning_rate: float = 0.002
     weight_decay: float = 0.0
-    label_smoothing: float = 0.0
+    label_smoothing: float = 0.05  # keeps a few sure mistakes from ending training early
     averaging: float = 0.9  # of the weights from step to step; 0 for none
     batch_graphs: int = 32
     batch_nodes: int = 100_000

@@ -186,7 +186,7 @@ def _finished(history: Sequence[dict[str, float]], settings: Settings) -> bool:
 
 
 def _identify(samples: Samples, settings: Settings, start: Network) -> str:
-    digest = hashlib.sha256(repr((samples.digest(), replace(settings, epochs=0), __version__)).encode())
+    digest = hashlib.sha256(repr((samples.digest(), settings, __version__)).encode())
     for tensor in start.state_dict().values():
         digest.update(tensor.cpu().numpy().tobytes())
     return digest.hexdigest()

@@ -162,7 +162,7 @@ def _jump(walk: Walk, node: int) -> Task:
         yield from jumps.return_from(walk, node, operand)
     elif kind != "goto_statement":
         jumps.break_or_continue(walk, None, again=kind == "continue_statement")
-    elif operand is not None and not walk.tree.of_kind(node, "ERROR"):
+    elif operand is not None and walk.tree.labels[operand] != "*" and not walk.tree.of_kind(node, "ERROR"):
         walk.jump(jumps.goto_target(walk, operand))
     else:
         walk.jump(_any_label(walk))

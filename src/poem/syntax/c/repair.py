@@ -16,6 +16,7 @@ _BARE_STATEMENT_MACRO = re.compile(
 )
 _MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
 _TYPE_AS_ARGUMENT = re.compile(rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])")
+_COMPUTED_GOTO = re.compile(rb"\bgoto\s+\*([^;{}]+);")
 _CASE_RANGE = re.compile(rb"\bcase\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
 
 
@@ -113,7 +114,7 @@ def _is_type(word: bytes) -> bool:
 
 
 def hide_in_body(draft: Draft, body: int) -> None:
-    """Hide types passed to macros, case ranges, and macros such as `TRY {`."""
+    """Hide types passed to macros, case ranges, addresses after `goto`, and macros such as `TRY {`."""
     code = bytes(draft.code)
     for match in _TYPE_AS_ARGUMENT.finditer(code, body):
         among_arguments = b"," in (code[match.start() : match.start() + 1], code[match.end() : match.end() + 1])
@@ -121,6 +122,9 @@ def hide_in_body(draft: Draft, body: int) -> None:
             for group in (1, 2):
                 if match[group]:
                     draft.hide(*match.span(group))
+    for match in _COMPUTED_GOTO.finditer(code, body):
+        draft.hide(*match.span(1))
+        draft.text[match.start(1) - 1] = ord("x")  # the `*` stands as the label
     for match in _CASE_RANGE.finditer(code, body):
         draft.hide(*match.span(1))
     for match in _BARE_BLOCK_MACRO.finditer(code, body):
