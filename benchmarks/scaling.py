@@ -22,7 +22,7 @@ SHAPES = {
     "loops": ("c", C, "", "for (int i = 0; i < a; i++) b += g(i);", ""),
     "one expression": ("c", C, "b = a", " + g({0})", ";"),
     "try blocks": ("java", JAVA, "", "try {{ b = g(b); }} catch (Error e) {{ a++; }}", ""),
-    "guards": ("swift", SWIFT, "", "guard g(b) > {0} else {{ return b }}\nb += a\n", ""),
+    "guards": ("swift", SWIFT, "", "guard g(b) > {0} else {{ return b }}\nb += a", ""),
 }
 
 
@@ -47,7 +47,7 @@ def peak_memory(text, language, route):
 def main():
     print(f"{'shape':16}{'route':10}{SHORT:>8}{LONG:>8}    time  memory")
     for name, (language, frame, before, part, after) in SHAPES.items():
-        texts = [frame.format(before + "".join(map(part.format, range(size))) + after) for size in (SHORT, LONG)]
+        texts = [frame.format(before + "\n".join(map(part.format, range(size))) + after) for size in (SHORT, LONG)]
         for route in ("source", "compiler") if language == "c" else ("source",):
             short, long = (fastest(text, language, route) for text in texts)
             small, large = (peak_memory(text, language, route) for text in texts)

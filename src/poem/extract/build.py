@@ -1,7 +1,10 @@
 """One job to its graphs: the AST view, joined to the IR view of the best route that works."""
 
+import gc
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 from poem.errors import CompileError, PoemError
 from poem.extract.compilers import Compiled, compile_code
@@ -14,8 +17,21 @@ from poem.syntax.grammar import Function
 from poem.syntax.languages import grammar_of, walk_code
 from poem.syntax.relations import ast_view
 from poem.syntax.source import Source
+from poem.syntax.walk import Walk
 
 _NOT_COMPILED = "the compiler made no code for it, as for an inactive #if branch or a declaration"
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Building makes millions of small lists and next to no garbage, so each collection would scan them in vain."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Builder:
@@ -39,25 +55,29 @@ class Builder:
         compiled = self._compile(source)
         owners = _Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
         for function in wanted if job.by_function and wanted else [None]:
-            walk = walk_code(grammar, outline, function)
-            if len(walk.tree.kinds) == 1:
-                raise PoemError("there is no code in it")
-            ast = ast_view(walk, source)
             routines = owners.routines_of(function) if function else compiled.routines
-            if routines:
-                ir, route, note = link(routines), compiled.route, compiled.note
-            else:
-                ir, route = lower(walk, ast), "source"
-                note = compiled.note if compiled.route == "source" else _NOT_COMPILED
-            del walk  # a large file's tree takes more memory than its graph
-            name = function.name if function else None
-            yield join_views(ast, ir, language=job.language, ir_route=route, ir_note=note, function=name)
+            with _collector_paused():
+                graph = self._graph(walk_code(grammar, outline, function), source, compiled._replace(routines=routines))
+            yield replace(graph, function=function.name if function else None)
+
+    def _graph(self, walk: Walk, source: Source, compiled: Compiled) -> ProgramGraph:
+        if len(walk.tree.kinds) == 1:
+            raise PoemError("there is no code in it")
+        ast = ast_view(walk, source)
+        if compiled.routines:
+            ir, route, note = link(compiled.routines), compiled.route, compiled.note
+        else:
+            ir, route = lower(walk, ast), "source"
+            note = compiled.note if compiled.route == "source" else _NOT_COMPILED
+        del walk  # a large file's tree takes more memory than its graph
+        return join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note)
 
     def _compile(self, source: Source) -> Compiled:
         if self._job.ir == "source" or not source.text.strip():
             return Compiled([], "source")
         try:
-            return compile_code(self._job, source)
+            with _collector_paused():
+                return compile_code(self._job, source)
         except CompileError as error:
             if self._job.ir == "compiler":
                 raise
@@ -75,7 +95,7 @@ class Builder:
         if job.by_function:
             units = [(one.name, [one]) for one in routines if job.function in (None, one.name)]
         for name, unit in units:
-            yield join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
+            yield replace(join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None), function=name)
 
 
 class _Owners:

@@ -79,9 +79,7 @@ def fingerprint(graph: ProgramGraph) -> str:
     return digest.hexdigest()
 
 
-def join_views(
-    ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None, function: str | None
-) -> ProgramGraph:
+def join_views(ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None) -> ProgramGraph:
     ids: dict[str, int] = {}
     word_ids = [ids.setdefault(label, len(ids)) for label in ast.labels + ir.labels]
     ast_size = len(ast.labels)
@@ -98,7 +96,6 @@ def join_views(
         language=language,
         ir_route=ir_route,
         ir_note=ir_note,
-        function=function,
     )
 
 
