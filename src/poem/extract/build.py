@@ -112,9 +112,9 @@ class _Owners:
         first, last = self._source.lines_at([function.start, function.end - 1])
         found = self._by_line[bisect_left(self._by_line, (first, 0)) : bisect_left(self._by_line, (last + 1, 0))]
         within = [self._routines[index] for index in sorted(index for _, index in found)]  # as if on one line
-        # Its first and last lines may also hold its neighbours. A macro may have given it another name.
         names = {routine.name for routine in within}
-        own = {function.name, None} if function.name in names else names - self._names
         if function.name in names and not self._nests:  # the rest were made by macros before its head
             return [routine for routine in within if routine.name == function.name]
+        # Its first and last lines may also hold its neighbours. A macro may have given it another name.
+        own = {function.name, None} if function.name in names else names - self._names
         return [routine for routine in within if first < routine.line < last or routine.name in own]

@@ -28,7 +28,7 @@ class View:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ProgramGraph:
-    """Nodes `0 .. ast_size - 1` are the AST view, in pre-order. The rest are the IR view.
+    """Nodes `0 .. ast_size - 1` are the AST view, with its root first. The rest are the IR view.
 
     Attributes:
         words: the distinct labels.
