@@ -1,0 +1,72 @@
+"""Reading a git repository without running any program that its configuration names."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from poem.errors import PoemError
+from poem.toolchain.process import kill_group
+
+TIMEOUT = 300.0
+_SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignature": "false", "color.ui": "never"}
+_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+# A hook sets these, and they would win over the folder that was asked for.
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_CONFIG_PARAMETERS")
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules")
+_OPTIONS = dict.fromkeys(("diff", "diff-index", "diff-files", "diff-tree", "log", "show"), _PLAIN_DIFF) | {
+    "status": ("--ignore-submodules",),
+    "blame": ("--no-textconv",),
+}
+_READS_WORK_TREE = ("diff", "diff-index", "diff-files", "status", "ls-files", "blame")
+
+
+def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    """What a command that only reads prints. The first argument is the command's name."""
+    command, *rest = arguments
+    settings = _SETTINGS | (_without_filters(folder) if command in _READS_WORK_TREE else {})
+    return _run(folder, [command, *_OPTIONS.get(command, ()), *rest], stdin, settings)
+
+
+def read_blobs(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
+    """The contents of objects by their ids, less those that the repository lacks."""
+    output = BytesIO(git(folder, "cat-file", "--batch", "--buffer", stdin="\n".join(dict.fromkeys(names)).encode()))
+    blobs = {}
+    while header := output.readline().split():
+        if header[-1] != b"missing":
+            blobs[header[0].decode()] = output.read(int(header[-1]))
+            output.read(1)
+    return blobs
+
+
+def _without_filters(folder: Path) -> dict[str, str]:
+    """Git passes a work tree's files through their filters, and has no one switch for that."""
+    keys = os.fsdecode(git(folder, "config", "--list", "--name-only", "-z")).split("\0")
+    return {key: "" for key in keys if key.startswith("filter.")}
+
+
+def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping[str, str]) -> bytes:
+    environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY} | _ENVIRONMENT
+    for number, (key, value) in enumerate(settings.items(), int(environment.get("GIT_CONFIG_COUNT") or 0)):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        environment["GIT_CONFIG_COUNT"] = str(number + 1)
+    command, pipe = ["git", "--no-pager", "-C", str(folder), *arguments], subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+        )
+    except OSError as error:
+        raise PoemError(f"cannot run git: {error.strerror}; install it and put it on PATH") from error
+    with process:
+        try:
+            output, diagnostics = process.communicate(stdin, TIMEOUT)
+        except subprocess.TimeoutExpired:
+            raise PoemError(f"{folder}: git {arguments[0]} took longer than {TIMEOUT:g} s") from None
+        finally:
+            kill_group(process)
+    if process.returncode:
+        lines = diagnostics.decode(errors="replace").splitlines() or [f"git {arguments[0]} failed"]
+        cause = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])
+        raise PoemError(f"{folder}: {cause.removeprefix('fatal: ').removeprefix('error: ')}")
+    return output
