@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import data, evaluation, graph, models
+from poem.cli import data, evaluation, graph, importing, mine, models
 from poem.cli.output import FAILURE, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
@@ -25,8 +25,10 @@ for command in (
     models.info,
     evaluation.reproduce,
     data.data,
+    mine.mine,
 ):
     app.command()(command)
+app.command("import")(importing.import_)
 
 
 def _print_version(asked: bool) -> None:

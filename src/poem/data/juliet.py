@@ -1,9 +1,19 @@
 """NIST's Juliet suite, without what gives its labels away."""
 
 import re
+from collections.abc import Iterator
 from itertools import count
+from pathlib import Path
+from typing import Any
 
-from poem.errors import check_choice
+from poem.errors import PoemError, check_choice
+from poem.progress import progress
+from poem.syntax.languages import grammar_of
+from poem.syntax.source import Source
+
+# In the other flow variants the flaw spans functions or files.
+_CASE_FILE = re.compile(r"(?P<family>CWE(?P<cwe>\d+)_\w+)_(?:0[1-9]|1[0-8]|3[124])\.(?P<language>c|java)")
+_CASE_FUNCTION = re.compile(r"(?:CWE\w+_)?(bad|good(?:G2B|B2G|\d)\d*)")
 
 _MODIFIERS = {"c": re.compile(r"\bstatic\b[ \t]*"), "java": re.compile(r"\b(?:static|private|public)\b[ \t]*")}
 _LITERAL = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -21,6 +31,48 @@ _DEAD_CASE = re.compile(
 _OPPOSITES = {"0": "1", "false": "true", "False": "True", "FALSE": "TRUE", "!=": "=="}
 _NEGATION = re.compile(r"\A0\Z|\Afalse\Z|False|FALSE|!=")
 _BRACE = re.compile(rf"{_LITERAL}|[{{}}]")
+
+
+def read_tree(folder: Path, language: str | None = None) -> list[dict[str, Any]]:
+    """The functions of every test case under `folder`, in the common row form."""
+    names = ((path, _CASE_FILE.fullmatch(path.name)) for path in sorted(folder.rglob("CWE*")))
+    # By name, because a build folder may hold a second copy.
+    cases = {name[0]: (path, name) for path, name in names if name and language in (None, name["language"])}
+    rows: list[dict[str, Any]] = []
+    with progress("Reading Juliet", len(cases)) as advance:
+        for path, name in cases.values():
+            try:
+                rows += _case_rows(path, name)
+            except PoemError as error:
+                raise PoemError(f"{path}: {error}") from error
+            advance("")
+    if not rows:
+        raise PoemError(f"{folder}: no Juliet test case in {language or 'C or Java'}, named like CWE121_..._01.c")
+    return rows
+
+
+def _case_rows(path: Path, name: re.Match[str]) -> Iterator[dict[str, Any]]:
+    language, suite = name["language"], f"juliet-{name['language']}"
+    text = Source(path.read_bytes()).text
+    functions = grammar_of(language).outline(text).functions
+    labelled_by_name = {function.name for function in functions if re.search(_VERDICT, function.name)}
+    for function in functions:
+        if not (case := _CASE_FUNCTION.fullmatch(function.name)):
+            continue
+        code = text[function.start : function.end].decode(errors="replace").replace("\r\n", "\n")
+        if labelled_by_name.intersection(token[0] for token in _TOKEN.finditer(code)) - {function.name}:
+            continue  # its flaw or its fix is in a helper
+        yield {
+            "id": f"{suite}/{path.stem}/{case[1]}",
+            "language": language,
+            "code": without_leaks(code, language),
+            "label": int(case[1] == "bad"),
+            "cwe": f"CWE-{name['cwe']}",
+            "group": f"{suite}/{name['family']}",
+            "pair": f"{suite}/{path.stem}",
+            "project": suite,
+            "source": f"juliet_{language}",
+        }
 
 
 def without_leaks(code: str, language: str) -> str:

@@ -1,0 +1,160 @@
+"""The tables in which vulnerability data sets are published, as rows of one common form."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from poem.data.cells import as_text, names, one_spelling, texts
+from poem.data.table import Table, read_table
+from poem.errors import PoemError, PoemWarning
+
+Row = dict[str, Any]
+LANGUAGES = ("c", "java", "swift")
+CVE = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
+
+_HALVES = (("func_before", "func_after"), ("func_src_before", "func_src_after"), ("before", "after"))
+_EXPECTED = ("func", "target", "vul", *(column for halves in _HALVES for column in halves))
+_LABELS = {"1": 1, "true": 1, "0": 0, "false": 0}
+_CWE = re.compile(r"(?:CWE[-_ ]?|\A)0*([1-9]\d*)", re.IGNORECASE)
+_COMMIT_LINK = re.compile(r"([^/]+/[^/]+?)(?:/-)?/commit/([0-9a-f]+)")
+_SUFFIX = re.compile(r"\.(\w+)\Z")
+_MISSING = ("", "none", "null", "nan", "n/a", "na")  # as Python, R and spreadsheets write it
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the two halves of a pair share."""
+
+    name: str
+    language: str
+    cwe: str | None
+    group: str
+    project: str | None
+    source: str
+
+    def single(self, code: str, label: int) -> Row:
+        return {
+            "id": self.name,
+            "language": self.language,
+            "code": code,
+            "label": label,
+            "cwe": self.cwe,
+            "group": self.group,
+            "pair": None,
+            "project": self.project,
+            "source": self.source,
+        }
+
+    def pair(self, before: str, after: str) -> list[Row]:
+        halves = ((before, 1), (after, 0))
+        return [self.single(code, label) | {"id": f"{self.name}/{label}", "pair": self.name} for code, label in halves]
+
+
+def read_layout(path: Path, language: str | None = None) -> list[Row]:
+    """With `language`, only the rows in it, and those that name none."""
+    table = read_table(path, _EXPECTED)
+    halves = next((columns for columns in _HALVES if all(map(table.find, columns))), None)
+    if not halves and not table.find("func"):
+        raise table.lacks("func", *(" with ".join(columns) for columns in _HALVES))
+    origins = list(_origins(table, Path(path.name.removesuffix(".gz")).stem))
+    rows = list(_before_and_after(table, origins, *halves) if halves else _one_a_row(table, origins))
+    return _in_language(path, rows, language)
+
+
+def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[Row]:
+    flawed = _labels(table, "vul") if table.find("vul") else [1] * len(origins)
+    for index, (old, new) in enumerate(zip(_code(table, before), texts(table, after), strict=True)):
+        if not flawed[index] or old.split() == new.split():
+            yield origins[index].single(old, 0)
+        elif not new.strip():
+            raise table.error(index, f"{after} is empty")
+        else:
+            yield from origins[index].pair(old, new)
+
+
+def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[Row]:
+    code, labels = _code(table, "func"), _labels(table, "target")
+    if _is_paired(labels, origins):
+        for index in range(0, len(code), 2):
+            yield from origins[index].pair(code[index], code[index + 1])
+    else:
+        yield from map(Origin.single, origins, code, labels)
+
+
+def _is_paired(labels: Sequence[int], origins: Sequence[Origin]) -> bool:
+    """Nothing but their order marks PrimeVul's pairs, and the halves of a few name different commits."""
+    if labels != [1, 0] * (len(labels) // 2):
+        return False
+    agreeing = sum(first.group == second.group for first, second in zip(origins[::2], origins[1::2], strict=True))
+    return 2 * agreeing > len(labels) // 2
+
+
+def _origins(table: Table, source: str) -> Iterator[Origin]:
+    numbers = _optional(table, "idx")
+    if not all(numbers) or len(set(numbers)) < len(numbers):
+        numbers = [str(number) for number in range(1, len(numbers) + 1)]
+    for number, language, file, cwe, cve, commit, link, project in zip(
+        numbers,
+        _optional(table, "language", "lang"),
+        _optional(table, "file_name"),
+        _optional(table, "cwe", "cwe_id", "vul_type"),
+        _optional(table, "cve", "cve_id"),
+        _optional(table, "commit_id", "commit"),
+        map(_COMMIT_LINK.search, _optional(table, "commit_link")),
+        _optional(table, "project"),
+        strict=True,
+    ):
+        name, weakness, record, suffix = f"{source}/{number}", _CWE.search(cwe), CVE.search(cve), _SUFFIX.search(file)
+        if link:
+            project, commit = project or link[1], commit or link[2]
+        language = (language or (suffix[1] if suffix else "")).lower()
+        yield Origin(
+            name=name,
+            language="c" if language in ("h", "c/c++") else language,
+            cwe=f"CWE-{weakness[1]}" if weakness else None,
+            group=record[0].upper() if record else commit or name,
+            project=project or None,
+            source=source,
+        )
+
+
+def _in_language(path: Path, rows: Sequence[Row], asked: str | None) -> list[Row]:
+    counts = Counter(row["language"] for row in rows)
+    wanted = ("", *([asked] if asked else LANGUAGES))
+    others = ", ".join(f"{count:,} in {name[:20]}" for name, count in counts.most_common() if name not in wanted)
+    kept = [row | {"language": row["language"] or asked or "c"} for row in rows if row["language"] in wanted]
+    if not kept:
+        raise PoemError(f"{path}: no function is in {' or '.join(wanted[1:])}; it has {others}")
+    if others:
+        warnings.warn(f"{path}: left out functions in other languages: {others}", PoemWarning, stacklevel=1)
+    if counts[""] and not asked:
+        message = f"{path}: {counts['']:,} functions name no language and are taken as C; --language sets it"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    return kept
+
+
+def _optional(table: Table, *spellings: str) -> list[str]:
+    """A list counts as its text, from which a pattern then takes the first CWE or CVE."""
+    column = next(filter(table.find, spellings), None)
+    cells = [as_text(cell).strip() for cell in table.cells(column)] if column else [""] * len(table.rows)
+    return ["" if cell.lower() in _MISSING else cell for cell in cells]
+
+
+def _code(table: Table, column: str) -> list[str]:
+    functions = texts(table, column)
+    for index, code in enumerate(functions):
+        if not code.strip():
+            raise table.error(index, f"{column} is empty")
+    return functions
+
+
+def _labels(table: Table, column: str) -> list[int]:
+    labels = [label.lower() for label in one_spelling(names(table, column))]
+    for index, label in enumerate(labels):
+        if label not in _LABELS:
+            raise table.error(index, f"{column} is {label[:40]!r}, not 0 or 1")
+    return [_LABELS[label] for label in labels]
