@@ -1,0 +1,1 @@
+"""Vulnerable and safe twins of Swift functions, labelled by construction."""

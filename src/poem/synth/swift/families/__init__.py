@@ -1,0 +1,1 @@
+"""Templates by theme. `poem.synth.swift.template` explains their notation."""

@@ -1,0 +1,72 @@
+"""The notation of families. A template is a diff between two twins, with random choices in it.
+
+    = name(parameters) -> Result   starts a family; the result's type is that of `give`
+    + line                         only in the safe twin
+    - line                         only in the vulnerable twin
+    ! line                         only in the vulnerable twin, and holds the flaw
+    * line                         in both, and holds the flaw in the vulnerable twin
+    <<a ~ b>>                      one of them, the same for both twins; may nest, span lines or be empty
+    @name                          a fragment that several families share
+    $x $n $d                       untrusted text, Int and Data
+    $y $m                          other text and another Int, which never reach the risky call
+    $v                             a value made from $x, or $x itself if the template declares none
+    $exit                          the statement that gives up
+    $word                          a name or a constant from the vocabulary
+    `text {name}`                  a string, built in any of Swift's ways
+    require condition              gives up unless it holds; dropped if the condition is empty
+    give value                     hands the result over; a twin's last statement
+    func ...                       as the first line, a signature that a framework dictates
+
+A template frees only what it allocates, so it stays right inside a loop.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import NamedTuple
+
+_HEADER = re.compile(r"^= ([\w-]+)\((.*)\)(?: -> (.+))?\n", re.MULTILINE)
+_INNERMOST_CHOICE = re.compile(r"<<(?!<)((?:(?!<<).)*?)>>", re.DOTALL)
+_MARKS = ("+ ", "- ", "! ", "* ")
+
+
+class Family(NamedTuple):
+    name: str
+    cwe: str
+    parameters: tuple[str, ...]
+    result: str | None
+    template: str
+
+
+class Line(NamedTuple):
+    text: str
+    mark: str = ""
+
+    def is_in(self, vulnerable: bool) -> bool:
+        return self.mark not in (("+",) if vulnerable else ("-", "!"))
+
+    @property
+    def depth_change(self) -> int:
+        return self.text.count("{") - self.text.count("}")
+
+
+def read_families(cwe: int, text: str, fragments: Mapping[str, str]) -> Iterator[Family]:
+    text = re.sub(r"^@([\w-]+)$", lambda found: fragments[found[1]], text, flags=re.MULTILINE)
+    fields = _HEADER.split(text)[1:]
+    for start in range(0, len(fields), 4):
+        name, parameters, result, template = fields[start : start + 4]
+        yield Family(name, f"CWE-{cwe}", tuple(filter(None, parameters.split(", "))), result, template)
+
+
+def choose(text: str, random: Random) -> str:
+    while "<<" in text:
+        text, chosen = _INNERMOST_CHOICE.subn(lambda found: random.choice(found[1].split("~")).strip(), text)
+        if not chosen:
+            raise ValueError(f"a choice is not closed in {text!r}")
+    return text
+
+
+def marked_lines(text: str) -> list[Line]:
+    stripped = (line.strip() + " " for line in text.splitlines())
+    lines = (Line(line[2:].strip(), line[0]) if line.startswith(_MARKS) else Line(line.strip()) for line in stripped)
+    return [line for line in lines if line.text not in ("", "require")]
