@@ -127,7 +127,9 @@ def interleaved(lines: list[Line], random: Random) -> list[Line]:
     mixed: list[Line] = []
     depths, has_ended = {True: 0, False: 0}, False
     for line in lines:
-        if not has_ended and not any(depths.values()) and random.random() < 0.1:
+        # Between two versions of a line, a statement would come before it in one twin and after it in the other.
+        splits_change = bool(mixed) and {mixed[-1].mark, line.mark} <= {"+", "-", "!"}
+        if not (has_ended or splits_change or any(depths.values())) and random.random() < 0.12:
             mixed += marked_lines(unrelated(random))
         mixed.append(line)
         has_ended = has_ended or line.text.startswith(("give ", "return "))
