@@ -1,13 +1,12 @@
 """`poem import`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from poem.cli.options import Output
 from poem.cli.output import check_output, tell, write_lines
-from poem.errors import PoemError
 
 
 def import_(
@@ -22,15 +21,10 @@ def import_(
     ] = None,
 ) -> None:
     """Convert published vulnerability data to JSON Lines that `poem train` reads."""
-    from poem.data.juliet import read_tree
-    from poem.data.layouts import read_layout
+    from poem.data.layouts import import_rows
 
     check_output(output, paths)
-    rows: dict[str, dict[str, Any]] = {}
-    for path in paths:
-        for row in (read_tree if path.is_dir() else read_layout)(path, language):
-            if rows.setdefault(row["id"], row) is not row:
-                raise PoemError(f"{path}: an earlier input has the id {row['id']} too; drop or rename one of them")
-    write_lines(list(rows.values()), "json", path=output)
-    vulnerable = sum(row["label"] for row in rows.values())
+    rows = import_rows(paths, language)
+    write_lines(rows, "json", path=output)
+    vulnerable = sum(row["label"] for row in rows)
     tell(f"{vulnerable:,} vulnerable and {len(rows) - vulnerable:,} safe functions")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from poem.data.cells import as_text, names, one_spelling, texts
+from poem.data.juliet import read_tree
 from poem.data.table import Table, read_table
 from poem.errors import PoemError, PoemWarning
 
@@ -54,13 +55,24 @@ class Origin:
         return [self.single(code, label) | {"id": f"{self.name}/{label}", "pair": self.name} for code, label in halves]
 
 
-def read_layout(path: Path, language: str | None = None) -> list[Row]:
-    """With `language`, only the rows in it, and those that name none."""
+def import_rows(paths: Sequence[Path], language: str | None = None) -> list[Row]:
+    """From tables and folders of Juliet. With `language`, only the rows in it, and those that name none."""
+    stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
+    rows: dict[str, Row] = {}
+    for path, stem in zip(paths, stems, strict=True):
+        source = stem if stems.count(stem) == 1 else f"{path.absolute().parent.name}/{stem}"
+        for row in read_tree(path, language) if path.is_dir() else _read_layout(path, source, language):
+            if rows.setdefault(row["id"], row) is not row:
+                raise PoemError(f"{path}: an earlier input has the id {row['id']} too; drop or rename one of them")
+    return list(rows.values())
+
+
+def _read_layout(path: Path, source: str, language: str | None) -> list[Row]:
     table = read_table(path, _EXPECTED)
     halves = next((columns for columns in _HALVES if all(map(table.find, columns))), None)
     if not halves and not table.find("func"):
         raise table.lacks("func", *(" with ".join(columns) for columns in _HALVES))
-    origins = list(_origins(table, Path(path.name.removesuffix(".gz")).stem))
+    origins = list(_origins(table, source))
     rows = list(_before_and_after(table, origins, *halves) if halves else _one_a_row(table, origins))
     return _in_language(path, rows, language)
 
@@ -86,7 +98,7 @@ def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[Row]:
 
 
 def _is_paired(labels: Sequence[int], origins: Sequence[Origin]) -> bool:
-    """Nothing but their order marks PrimeVul's pairs, and the halves of a few name different commits."""
+    """Nothing but their order marks PrimeVul's pairs. Most must agree on their CVE or commit, to rule out chance."""
     if labels != [1, 0] * (len(labels) // 2):
         return False
     agreeing = sum(first.group == second.group for first, second in zip(origins[::2], origins[1::2], strict=True))

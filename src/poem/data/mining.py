@@ -19,7 +19,7 @@ from poem.syntax.source import Source
 from poem.syntax.tree import Tree
 from poem.toolchain.git import git, read_blobs
 
-# Git and Python both read these, so they keep to what POSIX has. A space also stands for a hyphen or a line break.
+# Git and Python both read these, so they keep to what POSIX has. A space also stands for a hyphen.
 _WEAKNESSES = {
     "CWE-416": "use after free|heap use after|uaf|dangling pointer",
     "CWE-415": "double free",
@@ -145,9 +145,9 @@ def cwe_of(message: str) -> str | None:
 
 
 def _fix_messages(repository: Path, grep: str | None, revisions: str) -> dict[str, str]:
-    # Git reads a message line by line, and only narrows the search.
+    # For the default words git only narrows the search, since POSIX has no word boundary.
     wanted = f"{_IN_MESSAGE}|{_CLEAR_IN_SUBJECT}".replace(" ", ".") if grep is None else grep
-    # Also without a parent is the oldest commit of a shallow clone, which would seem to add every file.
+    # One parent: neither a merge, nor the oldest commit of a shallow clone.
     selection = ("--min-parents=1", "--max-parents=1", "-i", "-E", f"--grep={wanted}", "--grep=This reverts commit")
     form = ("-z", "--format=%H %B", "--encoding=UTF-8", "--no-notes")
     log = git(repository, "log", *selection, *form, "--end-of-options", revisions, "--").decode(errors="replace")
