@@ -27,7 +27,7 @@ def ast_view(walk: Walk, source: Source) -> View:
         "GuardedBy": ((token, root) for token, roots in walk.guards_of.items() for root in roots),
         # A cleanup is walked twice, so these two can find an edge twice.
         "Jump": sorted({edge for body in walk.bodies for edge in _jumps(body)}),
-        "LastUse": sorted({edge for body in walk.bodies for edge in _last_uses(body)}),
+        "LastUse": sorted({edge for body in walk.bodies for edge in last_uses(body)}),
         "LastLexicalUse": _last_lexical_uses(walk),
     }
     edges = {name: list(chain.from_iterable(pairs)) for name, pairs in relations.items()}
@@ -43,7 +43,7 @@ def _jumps(body: Body) -> Edges:
                     yield token, statement
 
 
-def _last_uses(body: Body) -> Edges:
+def last_uses(body: Body) -> Edges:
     if any(body.accesses):
         for token, earlier in body.reaching.latest(body.accesses):
             for other in earlier:

@@ -1,0 +1,48 @@
+"""`poem generate`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from poem.cli import options
+from poem.cli.output import check_output, tell, write_lines
+from poem.errors import PoemError
+from poem.extract.project import warn
+
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make labelled programs, as JSON Lines.")
+
+
+@app.command()
+def flaws(
+    folders: Annotated[list[Path], Argument(metavar="PROJECT...", help="Folders of mature code.")],
+    output: options.Output = None,
+    language: Annotated[
+        Literal["c", "java", "swift"] | None, Option(case_sensitive=False, help="Keep only this language.")
+    ] = None,
+    most: Annotated[int, Option(min=1, metavar="N", help="The most flaws of one kind in one project.")] = 200,
+    seed: options.Seed = 0,
+) -> None:
+    """List each function as it is, and plant flaws in copies of those in C and Java, each beside its safe twin."""
+    from poem.synth.planted import planted_rows
+
+    check_output(output, folders)
+    rows = [row for folder in folders for row in planted_rows(folder, language, most, seed, warn)]
+    if not rows:
+        raise PoemError("no function was found")
+    write_lines(rows, "json", path=output)
+    planted = sum(row["label"] for row in rows)
+    tell(f"{planted:,} flaws planted in {len(rows) - 2 * planted:,} functions")
+
+
+@app.command()
+def swift(
+    output: options.Output = None,
+    count: Annotated[int, Option(min=1, metavar="N", help="How many pairs.")] = 10_000,
+    seed: options.Seed = 0,
+) -> None:
+    """Write pairs of a vulnerable Swift function and its safe twin."""
+    from poem.synth.swift.twins import swift_twins
+
+    check_output(output, [])
+    write_lines(list(swift_twins(count, seed)), "json", path=output)

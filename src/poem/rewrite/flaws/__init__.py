@@ -1,0 +1,1 @@
+"""Planting flaws in real functions, to make labelled twins."""
