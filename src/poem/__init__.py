@@ -12,7 +12,8 @@ from poem.version import __version__
 if TYPE_CHECKING:
     from poem.api.evaluation import evaluate, reproduce
     from poem.api.graphs import build_graph, build_graphs
-    from poem.api.models import embed, info, predict, train
+    from poem.api.models import embed, explain, info, predict, train
+    from poem.api.scanning import scan, train_scanner
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
     from poem.graph.store import load_graphs, save_graphs
@@ -32,6 +33,7 @@ __all__ = [
     "build_graphs",
     "embed",
     "evaluate",
+    "explain",
     "info",
     "load_graphs",
     "load_model",
@@ -39,6 +41,7 @@ __all__ = [
     "reproduce",
     "save_graphs",
     "save_model",
+    "scan",
     "to_dot",
     "to_graphml",
     "to_html",
@@ -47,12 +50,14 @@ __all__ = [
     "to_pyg",
     "to_pyg_hetero",
     "train",
+    "train_scanner",
 ]
 
 _HOMES = {
     "api.evaluation": ("evaluate", "reproduce"),
     "api.graphs": ("build_graph", "build_graphs"),
-    "api.models": ("embed", "info", "predict", "train"),
+    "api.models": ("embed", "explain", "info", "predict", "train"),
+    "api.scanning": ("scan", "train_scanner"),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),
     "graph.store": ("load_graphs", "save_graphs"),

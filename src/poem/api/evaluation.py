@@ -19,8 +19,9 @@ from poem.experiment.results import dataset_record, score_line, write_results
 from poem.extract.pool import core_count
 from poem.extract.project import OnError, warn
 from poem.files import StrPath, prepare_output
-from poem.learn.settings import choose_device, choose_settings
+from poem.learn.settings import check_run, choose_device, choose_settings
 from poem.tasks import devmap
+from poem.tasks.vulnerability import study
 
 
 def evaluate(
@@ -95,9 +96,11 @@ def reproduce(
     *,
     data: StrPath | None = None,
     methods: str | Sequence[str] = (),
-    split: str = "random",
+    split: str | None = None,
+    datasets: str | Sequence[str] = (),
     preset: str = "default",
     epochs: int | None = None,
+    steps: int | None = None,
     seed: int = devmap.PUBLISHED_SEED,
     out: StrPath = "runs",
     device: str = "auto",
@@ -106,13 +109,24 @@ def reproduce(
     """Run a case study of the paper beside its controls, and write a result file to `out`.
 
     Args:
-        task: `devmap`.
+        task: `devmap` or `vulnerability`.
         data: the folder of the published files. By default `data/TASK`, where `poem data` puts them.
+        split: for `devmap`, `random` (the default), `kernel` or `suite`. `vulnerability` has `grouped` alone.
+        datasets: for `vulnerability`, some of `juliet-c`, `real-java` and so on. By default all that `data` holds.
+        steps: for `vulnerability`, in place of `epochs`.
     """
-    check_choice("task", task, ("devmap",))
-    where = choose_device(device)
-    network, folder = Poem(choose_settings(preset, epochs, seed), where), Path(data or Path("data", task))
-    return devmap.reproduce(folder, Path(out), network, names_in(methods), split, seed, _processes(jobs, where))
+    check_choice("task", task, ("devmap", "vulnerability"))
+    where, folder, names = choose_device(device), Path(data or Path("data", task)), names_in(methods)
+    if task == "vulnerability":
+        if epochs is not None or preset != "default":
+            raise PoemError("vulnerability has one preset, and trains for a number of steps, not epochs")
+        check_choice("split", split or study.SPLIT, (study.SPLIT,))
+        check_run("steps", steps, seed)
+        return study.reproduce(folder, Path(out), names, names_in(datasets), steps, seed, where, jobs)
+    if datasets or steps is not None:
+        raise PoemError("data sets and steps are chosen for vulnerability alone")
+    network = Poem(choose_settings(preset, epochs, seed), where)
+    return devmap.reproduce(folder, Path(out), network, names, split or "random", seed, _processes(jobs, where))
 
 
 def _processes(jobs: int | None, device: torch.device) -> int:

@@ -3,8 +3,11 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from poem.api.inputs import Inputs, add_inputs, each_input, labelled_samples, names_in
 from poem.data.loading import Columns, Loader
@@ -13,10 +16,11 @@ from poem.errors import PoemError, PoemWarning
 from poem.extract.job import Job
 from poem.extract.project import JobMaker, OnError, warn
 from poem.files import StrPath, prepare_output, refuse_to_overwrite
+from poem.learn.explanation import line_shares
 from poem.learn.model import Model, embeddings, probabilities, warn_of_mismatches
 from poem.learn.model_file import describe_model, load_model, save_model
 from poem.learn.settings import choose_device, choose_settings
-from poem.learn.training import fit
+from poem.learn.training import classifier_of, fit
 
 
 def train(
@@ -52,11 +56,11 @@ def train(
         on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
     """
     settings, where = choose_settings(preset, epochs, seed), choose_device(device)
-    start = None if init is None else _as_model(init)
+    start = None if init is None else as_model(init)
     tables = each_input(tables)
     if output is not None:
         refuse_to_overwrite(output, tables)
-    if start and start.network.shape != settings.architecture:
+    if start and classifier_of(start).shape != settings.architecture:
         warnings.warn(
             f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
         )
@@ -93,16 +97,39 @@ def predict(
         aux: the model's auxiliary inputs, for files, or in place of a table's columns.
         per: with `function`, one result for each function, with its `function` and `line`.
     """
-    model, where = _as_model(model), choose_device(device)
+    model, where = as_model(model), choose_device(device)
     columns = Columns(code, None, model.aux_names, id=id)
     samples = _unlabelled(model, inputs, columns, _checked(model, aux or {}), language, per, flags, jobs, on_error)
+    return _predictions(model, samples, where)
+
+
+def explain(
+    model: Model | StrPath,
+    inputs: Inputs,
+    *,
+    aux: Mapping[str, float | str] | None = None,
+    code: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    per: str = "file",
+    flags: Sequence[str] = (),
+    top: int = 5,
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """As `predict`, and each result has `evidence`: up to `top` lines, each with its `weight`, heaviest first.
+
+    A weight is a line's share of all that speaks for the prediction; for a scanner, of all that speaks for a flaw.
+    """
+    if top < 1:
+        raise PoemError(f"top must be at least 1, not {top}")
+    model = as_model(model)
+    columns = Columns(code, None, model.aux_names, id=id)
+    samples = _unlabelled(model, inputs, columns, _checked(model, aux or {}), language, per, flags, jobs, on_error)
+    lines = _predictions(model, samples, choose_device("cpu"))
     return [
-        {
-            **row.origin,
-            "prediction": model.classes[chances.argmax()],
-            "probabilities": dict(zip(model.classes, chances.tolist(), strict=True)),
-        }
-        for row, chances in zip(samples.rows, probabilities(model, samples, where), strict=True)
+        line | {"evidence": [{"line": number, "weight": weight} for number, weight in islice(shares.items(), top)]}
+        for line, shares in zip(lines, line_shares(model, samples), strict=True)
     ]
 
 
@@ -119,8 +146,8 @@ def embed(
     jobs: int | None = None,
     on_error: OnError = warn,
 ) -> list[dict[str, Any]]:
-    """As `predict`, but each result has the `embedding` of its code: a list of 100 numbers."""
-    model, where = _as_model(model), choose_device(device)
+    """As `predict`, but each result has the `embedding` of its code: a list of numbers, 100 with either preset."""
+    model, where = as_model(model), choose_device(device)
     samples = _unlabelled(model, inputs, Columns(code, None, id=id), {}, language, per, flags, jobs, on_error)
     vectors = embeddings(model, samples, where).tolist()
     return [{**row.origin, "embedding": vector} for row, vector in zip(samples.rows, vectors, strict=True)]
@@ -128,13 +155,24 @@ def embed(
 
 def info(model: Model | StrPath) -> dict[str, Any]:
     """What a model predicts, from what, and how it was trained."""
-    model = _as_model(model)
+    model = as_model(model)
     size = sum(parameter.numel() for parameter in model.network.parameters())
     return describe_model(model) | {"vocabulary": len(model.network.vocabulary), "parameters": size}
 
 
-def _as_model(model: Model | StrPath) -> Model:
+def as_model(model: Model | StrPath) -> Model:
     return model if isinstance(model, Model) else load_model(model)
+
+
+def _predictions(model: Model, samples: Samples, device: torch.device) -> list[dict[str, Any]]:
+    return [
+        {
+            **row.origin,
+            "prediction": model.classes[chances.argmax()],
+            "probabilities": dict(zip(model.classes, chances.tolist(), strict=True)),
+        }
+        for row, chances in zip(samples.rows, probabilities(model, samples, device), strict=True)
+    ]
 
 
 def _checked(model: Model, aux: Mapping[str, Any]) -> dict[str, float]:

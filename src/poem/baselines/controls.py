@@ -36,6 +36,17 @@ class Trees:
 
 
 @dataclass(frozen=True)
+class Length:
+    """Logistic regression on the log of the number of tokens."""
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        return fit_estimator(LogisticRegression(class_weight="balanced"), self._inputs, train)
+
+    def _inputs(self, samples: Samples) -> Floats:
+        return np.log1p([[len(_tokens(row.graph))] for row in samples.rows])
+
+
+@dataclass(frozen=True)
 class TokenGrams:
     """Logistic regression on which runs of one to three tokens occur, with names normalised as in the graph."""
 

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 import poem
 from poem.cli import options
 from poem.cli.output import tell, write_lines
+from poem.report.detection import detection_table
 from poem.report.tables import score_table
 
 
@@ -66,12 +67,16 @@ def evaluate(
 
 
 def reproduce(
-    task: Annotated[str, Argument(help="devmap")],
+    task: Annotated[str, Argument(help="devmap or vulnerability")],
     data: Annotated[Path | None, Option(metavar="DIR", help="The published files. [default: data/TASK]")] = None,
-    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, no-code, static-counts, grewe.")] = "",
-    split: Annotated[str, Option(metavar="random|kernel|suite", help="How rows are divided.")] = "random",
+    methods: Annotated[str, Option(metavar="M,M", help="poem, or some of the task's controls. [default: all]")] = "",
+    split: Annotated[
+        str | None, Option(metavar="random|kernel|suite", help="How devmap's rows are divided. [default: random]")
+    ] = None,
+    datasets: Annotated[str, Option(metavar="D,D", help="For vulnerability: juliet-c, real-java and so on.")] = "",
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
+    steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
     seed: options.Seed = 204,
     out: Annotated[Path, Option(metavar="DIR", help="For the result file and unfinished folds.")] = Path("runs"),
     form: options.TableOrJson = "table",
@@ -84,12 +89,15 @@ def reproduce(
         data=data,
         methods=methods,
         split=split,
+        datasets=datasets,
         preset=preset,
         epochs=epochs,
+        steps=steps,
         seed=seed,
         out=out,
         device=device,
         jobs=jobs,
     )
-    write_lines(lines, form, score_table)
-    tell(f"every prediction is in {out / f'{task}-{split}.json'}")
+    write_lines(lines, form, detection_table if task == "vulnerability" else score_table)
+    result_file = out / f"{task}-{lines[0]['split']}.json"
+    tell(f"every prediction is in {result_file}")

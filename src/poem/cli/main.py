@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import data, evaluation, graph, importing, mine, models
-from poem.cli.output import FAILURE, tell
+from poem.cli import data, evaluation, generate, graph, importing, mine, models, scan
+from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
 
@@ -17,18 +17,22 @@ _INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
+    scan.scan,
     graph.graph,
     models.train,
     models.predict,
+    models.explain,
     models.embed,
     evaluation.evaluate,
     models.info,
     evaluation.reproduce,
     data.data,
     mine.mine,
+    scan.train_scanner,
 ):
     app.command()(command)
 app.command("import")(importing.import_)
+app.add_typer(generate.app, name="generate")
 
 
 def _print_version(asked: bool) -> None:
@@ -60,6 +64,8 @@ def run(arguments: list[str]) -> int:
             warnings.simplefilter("always", PoemWarning)
             warnings.showwarning = show
             app(arguments[:end], prog_name="poem", obj=arguments[end + 1 :])
+    except HasFindings:
+        return FINDINGS
     except SystemExit as ending:
         if ending.code == _INTERRUPTED:
             tell("interrupted")

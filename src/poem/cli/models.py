@@ -1,4 +1,4 @@
-"""`poem train`, `predict`, `embed` and `info`."""
+"""`poem train`, `predict`, `explain`, `embed` and `info`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ import poem
 from poem.cli import options
 from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
 from poem.errors import PoemError
+from poem.report.explanations import explanations
 from poem.report.tables import outline, prediction_table
 
 
@@ -69,7 +70,7 @@ def predict(
     context: Context,
     model: options.ModelFile,
     inputs: options.Inputs,
-    aux: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")] = None,
+    aux: options.AuxValues = None,
     code: options.Code = None,
     id_column: options.Id = None,
     language: options.Language = None,
@@ -85,13 +86,11 @@ def predict(
     """Predict a label for each source file or table row."""
     check_output(output, [model, *inputs])
     chosen = form or _format_of(output, "table")
-    if odd := next((pair for pair in aux or () if "=" not in pair), None):
-        raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
     with reporting_failures() as on_error:
         lines = poem.predict(
             model,
             inputs,
-            aux=dict(pair.rsplit("=", 1) for pair in aux or ()),
+            aux=_aux_values(aux),
             code=code,
             id=id_column,
             language=language,
@@ -102,6 +101,37 @@ def predict(
             on_error=on_error,
         )
         write_lines(lines, chosen, prediction_table, output)
+
+
+def explain(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    aux: options.AuxValues = None,
+    code: options.Code = None,
+    id_column: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    top: Annotated[int, Option(metavar="N", help="The most lines for each prediction.")] = 5,
+    form: Annotated[Literal["text", "json"], Option("--format", help="json is JSON Lines.")] = "text",
+    jobs: options.Jobs = None,
+) -> None:
+    """Predict, and show the source lines that speak most for each prediction."""
+    with reporting_failures() as on_error:
+        lines = poem.explain(
+            model,
+            inputs,
+            aux=_aux_values(aux),
+            code=code,
+            id=id_column,
+            language=language,
+            per=per,
+            flags=context.obj,
+            top=top,
+            jobs=jobs,
+            on_error=on_error,
+        )
+        write_lines(lines, form, explanations)
 
 
 def embed(
@@ -145,6 +175,12 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
         write_lines([facts], form)
     else:
         write_text(line + "\n" for line in outline(facts))
+
+
+def _aux_values(pairs: list[str] | None) -> dict[str, str]:
+    if odd := next((pair for pair in pairs or () if "=" not in pair), None):
+        raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
+    return dict(pair.rsplit("=", 1) for pair in pairs or ())
 
 
 def _format_of(output: Path | None, default: str) -> str:

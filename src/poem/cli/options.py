@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines (each also .gz) or Parquet.")]
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that `poem train` wrote.")]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
 Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Source files, folders or tables.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of stdout.")]
 
 Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]
 Label = Annotated[str, Option(metavar="COL", help="The column to predict.")]
 AuxColumns = Annotated[list[str] | None, Option("--aux", metavar="COL,COL", help="Columns of numeric inputs.")]
+AuxValues = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")]
 Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]
 Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through to the output. [default: id]")]
 

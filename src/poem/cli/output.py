@@ -13,8 +13,12 @@ from poem.errors import NoGraphs, PoemError
 from poem.files import prepare_output, refuse_to_overwrite, replacing
 from poem.report.tables import as_csv, printable
 
-FAILURE = 2
+FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]
+
+
+class HasFindings(Exception):
+    """Ends a command with the status `FINDINGS`, which typer also uses for its own failures."""
 
 
 def tell(message: str) -> None:

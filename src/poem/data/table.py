@@ -76,7 +76,7 @@ def read_table(source: TableSource, expected: Sequence[str]) -> Table:
         if _format(path) in _PARQUET:
             return _table(str(path), path.parent, _parquet_rows(path, content))
         if _format(path) in _JSON_LINES:
-            return _table(str(path), path.parent, _json_rows(path, content.decode("utf-8-sig")))
+            return _table(str(path), path.parent, json_rows(path, content.decode("utf-8-sig")))
         if _format(path) in _DELIMITED:
             return _delimited(path, content.decode("utf-8-sig"), expected)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -114,7 +114,7 @@ def _parquet_rows(path: Path, content: bytes) -> list[Any]:
         raise PoemError(f"{path}: not a Parquet file, or a damaged one") from error
 
 
-def _json_rows(path: Path, text: str) -> list[Any]:
+def json_rows(path: Path, text: str) -> list[Any]:
     """Any series of objects or lists of objects, so also pretty-printed ones."""
     rows: list[Any] = []
     decoder, visible, position = json.JSONDecoder(), re.compile(r"\S"), 0

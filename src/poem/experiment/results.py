@@ -10,7 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from poem.baselines.method import Method
 from poem.data.samples import Samples
 from poem.data.splits import Fold
 from poem.errors import PoemError
@@ -59,7 +58,7 @@ def write_results(
     path: Path,
     lines: Sequence[Mapping[str, Any]],
     datasets: Mapping[str, Any],
-    methods: Mapping[str, Method],
+    methods: Mapping[str, object],
     **run: Any,
 ) -> None:
     content = {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef
 
 from poem.data.samples import Floats
@@ -39,9 +40,15 @@ def positive_class(labels: Sequence[str], classes: Sequence[str]) -> str | None:
 
 def mean_interval(values: Floats, groups: Sequence[str]) -> list[float]:
     """The 95% interval of the mean, when whole groups are drawn with replacement."""
+    return balanced_interval(values, np.zeros(len(values), bool), groups)
+
+
+def balanced_interval(values: Floats, labels: NDArray[np.bool_], groups: Sequence[str]) -> list[float]:
+    """The same for the mean of each label's mean."""
     members = np.unique(groups, return_inverse=True)[1]
-    sums, sizes = np.bincount(members, values), np.bincount(members)
-    random = np.random.default_rng(0)
-    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    means = [sums[drawn].sum() / sizes[drawn].sum() for drawn in draws]
+    parts = [labels == label for label in np.unique(labels)]
+    sums, sizes = (np.array([np.bincount(members, part * weights) for part in parts]) for weights in (values, 1))
+    random, count = np.random.default_rng(0), members.max() + 1
+    draws = (random.integers(count, size=count) for _ in range(_RESAMPLES))
+    means = [np.mean(sums[:, drawn].sum(1) / total) for drawn in draws if (total := sizes[:, drawn].sum(1)).all()]
     return [float(bound) for bound in np.quantile(means, [0.025, 0.975])]

@@ -15,6 +15,7 @@ from poem.data.samples import Floats, Samples
 from poem.errors import PoemWarning
 from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import Batch, make_batches
+from poem.nn.detector import Detector
 from poem.nn.network import Network
 
 
@@ -22,7 +23,7 @@ from poem.nn.network import Network
 class Model:
     """Pass it to `predict`, `embed`, `info` or `save_model`. Its attributes may change between releases."""
 
-    network: Network
+    network: Network | Detector
     classes: tuple[str, ...]
     aux_names: tuple[str, ...]
     languages: tuple[str, ...]
@@ -47,7 +48,7 @@ def embeddings(model: Model, samples: Samples, device: torch.device) -> Floats:
 
 @torch.no_grad()
 def _each_row(
-    model: Model, samples: Samples, device: torch.device, compute: Callable[[Network, Batch], Tensor]
+    model: Model, samples: Samples, device: torch.device, compute: Callable[[Network | Detector, Batch], Tensor]
 ) -> Floats:
     network = (model.network if device.type == "cpu" else copy.deepcopy(model.network).to(device)).eval()
     parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in make_batches(samples, network)]
@@ -56,13 +57,16 @@ def _each_row(
     return result
 
 
+def warn_of_front_end(model: Model) -> None:
+    if model.front_end != FRONT_END_VERSION:
+        message = f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}"
+        warnings.warn(f"{message}; results may be worse", PoemWarning, stacklevel=1)
+
+
 def warn_of_mismatches(model: Model, samples: Samples) -> None:
     """Say where these graphs were not made like those that the model learned from."""
+    warn_of_front_end(model)
     messages = []
-    if model.front_end != FRONT_END_VERSION:
-        messages.append(
-            f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}"
-        )
     for language, count in Counter(row.graph.language for row in samples.rows).items():
         if language not in model.languages:
             messages.append(f"{count} inputs are {language}, but the model learned from {', '.join(model.languages)}")

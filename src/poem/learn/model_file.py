@@ -15,12 +15,14 @@ from torch import Tensor
 from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
 from poem.learn.model import Model
+from poem.nn.detector import Detector, DetectorShape
 from poem.nn.network import Architecture, Network
 from poem.nn.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 _KEY = "poem"
 _MOST_LAYERS = 64
+_INCLUDED = Path(__file__).parents[1] / "models"
 
 
 def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
@@ -62,7 +64,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "front_end": model.front_end,
         "architecture": asdict(model.network.shape),
         "training": dict(model.training),
-    }
+    } | ({"weaknesses": list(model.network.weaknesses)} if isinstance(model.network, Detector) else {})
 
 
 def save_model(model: Model, path: StrPath) -> None:
@@ -73,14 +75,15 @@ def save_model(model: Model, path: StrPath) -> None:
 
 
 def load_model(path: StrPath) -> Model:
-    """Read a model that `train` or `save_model` wrote, in this release or an earlier one."""
-    tensors, header = read_tensors(path, FORMAT_VERSION)
+    """Read a model that `train` or `save_model` wrote, in this release or an earlier one.
+
+    The names `scan-c`, `scan-java` and `scan-swift` give the included scanners.
+    """
+    included = {file.stem: file for file in _INCLUDED.glob("*.poem")}
+    tensors, header = read_tensors(included.get(str(path), path), FORMAT_VERSION)
     try:
-        shape, vocabulary = (Architecture(**header["architecture"]), Vocabulary(header["words"], header["pieces"]))
-        if shape.rounds * shape.mlp_depth > _MOST_LAYERS:
-            raise ValueError("too deep")
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
-            network = Network(shape, vocabulary, len(header["aux"]), len(header["classes"]))
+            network = _empty_network(header)
         network.load_state_dict(tensors, assign=True)
         names = {key: tuple(header[key]) for key in ("classes", "languages", "routes")}
         return Model(
@@ -93,3 +96,12 @@ def load_model(path: StrPath) -> Model:
         )
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+
+
+def _empty_network(header: Mapping[str, Any]) -> Network | Detector:
+    sizes, vocabulary = header["architecture"], Vocabulary(header["words"], header["pieces"])
+    if sizes["rounds"] * sizes.get("mlp_depth", 1) > _MOST_LAYERS:
+        raise ValueError("too deep")
+    if "weaknesses" in header:
+        return Detector(DetectorShape(**sizes), vocabulary, header["weaknesses"])
+    return Network(Architecture(**sizes), vocabulary, len(header["aux"]), len(header["classes"]))

@@ -46,11 +46,15 @@ PRESETS = {
 
 def choose_settings(preset: str, epochs: int | None, seed: int) -> Settings:
     check_choice("preset", preset, PRESETS)
-    if epochs is not None and epochs < 1:
-        raise PoemError(f"epochs must be at least 1, not {epochs}")
+    check_run("epochs", epochs, seed)
+    return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
+
+
+def check_run(unit: str, length: int | None, seed: int) -> None:
+    if length is not None and length < 1:
+        raise PoemError(f"{unit} must be at least 1, not {length}")
     if not 0 <= seed < 2**32:
         raise PoemError(f"the seed must be from 0 to {2**32 - 1}, not {seed}")
-    return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
 
 
 def choose_device(name: str) -> torch.device:

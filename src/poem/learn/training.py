@@ -53,7 +53,7 @@ def fit(
 ) -> Model:
     classes = samples.classes()
     if init:
-        settings = replace(settings, architecture=init.network.shape)
+        settings = replace(settings, architecture=classifier_of(init).shape)
     train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(settings.seed)
@@ -104,10 +104,16 @@ def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, sav
             advance("")
 
 
+def classifier_of(model: Model) -> Network:
+    if not isinstance(model.network, Network):
+        raise PoemError("a scanner has another network than `train` makes, so it cannot be the starting model")
+    return model.network
+
+
 def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Network:
     """From `init` it takes the vocabulary and the graph network, and the head too if the task is the same."""
     if init and init.classes == tuple(classes) and init.aux_names == train.aux_names:
-        return copy.deepcopy(init.network)
+        return copy.deepcopy(classifier_of(init))
     if init:
         vocabulary = init.network.vocabulary
         weights = {k: v for k, v in init.network.state_dict().items() if not k.startswith(_OWN_TO_A_TASK)}

@@ -55,8 +55,14 @@ class Encoder(nn.Module):
 
     def plain(self, vectors: Tensor, view: ViewBatch) -> Tensor:
         """The same without sharing. It is the reference, and the way to a gradient for each node."""
-        word_ids, graph_ids = (torch.from_numpy(ids).to(vectors.device) for ids in (view.word_ids, view.graph_ids))
-        every_round = [self.project(view.lookup @ vectors)[word_ids]]
+        return self.plain_from(self.first_states(vectors, view), view)
+
+    def first_states(self, vectors: Tensor, view: ViewBatch) -> Tensor:
+        states: Tensor = self.project(view.lookup @ vectors)
+        return states[torch.from_numpy(view.word_ids).to(vectors.device)]
+
+    def plain_from(self, first_states: Tensor, view: ViewBatch) -> Tensor:
+        every_round, graph_ids = [first_states], torch.from_numpy(view.graph_ids).to(first_states.device)
         for layer in self.layers:
             assert isinstance(layer, Layer)
             every_round.append(layer.plain(every_round[-1], view))

@@ -27,10 +27,13 @@ class Plan:
     lookup: Sparse  # (classes at the start, vocabulary)
     rounds: Sequence[Round]
     members: Sequence[Sparse]  # (graphs, classes), at the start and after each round
+    classes: Sequence[Indexes]  # (nodes,) each node's class, at the same times
+    graph_ids: Indexes  # (nodes,)
 
     def to(self, device: torch.device) -> "Plan":
         rounds = [Round(one.senders.to(device), one.channel_sizes, one.receivers.to(device)) for one in self.rounds]
-        return Plan(self.lookup.to(device), rounds, [matrix.to(device) for matrix in self.members])
+        members = [matrix.to(device) for matrix in self.members]
+        return Plan(self.lookup.to(device), rounds, members, self.classes, self.graph_ids)
 
 
 def make_plan(view: ViewBatch, round_count: int) -> Plan:
@@ -42,7 +45,7 @@ def make_plan(view: ViewBatch, round_count: int) -> Plan:
     def members() -> Sparse:
         return Sparse.of(view.graph_ids, classes, (view.graph_count, count))
 
-    rounds, memberships = [], [members()]
+    rounds, memberships, history = [], [members()], [classes]
     for _ in range(round_count):
         messages = channels * count + classes[sources]  # by edge
         received = np.zeros(size, np.uint64)
@@ -63,7 +66,8 @@ def make_plan(view: ViewBatch, round_count: int) -> Plan:
         )
         classes, count = next_classes, len(examples)
         memberships.append(members())
-    return Plan(view.lookup, rounds, memberships)
+        history.append(classes)
+    return Plan(view.lookup, rounds, memberships, history, view.graph_ids)
 
 
 def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, Indexes]:

@@ -54,8 +54,13 @@ class Vocabulary:
         return {word: row for row, word in enumerate(self.words)}, pieces
 
 
-def learn_vocabulary(graphs: Sequence[ProgramGraph], size: int, seed: int) -> tuple[Vocabulary, NDArray[np.float32]]:
-    """The vocabulary and its word2vec vectors. A piece's vector is the mean of the words that hold it."""
+def learn_vocabulary(
+    graphs: Sequence[ProgramGraph], size: int, seed: int, groups: Sequence[str] | None = None
+) -> tuple[Vocabulary, NDArray[np.float32]]:
+    """The vocabulary and its word2vec vectors. A piece's vector is the mean of the words that hold it.
+
+    With the `groups` of the graphs, all those of one group count as one in choosing the words.
+    """
     from gensim.models import Word2Vec
 
     order = np.random.default_rng(seed).permutation(len(graphs))
@@ -67,7 +72,8 @@ def learn_vocabulary(graphs: Sequence[ProgramGraph], size: int, seed: int) -> tu
     seen, vectors = learned.index_to_key, _standardised(learned.vectors - learned.vectors.mean(0))
 
     # A word of one graph alone is left to its pieces, so that training also exercises those.
-    graphs_with = Counter(word for graph in chosen for word in graph.words)
+    found_in = ((groups[index] if groups else index, word) for index in order[:enough] for word in graphs[index].words)
+    graphs_with = Counter(word for _, word in dict.fromkeys(found_in))
     words = [word for word, count in graphs_with.most_common(_MOST_WORDS) if count > 1]
     parts = [dict.fromkeys(part for piece in pieces_of(word) for part in (piece, *piece)) for word in seen]
     words_with = Counter(part for found in parts for part in found)

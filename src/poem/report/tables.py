@@ -10,12 +10,18 @@ Line = Mapping[str, Any]
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
+_LONGEST_QUOTE = 110
 _SPREAD = {"probabilities": "p", "embedding": "e"}
 
 
 def printable(text: str) -> str:
     """Users' text on one line, with no power over the terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def quoted(line: int, text: str) -> str:
+    shown = " ".join(text.split())
+    return printable(f"{line:>7} | {shown[:_LONGEST_QUOTE]}{'...' * (len(shown) > _LONGEST_QUOTE)}")
 
 
 def aligned(rows: Sequence[Mapping[str, str]]) -> str:

@@ -1,0 +1,157 @@
+"""Tables of vulnerable and safe functions, in the form that `import`, `mine` and `generate` write."""
+
+import hashlib
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import compress
+from typing import Any
+
+from poem.data import cells
+from poem.data.juliet import without_leaks
+from poem.data.layouts import LANGUAGES
+from poem.data.samples import Sample, Samples
+from poem.data.table import Table, TableSource, read_table
+from poem.data.weaknesses import TOP_25_OF
+from poem.errors import NoGraphs, PoemError, PoemWarning
+from poem.extract.job import Job
+from poem.extract.pool import run_jobs
+from poem.extract.project import OnError
+from poem.graph.program import ProgramGraph, fingerprint
+
+SAFE, VULNERABLE = "safe", "vulnerable"
+JULIET, PLANTED, UNTOUCHED, GENERATED, REAL = "juliet", "planted", "untouched", "generated", "real"
+_LABELS = {"0": False, "false": False, SAFE: False, "1": True, "true": True, VULNERABLE: True}
+_OPTIONAL = ("id", "language", "cwe", "group", "pair", "source", "kind", "lines")
+
+
+@dataclass(frozen=True)
+class Function:
+    id: str
+    language: str
+    code: str
+    flawed: bool
+    cwe: str | None  # of the top 25; a safe function has that of its twin
+    group: str
+    pair: str | None
+    origin: str  # how it got its label: JULIET, PLANTED, UNTOUCHED, GENERATED or REAL
+    kind: str | None  # of a planted flaw
+    lines: tuple[int, ...]  # where the flaw is, if that is known
+
+
+@dataclass(frozen=True)
+class Example(Function):
+    graph: ProgramGraph
+    key: str
+
+
+def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[Function]:
+    """Rows in other languages, such as C++, are counted in a warning and left out."""
+    functions, others = [], Counter[str]()
+    for source in tables:
+        for function in _functions(read_table(source, ("code", "label", *_OPTIONAL)), language):
+            if function.language not in LANGUAGES:
+                others[function.language] += 1
+            elif language in (None, function.language):
+                functions.append(function)
+    for name, count in others.items():
+        warnings.warn(f"left out {count} rows in {name}, which poem does not read", PoemWarning, stacklevel=1)
+    return _with_changed_lines(functions)
+
+
+def bucket(group: str, count: int) -> int:
+    return int(hashlib.sha256(group.encode()).hexdigest(), 16) % count
+
+
+def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:
+    """Training rows; test rows, a fifth of the groups; and how many of those were dropped as copies of the first."""
+    held = [one.origin not in (PLANTED, UNTOUCHED) and bucket(one.group, 5) == 0 for one in examples]
+    train = [one for one, is_held in zip(examples, held, strict=True) if not is_held]
+    seen = {one.key for one in train}
+    test = [one for one in compress(examples, held) if one.key not in seen]
+    return train, test, sum(held) - len(test)
+
+
+def with_graphs(functions: Sequence[Function], workers: int | None, on_error: OnError) -> list[Example]:
+    """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
+    jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
+    distinct = list(dict.fromkeys(jobs))
+    built: dict[Job, tuple[ProgramGraph, str] | PoemError] = {
+        job: outcome if isinstance(outcome, PoemError) else (outcome[0], fingerprint(outcome[0]))
+        for job, outcome in zip(distinct, run_jobs(distinct, workers), strict=True)
+    }
+    examples = []
+    for function, job in zip(functions, jobs, strict=True):
+        if isinstance(outcome := built[job], PoemError):
+            on_error(PoemError(f"{function.id}: {outcome}"))
+        else:
+            examples.append(Example(**vars(function), graph=outcome[0], key=outcome[1]))
+    if not examples:
+        raise NoGraphs("no input gave a graph")
+    return examples
+
+
+def as_samples(examples: Sequence[Example]) -> Samples:
+    label = (SAFE, VULNERABLE)
+    return Samples(
+        tuple(Sample(one.graph, one.key, {"id": one.id}, label=label[one.flawed], group=one.group) for one in examples)
+    )
+
+
+def _functions(table: Table, language: str | None) -> Iterator[Function]:
+    columns = {name: table.cells(name) if table.find(name) else [None] * len(table.rows) for name in _OPTIONAL}
+    labels = cells.one_spelling(cells.names(table, "label"))
+    for index, (code, label) in enumerate(zip(cells.texts(table, "code"), labels, strict=True)):
+        text = {name: cells.as_text(column[index]).strip() for name, column in columns.items()}
+        written_in, source = text["language"].lower() or language, text["source"].lower()
+        if not written_in:
+            raise table.error(index, "no language; give --language or a language column")
+        if label.lower() not in _LABELS:
+            raise table.error(index, f"the label is {label!r}, not 1 for vulnerable or 0 for safe")
+        origin = next((name for name in (JULIET, PLANTED, UNTOUCHED, GENERATED) if source.startswith(name)), REAL)
+        name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
+        yield Function(
+            id=name,
+            language=written_in,
+            code=without_leaks(code, written_in) if origin == JULIET else code,
+            flawed=_LABELS[label.lower()],
+            cwe=TOP_25_OF.get(f"CWE-{number[0]}") if number else None,
+            group=text["group"] or text["pair"] or name,
+            pair=text["pair"] or None,
+            origin=origin,
+            kind=text["kind"] or None,
+            lines=_line_numbers(columns["lines"][index]),
+        )
+
+
+def _line_numbers(cell: Any) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"(?<![.\d])\d+", cells.as_text(cell)))
+
+
+def _with_changed_lines(functions: Sequence[Function]) -> list[Function]:
+    """A real flaw is taken to lie where its fix changed the code."""
+    fixed = {one.pair: one.code for one in functions if one.origin == REAL and one.pair and not one.flawed}
+    return [
+        replace(one, lines=changed_lines(one.code, fixed[one.pair]))
+        if one.flawed and not one.lines and one.pair in fixed
+        else one
+        for one in functions
+    ]
+
+
+def changed_lines(before: str, after: str) -> tuple[int, ...]:
+    """The lines of `before` that a fix changed, or that stand next to those it added."""
+    old, new = (
+        [(n, " ".join(line.split())) for n, line in enumerate(code.split("\n"), 1) if line.strip()]
+        for code in (before, after)
+    )
+    matcher = SequenceMatcher(None, [text for _, text in old], [text for _, text in new], autojunk=False)
+    changed = (
+        old[start:end] or old[max(start - 1, 0) : start + 2]
+        for action, start, end, _, _ in matcher.get_opcodes()
+        if action != "equal"
+    )
+    return tuple(sorted({number for lines in changed for number, _ in lines}))

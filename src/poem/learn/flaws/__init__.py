@@ -1,0 +1,1 @@
+"""Training a detector of flaws, and reading its verdicts."""
