@@ -23,7 +23,7 @@ _VERDICT_IN_TEXT = re.compile(rf"(\\.)|{_VERDICT}|Benign, fixed string")
 _LIBRARY_NAME = re.compile(r"Bad\w+Exception|EBAD[A-Z]+|IsBad\w+Ptr[AW]?|(?:SC|HTTP|ERROR|NTE)_BAD_\w+")
 _PRINTERS = ("printLine(", "printWLine(L", "IO.writeLine(")
 
-_NEVER = r"0|false|(?:\w+\.)?\w+(?:False|_FALSE)(?:\(\))?|(?:5|(?:\w+\.)?\w+(?:Five|_FIVE)) *!= *5"
+_NEVER = r"0|false|(?:\w+\.)?\w+(?:(?<!Or)False|_FALSE)(?:\(\))?|(?:5|(?:\w+\.)?\w+(?:Five|_FIVE)) *!= *5"
 _DEAD_THEN = re.compile(rf"if\s*\((?P<test>{_NEVER})\)(?P<gap>\s*\{{(?P<dead>[^{{}}]*)\}}\s*else\s*)\{{")
 _DEAD_CASE = re.compile(
     r"switch\s*\((?P<test>5|8)\)\s*\{(?P<gap>\s*case (?P<case>6|7):(?P<dead>[^{}:]*?break;)\s*)default:"
