@@ -20,7 +20,7 @@ from poem.experiment.scores import mean_interval
 from poem.extract.project import warn
 from poem.learn.flaws.verdicts import verdicts
 from poem.synth.planted import planted_rows
-from poem.synth.swift.twins import swift_twins
+from poem.tasks.vulnerability.study import generated_swift
 
 RESULTS = Path(__file__).parent / "results"
 NOT_A_FINDING = {"syntaxError", "unknownMacro", "internalAstError", "preprocessorErrorDirective", "cppcheckError"}
@@ -29,8 +29,7 @@ NOT_A_FINDING = {"syntaxError", "unknownMacro", "internalAstError", "preprocesso
 def test_sets(language, data, projects):
     published = read_functions(sorted(filter(is_table, data.iterdir())), language)
     if language == "swift":
-        twins = read_functions([list(swift_twins(10_000, seed=0))])
-        yield "generated", split_for_test(with_graphs(twins, None, warn))[1]
+        yield "generated", split_for_test(with_graphs(generated_swift(), None, warn))[1]
         yield REAL, with_graphs(published, None, warn)
     else:
         test = split_for_test(with_graphs(published, None, warn))[1]

@@ -120,6 +120,7 @@ def explain(
     """As `predict`, and each result has `evidence`: up to `top` lines, each with its `weight`, heaviest first.
 
     A weight is a line's share of all that speaks for the prediction; for a scanner, of all that speaks for a flaw.
+    The list is empty if a classifier would be as sure of a graph of the same shape with its labels blurred.
     """
     if top < 1:
         raise PoemError(f"top must be at least 1, not {top}")

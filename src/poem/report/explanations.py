@@ -19,6 +19,8 @@ def _explanation(line: Line) -> Iterator[str]:
     )
     yield printable(f"{origin}: {line['prediction']}, probability {line['probabilities'][line['prediction']]:.3f}")
     text = _lines_of(line["path"]) if "path" in line and "row" not in line else []
+    if not line["evidence"]:
+        yield "  no single line speaks for it"
     for item in line["evidence"]:
         source = text[item["line"] - 1] if item["line"] <= len(text) else ""
         yield f"{item['weight']:>6.0%}{quoted(item['line'], source)}".removesuffix(" | ")
