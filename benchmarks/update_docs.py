@@ -1,27 +1,97 @@
-"""Rewrite the device-mapping table of docs/results.md from the files in benchmarks/results/.
+"""Rewrite the tables between marks in docs/ from the files in benchmarks/results/.
 
 python benchmarks/update_docs.py
 """
 
+import json
 import re
 from pathlib import Path
 
+from poem.data.layouts import LANGUAGES
 from poem.experiment.results import read_results
+from poem.report.detection import count_cells, cwe_cells, detection_cells
 from poem.report.tables import score_cells
 from poem.tasks.devmap import SPLITS
 
-ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs" / "results.md"
-COLUMNS = ("split", "dataset", "method", "accuracy", "95% interval", "MCC", "speedup")
-BETWEEN_MARKS = re.compile(r"(?<=<!-- devmap -->\n).*?(?=<!-- /devmap -->)", re.DOTALL)
+RESULTS, DOCS = Path(__file__).parent / "results", Path(__file__).parents[1] / "docs"
+DEVMAP_COLUMNS = ("split", "dataset", "method", "accuracy", "95% interval", "MCC", "speedup")
+MARKED = re.compile(r"(<!-- ([\w-]+) -->\n).*?(?=<!-- /\2 -->)", re.DOTALL)
 
 
-def updated_page():
-    runs = [read_results(ROOT / "benchmarks" / "results" / f"devmap-{split}.json") for split in SPLITS]
-    rows = [[score_cells(line)[name] for name in COLUMNS] for run in runs for line in run["scores"]]
-    table = "".join(f"| {' | '.join(row)} |\n" for row in (COLUMNS, ["---"] * len(COLUMNS), *rows))
-    return BETWEEN_MARKS.sub(lambda _: table, PAGE.read_text())
+def devmap_tables():
+    lines = [line for split in SPLITS for line in read_results(RESULTS / f"devmap-{split}.json")["scores"]]
+    return {"devmap": [{name: score_cells(line)[name] for name in DEVMAP_COLUMNS} for line in lines]}
+
+
+def vulnerability_tables():
+    lines = read_results(RESULTS / "vulnerability-grouped.json")["scores"]
+    own = [line for line in lines if line["method"] == "poem"]
+    return {
+        "vulnerability": list(map(detection_cells, lines)),
+        "vulnerability-rows": list(map(count_cells, own)),
+        "vulnerability-cwes": cwe_cells([line for line in own if line["dataset"] != "real-swift"]),
+    }
+
+
+def share(figure, interval=True):
+    if not figure:
+        return ""
+    low, high = figure["interval"]
+    return f"{figure['share']:.1%}" + interval * f" ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def scanner_tables(language):
+    sets = json.loads((RESULTS / f"scan-{language}.json").read_text())["sets"]
+    own = {name: found["tools"]["poem"] for name, found in sets.items()}
+    planted = {name.removesuffix(", planted"): rates["by_kind"] for name, rates in own.items() if "planted" in name}
+    summary = [
+        {
+            "test set": name,
+            "flawed, safe": ", ".join(f"{(rates[side] or {'of': 0})['of']:,}" for side in ("found", "alarms")),
+            "flaws found": share(rates["found"]),
+            "safe flagged": share(rates["alarms"]),
+            "line cited": share(sets[name]["line_in_evidence"], interval=False),
+            "CWE right": share(sets[name]["cwe_right"], interval=False),
+        }
+        for name, rates in own.items()
+    ]
+    by_kind = [
+        {"planted flaws found": kind} | {project: with_count(kinds.get(kind)) for project, kinds in planted.items()}
+        for kind in sorted({kind for kinds in planted.values() for kind in kinds})
+    ]
+    without_injections = {"planted flaws found": "all but injections"} | {
+        project: with_count(own[f"{project}, planted"]["found_without_injections"]) for project in planted
+    }
+    beside_peers = [
+        {"found / safe flagged": name}
+        | {
+            tool: " / ".join(share(rates[side], interval=False) or "-" for side in ("found", "alarms"))
+            for tool, rates in found["tools"].items()
+        }
+        for name, found in sets.items()
+    ]
+    name = f"scan-{language}"
+    return {name: summary, f"{name}-kinds": [*by_kind, without_injections], f"{name}-peers": beside_peers}
+
+
+def with_count(figure):
+    return f"{figure['share']:.0%} of {figure['of']:,}" if figure else ""
+
+
+def markdown(rows):
+    return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], ["---"] * len(rows[0]), *map(dict.values, rows)))
+
+
+def updated_pages():
+    tables = devmap_tables() | vulnerability_tables()
+    for language in LANGUAGES:
+        tables |= scanner_tables(language)
+    return {
+        page: MARKED.sub(lambda mark: mark[1] + markdown(tables[mark[2]]), page.read_text())
+        for page in DOCS.glob("*.md")
+    }
 
 
 if __name__ == "__main__":
-    PAGE.write_text(updated_page())
+    for page, text in updated_pages().items():
+        page.write_text(text)
