@@ -6,6 +6,7 @@ python benchmarks/scanner.py --data data/vulnerability c=PROJECT... java=PROJECT
 import argparse
 import csv
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -22,8 +23,16 @@ from poem.learn.flaws.verdicts import verdicts
 from poem.synth.planted import planted_rows
 from poem.tasks.vulnerability.study import generated_swift
 
-RESULTS = Path(__file__).parent / "results"
+RESULTS, TEXTBOOK = Path(__file__).parent / "results", Path(__file__).parent / "textbook"
 NOT_A_FINDING = {"syntaxError", "unknownMacro", "internalAstError", "preprocessorErrorDirective", "cppcheckError"}
+
+
+def textbook_rows(language):
+    """A file's name is the weakness, and the end of a function's name its label. The graphs show neither."""
+    for row in planted_rows(TEXTBOOK / language, language, 0, 0, warn):
+        name, ending = re.fullmatch(r"(?i)(.*?)_?(flawed|fixed)", row["function"]).groups()
+        facts = {"label": int(ending.lower() == "flawed"), "cwe": re.search(r"CWE-\d+", row["id"])[0]}
+        yield row | facts | {"group": name, "source": "generated"}
 
 
 def test_sets(language, data, projects):
@@ -34,11 +43,12 @@ def test_sets(language, data, projects):
     else:
         test = split_for_test(with_graphs(published, None, warn))[1]
         yield from ((origin, [one for one in test if one.origin == origin]) for origin in (JULIET, REAL))
+        yield "textbook", with_graphs(read_functions([list(textbook_rows(language))]), None, warn)
     for folder in projects:
-        examples = with_graphs(read_functions([list(planted_rows(folder, language, 200, 0, warn))]), None, warn)
+        functions = read_functions([list(planted_rows(folder, language, 200, 0, warn))])
         for origin in (UNTOUCHED, PLANTED):
-            if chosen := [one for one in examples if one.origin == origin]:
-                yield f"{folder.name}, {origin}", chosen
+            if chosen := [one for one in functions if one.origin == origin]:
+                yield f"{folder.name}, {origin}", with_graphs(chosen, None, warn)
 
 
 def output_of(*command):

@@ -113,7 +113,8 @@ def test_the_command_lists_functions_and_twins_and_repeats_with_a_seed(cli, tmp_
     (tmp_path / "project" / "b.swift").write_text("func one() -> Int { 1 }")
     rows = cli("generate", "flaws", "project", "--most", "1").lines
     assert sorted(row["function"] for row in rows if row["source"] == "untouched") == ["load", "one", "other"]
-    assert sorted(row["kind"] for row in rows if row["label"]) == sorted(KINDS["c"])
+    assert sorted(row["kind"] for row in rows if row["label"] and row["source"] == "planted") == sorted(KINDS["c"])
+    assert [row["label"] for row in rows if row["source"] == "snippet"] == [1, 0, 1, 0]
     assert rows == cli("generate", "flaws", "project", "--most", "1").lines
     assert rows != cli("generate", "flaws", "project", "--most", "1", "--seed", "1").lines
 

@@ -1,5 +1,6 @@
 """`poem generate`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -31,8 +32,9 @@ def flaws(
     if not rows:
         raise PoemError("no function was found")
     write_lines(rows, "json", path=output)
-    planted = sum(row["label"] for row in rows)
-    tell(f"{planted:,} flaws planted in {len(rows) - 2 * planted:,} functions")
+    made = Counter(row["source"] for row in rows if row["label"])
+    functions = len(rows) - 2 * made.total()
+    tell(f"{made['planted']:,} flaws planted in {functions:,} functions, and {made['snippet']:,} snippets")
 
 
 @app.command()

@@ -23,7 +23,8 @@ from poem.extract.project import OnError
 from poem.graph.program import ProgramGraph, fingerprint
 
 SAFE, VULNERABLE = "safe", "vulnerable"
-JULIET, PLANTED, UNTOUCHED, GENERATED, REAL = "juliet", "planted", "untouched", "generated", "real"
+JULIET, GENERATED, REAL = "juliet", "generated", "real"
+PLANTED, SNIPPET, UNTOUCHED = _FROM_PROJECTS = ("planted", "snippet", "untouched")  # tested by whole projects
 _LABELS = {"0": False, "false": False, SAFE: False, "1": True, "true": True, VULNERABLE: True}
 _OPTIONAL = ("id", "language", "cwe", "group", "pair", "source", "kind", "lines")
 
@@ -37,7 +38,7 @@ class Function:
     cwe: str | None  # of the top 25; a safe function has that of its twin
     group: str
     pair: str | None
-    origin: str  # how it got its label: JULIET, PLANTED, UNTOUCHED, GENERATED or REAL
+    origin: str  # how it got its label: JULIET, PLANTED and so on
     kind: str | None  # of a planted flaw
     lines: tuple[int, ...]  # where the flaw is, if that is known
 
@@ -68,7 +69,7 @@ def bucket(group: str, count: int) -> int:
 
 def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:
     """Training rows; test rows, a fifth of the groups; and how many of those were dropped as copies of the first."""
-    held = [one.origin not in (PLANTED, UNTOUCHED) and bucket(one.group, 5) == 0 for one in examples]
+    held = [one.origin not in _FROM_PROJECTS and bucket(one.group, 5) == 0 for one in examples]
     train = [one for one, is_held in zip(examples, held, strict=True) if not is_held]
     seen = {one.key for one in train}
     test = [one for one in compress(examples, held) if one.key not in seen]
@@ -111,7 +112,7 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
             raise table.error(index, "no language; give --language or a language column")
         if label.lower() not in _LABELS:
             raise table.error(index, f"the label is {label!r}, not 1 for vulnerable or 0 for safe")
-        origin = next((name for name in (JULIET, PLANTED, UNTOUCHED, GENERATED) if source.startswith(name)), REAL)
+        origin = next((name for name in (JULIET, GENERATED, *_FROM_PROJECTS) if source.startswith(name)), REAL)
         name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
         yield Function(
             id=name,

@@ -95,6 +95,11 @@ class Code:
     def statements(self) -> list[int]:
         return sorted(part for block in self.find(*BLOCKS) for part in self.tree.parts[block])
 
+    def openings(self) -> list[int]:
+        """Statements before which new code would run. The first may be a constructor's call to `super`."""
+        labelled = ("case_statement", "labeled_statement")  # only a jump may reach these
+        return [statement for statement in self.statements()[1:] if self.kind(statement) not in labelled]
+
     def preceding(self, statement: int) -> list[int]:
         """In the same block, nearest first."""
         return [part for part in reversed(self.tree.parts[self.tree.parents[statement]]) if part < statement]

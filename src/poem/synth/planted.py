@@ -13,8 +13,10 @@ from poem.progress import progress
 from poem.rewrite.flaws.planting import KINDS, plant
 from poem.syntax.languages import grammar_of
 from poem.syntax.source import Source
+from poem.synth.snippets.twins import DIALECTS, snippet_twins
 
-_LONGEST_TO_PLANT_IN = 6000  # characters
+_LONGEST_TO_PLANT_IN, _LONGEST_HOST = 6000, 1200  # characters
+_SNIPPETS_IN_KINDS = 5  # a project gets as many snippets as flaws of this many kinds
 
 
 class _Found(NamedTuple):
@@ -49,6 +51,19 @@ def planted_rows(
                     yield twin | {"id": f"{pair}/1", "code": one.flawed, "label": 1, "lines": [one.line]}
                     yield twin | {"id": f"{pair}/0", "code": one.safe}
             advance("")
+    yield from _snippet_rows(project, functions, _SNIPPETS_IN_KINDS * most_of_a_kind, random)
+
+
+def _snippet_rows(project: str, functions: Sequence[_Found], most: int, random: Random) -> Iterator[dict[str, Any]]:
+    for language in DIALECTS:
+        hosts = [one.code for one in functions if one.language == language and len(one.code) <= _LONGEST_HOST]
+        for number, (family, twins) in enumerate(snippet_twins(hosts, language, min(most, len(hosts)), random), 1):
+            pair = f"{project}/snippet-{language}-{number}"
+            row = {"id": f"{pair}/0", "language": language, "code": twins.safe, "label": 0, "cwe": family.cwe}
+            row |= {"group": project, "pair": pair, "project": project, "source": "snippet"}
+            row |= {"function": None, "kind": family.name, "lines": []}
+            yield row | {"id": f"{pair}/1", "code": twins.flawed, "label": 1, "lines": twins.lines}
+            yield row
 
 
 def _functions(jobs: Sequence[Job], folder: Path, on_error: OnError) -> Iterator[_Found]:

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
-from poem.data.examples import GENERATED, JULIET, PLANTED, REAL, UNTOUCHED, Example
+from poem.data.examples import GENERATED, JULIET, PLANTED, REAL, SNIPPET, UNTOUCHED, Example
 from poem.errors import PoemError, PoemWarning
 from poem.learn.checkpoint import load_parts, save_parts
 from poem.learn.flaws.contrasts import Contrast, Contrasts
@@ -34,7 +34,7 @@ class DetectorSettings:
     steps: int = 3000
     contrasts: int = 16  # in a step
     shares: Mapping[str, float] = field(
-        default_factory=lambda: {JULIET: 3, PLANTED: 4, UNTOUCHED: 3, GENERATED: 7, REAL: 0.5}
+        default_factory=lambda: {JULIET: 3, PLANTED: 4, SNIPPET: 3, UNTOUCHED: 3.5, GENERATED: 7, REAL: 0.5}
     )
     most_nodes: int = 2000  # a longer function is not learned from
     matrix_rate: float = 0.01

@@ -38,8 +38,7 @@ def _text_parameters(code: Code) -> list[str]:
 
 
 def _inserted(code: Code, random: Random, cwe: str, twins: _Twins) -> Iterator[Flaw]:
-    # The first statement may be a constructor's call to `super`.
-    if places := code.statements()[1:]:
+    if places := code.openings():
         place = random.choice(places)
         yield Flaw(cwe, [code.insert_before(place, *twins[0])], [code.insert_before(place, *twins[1])])
 

@@ -2,7 +2,7 @@
 
 from poem.synth.swift.families import bounds, exposure, injection, lifetime, numbers, parsing, paths, resources, trust
 from poem.synth.swift.families.fragments import FRAGMENTS
-from poem.synth.swift.template import read_families
+from poem.synth.template import read_families
 
 FAMILIES = tuple(
     family

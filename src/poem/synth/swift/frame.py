@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from poem.synth.swift import surroundings
-from poem.synth.swift.template import Family, Line, choose, marked_lines
+from poem.synth.template import Family, Line, choose, marked_lines
 
 _INPUT_TYPES = {"$x": "String", "$n": "Int", "$d": "Data", "$y": "String", "$m": "Int"}
 _OFTEN_PROPERTIES = ("db", "webView", "dbQueue", "context", "store", "defaults", "session", "logger", "root")

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from poem.synth.swift.frame import Frame
-from poem.synth.swift.template import Line
+from poem.synth.template import Line
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _CHECKS = ("guard ", "if ")

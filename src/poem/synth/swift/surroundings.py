@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from poem.synth.swift.template import Line, choose, marked_lines
+from poem.synth.template import Line, choose, marked_lines
 
 _LOG = "<<print ~ debugPrint ~ logger.debug ~ logger.info ~ log.trace>>"
 

@@ -8,8 +8,8 @@ from poem.synth.swift.catalogue import FAMILIES
 from poem.synth.swift.frame import draw_frame
 from poem.synth.swift.spelling import draw_style, indented, spelled
 from poem.synth.swift.surroundings import interleaved
-from poem.synth.swift.template import Family, choose, marked_lines
 from poem.synth.swift.vocabulary import Vocabulary
+from poem.synth.template import Family, choose, marked_lines
 
 
 def swift_twins(count: int, seed: int) -> Iterator[dict[str, Any]]:

@@ -7,15 +7,9 @@
     * line                         in both, and holds the flaw in the vulnerable twin
     <<a ~ b>>                      one of them, the same for both twins; may nest, span lines or be empty
     @name                          a fragment that several families share
-    $x $n $d                       untrusted text, Int and Data
-    $y $m                          other text and another Int, which never reach the risky call
-    $v                             a value made from $x, or $x itself if the template declares none
     $exit                          the statement that gives up
     $word                          a name or a constant from the vocabulary
-    `text {name}`                  a string, built in any of Swift's ways
-    require condition              gives up unless it holds; dropped if the condition is empty
     give value                     hands the result over; a twin's last statement
-    func ...                       as the first line, a signature that a framework dictates
 
 A template frees only what it allocates, so it stays right inside a loop.
 """
