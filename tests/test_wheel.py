@@ -26,4 +26,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     routes = {"saxpy.cl": "llvm", "Lines.java": "jvm" if shutil.which("javac") else "source"}
     for name, route in routes.items():
         assert json.loads(python(poem, "graph", ROOT / "examples" / name, "--no-cache"))["ir_route"] == route
+    for language, name in (("c", "release.c"), ("java", "Lines.java"), ("swift", "mean.swift")):
+        assert json.loads(python(poem, "explain", f"scan-{language}", ROOT / "examples" / name, "--format", "json"))[
+            "evidence"
+        ]
     assert "<svg" in python(poem, "graph", "new/safe-1.c", "--format", "html")

@@ -1,0 +1,200 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import poem
+
+ROOT = Path(__file__).parents[2]
+TWICE = """void drop(char *text, int size) {
+    char *buffer = malloc(size);
+    if (buffer == NULL)
+        return;
+    fill(buffer, text, size);
+    free(buffer);
+    finish(size);
+    free(buffer);
+}
+"""
+SOUND = "int add(int a, int b) {\n    return a + b;\n}\n"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "a.c").write_text(SOUND + TWICE)
+    return tmp_path
+
+
+def git(*arguments):
+    subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments], check=True)
+
+
+def commit():
+    git("init", "-q")
+    git("add", "-A")
+    git("commit", "-qm", "first")
+
+
+def names(result):
+    return [line["function"] for line in result.lines]
+
+
+def test_a_finding_has_its_place_weakness_and_evidence(cli, project):
+    result = cli("scan", "src", "--format", "json")
+    (line,) = result.lines
+    assert (result.status, line["path"], line["function"], line["line"]) == (1, "src/a.c", "drop", 4)
+    assert (line["flagged"], line["cwe"], line["evidence"][0]) == (True, "CWE-415", 11)
+    assert poem.scan("src") == result.lines
+    text = cli("scan", "src")
+    assert "src/a.c:4: drop: likely CWE-415 (Double free)" in text.out
+    assert "11 | free(buffer);" in text.out
+    assert "1 finding in 2 functions of 1 file" in text.err
+
+
+def test_all_ranks_every_function_and_the_threshold_moves_the_flag(cli, project):
+    ranked = cli("scan", "src", "--all", "--format", "json").lines
+    assert [(line["function"], line["flagged"]) for line in ranked] == [("drop", True), ("add", False)]
+    assert names(cli("scan", "src", "--threshold", "0", "--format", "json")) == ["drop", "add"]
+    assert cli("scan", "src", "--threshold", "80").is_refusal("from 0 to 1")
+
+
+def test_sound_code_exits_with_0(cli, project):
+    (project / "src" / "a.c").write_text(SOUND)
+    assert cli("scan", "src")[:2] == (0, "")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TWICE.replace("\n", "\r\n").encode(),
+        TWICE.replace("\n", "\r").encode(),
+        TWICE.encode("utf-8-sig"),
+        TWICE.replace("{", "{ /* größe */").encode("latin-1"),
+        TWICE.replace("buffer", "p").replace("    ", "\t").encode(),
+    ],
+)
+def test_how_a_file_is_saved_changes_nothing(cli, tmp_path, saved):
+    (tmp_path / "a.c").write_text(TWICE)
+    clean = cli("scan", "a.c", "--format", "json").lines
+    (tmp_path / "a.c").write_bytes(saved)
+    assert cli("scan", "a.c", "--format", "json").lines == clean != []
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ("// poem: ignore\n\n" + TWICE, 0),
+        ("/* Freed twice on purpose. POEM: Ignore */\n" + TWICE, 0),
+        (TWICE.replace("finish(size);", "finish(size); // poem: ignore"), 0),
+        (TWICE.replace("finish(size);", 'finish("// poem: ignore");'), 1),
+        (SOUND.replace("}", "} // poem: ignore") + TWICE, 1),
+        (TWICE + "// poem: ignore\n" + SOUND, 1),
+    ],
+)
+def test_a_comment_suppresses_its_own_function_alone(cli, tmp_path, code, status):
+    (tmp_path / "a.c").write_text(code)
+    result = cli("scan", "a.c")
+    assert result.status == status
+    assert status or "1 suppressed" in result.err
+
+
+@pytest.mark.parametrize("baseline", ["known.jsonl", "known.sarif"])
+def test_a_baseline_survives_moved_lines_edits_and_another_folder(cli, project, monkeypatch, baseline):
+    commit()
+    assert cli("scan", ".", "-o", baseline).status == 1
+    (project / "src" / "a.c").write_text("\n\n" + TWICE.replace("finish(size)", "end()") + SOUND)
+    monkeypatch.chdir(project / "src")
+    result = cli("scan", "a.c", "--baseline", project / baseline)
+    assert (result.status, result.out) == (0, "")
+    assert "1 in the baseline" in result.err
+    (project / "src" / "b.c").write_text(TWICE)
+    result = cli("scan", ".", "--baseline", project / baseline, "--format", "json")
+    assert (result.status, [line["path"] for line in result.lines]) == (1, ["src/b.c"])
+
+
+@pytest.mark.parametrize("baseline", ["v1.scan.jsonl", "v1.scan.sarif"])
+def test_stored_baselines_keep_working(cli, project, baseline):
+    assert cli("scan", "src", "--baseline", ROOT / "tests" / "fixtures" / baseline).status == 0
+
+
+def test_overloads_have_fingerprints_of_their_own_in_any_order(cli, tmp_path):
+    def fingerprints(*methods):
+        (tmp_path / "A.java").write_text("class A {\n" + "\n".join(methods) + "\n}")
+        lines = cli("scan", "A.java", "--all", "--format", "json").lines
+        return [line["fingerprint"] for line in sorted(lines, key=lambda line: line["line"])]
+
+    first, second = "void f(int a) { g(a); }", "void f(String a) { g(a); }"
+    assert fingerprints(first, second) == fingerprints(second, first)[::-1] != fingerprints(second, first)
+
+
+def test_an_empty_baseline_is_one_and_other_files_are_not(cli, project):
+    (project / "none.jsonl").write_text("")
+    assert cli("scan", "src", "--baseline", "none.jsonl").status == 1
+    for content in ("src/a.c:4: drop", '{"a": 1}', "[1]"):
+        (project / "other.json").write_text(content)
+        assert cli("scan", "src", "--baseline", "other.json").is_refusal("not a baseline")
+    assert cli("scan", "src", "--baseline", "missing.json").is_refusal("missing.json")
+
+
+def test_changed_since_scans_changed_functions_and_new_files(cli, project):
+    commit()
+    assert cli("scan", ".", "--changed-since", "HEAD")[:2] == (0, "")
+    (project / "src" / "a.c").write_text(SOUND.replace("+", "-") + TWICE)
+    (project / "new.c").write_text(TWICE.replace("drop", "fresh"))
+    assert names(cli("scan", ".", "--changed-since", "HEAD", "--all", "--format", "json")) == ["fresh", "add"]
+    assert cli("scan", ".", "--changed-since", "nowhere").is_refusal("nowhere")
+
+
+@pytest.mark.parametrize("pattern", ["vendor", "vendor/", "./vendor/*", "**/b.c", "b.*"])
+def test_exclude(cli, project, pattern):
+    (project / "vendor").mkdir()
+    (project / "vendor" / "b.c").write_text(TWICE)
+    assert [line["path"] for line in cli("scan", ".", "--exclude", pattern, "--format", "json").lines] == ["src/a.c"]
+
+
+@pytest.mark.parametrize("content", [b"\x00\x01\x02" * 50, b"<html><p>Not found</p></html> ))) @@@ ]]", None])
+def test_what_cannot_be_scanned_is_listed_counted_and_fails_when_strict(cli, tmp_path, content):
+    (tmp_path / "good.c").write_text(SOUND)
+    bad = tmp_path / "bad.c"
+    bad.symlink_to("gone.c") if content is None else bad.write_bytes(content)
+    result = cli("scan", ".")
+    assert result.status == 0
+    assert "not scanned: bad.c" in result.err
+    assert "of 1 file; 1 NOT scanned" in result.err
+    assert cli("scan", ".", "--strict").status == 2
+    assert cli("scan", "bad.c").status == 2
+
+
+def test_nothing_to_scan_is_an_error(cli, tmp_path):
+    (tmp_path / "a.py").write_text("pass")
+    assert cli("scan", ".").is_refusal("no c or java or swift file")
+    assert cli("scan", "missing").is_refusal("missing")
+
+
+def test_a_classifier_is_no_scanner_nor_the_other_way_round(cli, project, trained):
+    assert cli("scan", "src", "--model", trained).is_refusal("not a scanner")
+    (project / "t.csv").write_text("code,label\nint f(){},a\nint g(int x){},b\n")
+    assert cli("train", "t.csv", "-o", "m", "--init", "scan-c").is_refusal("scanner")
+
+
+def test_sarif_names_files_as_uris_and_keeps_known_findings_and_failures(cli, project):
+    (project / "src" / "a.c").rename(project / "src" / "a b#[1].c")
+    (project / "src" / "bad.c").write_bytes(b"\0\0\0")
+    cli("scan", ".", "-o", "known.jsonl")
+    log = json.loads(cli("scan", ".", "--format", "sarif", "--baseline", "known.jsonl").out)
+    (run,) = log["runs"]
+    (result,) = run["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (log["version"], result["baselineState"], result["level"]) == ("2.1.0", "unchanged", "warning")
+    assert (place["artifactLocation"]["uri"], place["region"]) == ("src/a%20b%23%5B1%5D.c", {"startLine": 11})
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "CWE-415"
+    assert "bad.c" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_code_has_no_power_over_the_terminal(cli, tmp_path):
+    (tmp_path / "\x1b[2J.c").write_text(TWICE.replace("free(buffer);", "free(buffer); // \x1b[2J"))
+    out = cli("scan", ".").out
+    assert "\x1b" not in out
+    assert out.count("\\x1b[2J") >= 2
