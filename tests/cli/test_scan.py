@@ -138,6 +138,12 @@ def test_an_empty_baseline_is_one_and_other_files_are_not(cli, project):
     assert cli("scan", "src", "--baseline", "missing.json").is_refusal("missing.json")
 
 
+def test_a_damaged_baseline_is_refused_with_the_line(cli, project):
+    cli("scan", "src", "-o", "known.jsonl")
+    (project / "known.jsonl").write_text((project / "known.jsonl").read_text() + "<<<<<<< HEAD\n")
+    assert cli("scan", "src", "--baseline", "known.jsonl").is_refusal("line 2")
+
+
 def test_changed_since_scans_changed_functions_and_new_files(cli, project):
     commit()
     assert cli("scan", ".", "--changed-since", "HEAD")[:2] == (0, "")

@@ -125,3 +125,8 @@ def test_an_input_is_neither_overwritten_nor_taken_twice(cli):
     path = table("t.jsonl", {"before": OLD, "after": NEW, "lang": "c"})
     assert cli("import", path, "-o", path).is_refusal("an input too")
     assert cli("import", path, path).is_refusal("earlier input")
+
+
+def test_a_commit_is_one_group_in_any_letter_case(cli):
+    rows = [{"commit_id": "AB", "target": 1, "func": OLD}, {"commit_id": "ab", "target": 0, "func": NEW}]
+    assert columns(cli("import", table("t.csv", *rows)), "group", "pair") == [("ab", "t/1")] * 2

@@ -128,7 +128,7 @@ def _origins(table: Table, source: str) -> Iterator[Origin]:
             name=name,
             language="c" if language in ("h", "c/c++") else language,
             cwe=f"CWE-{weakness[1]}" if weakness else None,
-            group=record[0].upper() if record else commit or name,
+            group=record[0].upper() if record else commit.lower() or name,
             project=project or None,
             source=source,
         )
