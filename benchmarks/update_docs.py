@@ -1,4 +1,4 @@
-"""Rewrite the tables between marks in docs/ from the files in benchmarks/results/.
+"""Rewrite the tables between marks in docs/ from the files in benchmarks/results/ and the included models.
 
 python benchmarks/update_docs.py
 """
@@ -7,7 +7,9 @@ import json
 import re
 from pathlib import Path
 
+import poem
 from poem.data.layouts import LANGUAGES
+from poem.data.weaknesses import TITLES
 from poem.experiment.results import read_results
 from poem.report.detection import count_cells, cwe_cells, detection_cells
 from poem.report.tables import score_cells
@@ -31,6 +33,25 @@ def vulnerability_tables():
         "vulnerability-rows": list(map(count_cells, own)),
         "vulnerability-cwes": cwe_cells([line for line in own if line["dataset"] != "real-swift"]),
     }
+
+
+def card_tables():
+    cards = {f"scan-{language}": poem.info(f"scan-{language}") for language in LANGUAGES}
+    trained = [
+        {
+            "model": name,
+            "parameters": f"{card['parameters']:,}",
+            "threshold": str(card["training"]["threshold"]),
+            "`--steps`": str(card["training"]["settings"]["steps"]),
+            "training rows": ", ".join(f"{count:,} {kind}" for kind, count in sorted(card["training"]["rows"].items())),
+        }
+        for name, card in cards.items()
+    ]
+    named = [
+        {"CWE": f"{cwe} {title}"} | {name: "yes" * (cwe in card["weaknesses"]) for name, card in cards.items()}
+        for cwe, title in TITLES.items()
+    ]
+    return {"scanners": trained, "scanner-cwes": named}
 
 
 def share(figure, interval=True):
@@ -83,7 +104,7 @@ def markdown(rows):
 
 
 def updated_pages():
-    tables = devmap_tables() | vulnerability_tables()
+    tables = devmap_tables() | vulnerability_tables() | card_tables()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     return {
