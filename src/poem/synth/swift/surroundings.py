@@ -104,6 +104,9 @@ _UNRELATED = (
     "if self.history.count > $limit2 {\nself.history.<<removeFirst() ~ removeAll()>>\n}",
     "for observer in self.observers {\nobserver.<<refresh() ~ willChange(self)>>\n}",
     "var sum# = 0\nfor step in <<0..< ~ 1...>>$small3 {\nsum# += step * 2\n}\nself.lastNumber = sum#",
+    # Floating-point sums and quotients look like those that trap, and never do.
+    "var <<sum# = 0.0 ~ sum#: Double = 0>>\nfor sample in self.samples {\nsum# += <<sample ~ sample * sample>>\n}\n"
+    "self.progress = <<sum# ~ sum# / Double(self.samples.count)>>",
     'let shown# = self.history.filter { !$0.isEmpty }<< ~ .sorted()>>\nself.statusText = shown#.joined(separator: " ")',
     "if let newest# = self.history.last {\nself.statusText = newest#\n}",
     'self.marks["<<build ~ trace ~ etag ~ checksum>>"] = "$noise9"',

@@ -35,6 +35,16 @@ for byte in $d {
     * total += numericCast(byte)
 }
 give Int(total)
+= average() -> Double
+- let values = $x.split(separator: ",").compactMap { Int($0) }
++ let values = $x.split(separator: ",").compactMap { Double($0) }
+require !values.isEmpty
+- var total = 0
++ var total = 0.0
+for value in values {
+    * total += value
+}
+give Double(total) / Double(values.count)
 = truncated-length-field(out: inout ByteBuffer)
 + require $d.count <= Int(UInt16.max)
 - require << ~ $d.count <= Int(UInt32.max) ~ !$d.isEmpty && out.writableBytes > 0>>
