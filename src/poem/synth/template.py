@@ -15,8 +15,9 @@ A template frees only what it allocates, so it stays right inside a loop.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
+from types import ModuleType
 from typing import NamedTuple
 
 _HEADER = re.compile(r"^= ([\w-]+)\((.*)\)(?: -> (.+))?\n", re.MULTILINE)
@@ -40,16 +41,35 @@ class Line(NamedTuple):
         return self.mark not in (("+",) if vulnerable else ("-", "!"))
 
     @property
+    def holds_flaw(self) -> bool:
+        return self.mark in ("!", "*")
+
+    @property
     def depth_change(self) -> int:
         return self.text.count("{") - self.text.count("}")
 
 
-def read_families(cwe: int, text: str, fragments: Mapping[str, str]) -> Iterator[Family]:
+def read_families(themes: Iterable[ModuleType], fragments: Mapping[str, str]) -> tuple[Family, ...]:
+    """A theme has `TEMPLATES`, the text of each CWE's families."""
+    return tuple(
+        family for theme in themes for cwe, text in theme.TEMPLATES.items() for family in _parse(cwe, text, fragments)
+    )
+
+
+def _parse(cwe: int, text: str, fragments: Mapping[str, str]) -> Iterator[Family]:
     text = re.sub(r"^@([\w-]+)$", lambda found: fragments[found[1]], text, flags=re.MULTILINE)
     fields = _HEADER.split(text)[1:]
     for start in range(0, len(fields), 4):
         name, parameters, result, template = fields[start : start + 4]
         yield Family(name, f"CWE-{cwe}", tuple(filter(None, parameters.split(", "))), result, template)
+
+
+def draw_families(families: Sequence[Family], count: int, random: Random) -> Iterator[Family]:
+    """Every family comes once before any comes again."""
+    waiting: list[Family] = []
+    for _ in range(count):
+        waiting = waiting or random.sample(families, len(families))
+        yield waiting.pop()
 
 
 def choose(text: str, random: Random) -> str:

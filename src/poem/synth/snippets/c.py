@@ -29,12 +29,7 @@ _WORDS = {
 }
 
 C = Dialect(
-    families=[
-        family
-        for theme in (c_bounds, c_pointers, c_injection)
-        for cwe, text in theme.TEMPLATES.items()
-        for family in read_families(cwe, text, _FRAGMENTS)
-    ],
+    families=read_families((c_bounds, c_pointers, c_injection), _FRAGMENTS),
     text_type="<<char * ~ const char * ~ const char *>>",
     number_type="int",
     text_sources=(

@@ -34,12 +34,7 @@ _WORDS = {
 }
 
 JAVA = Dialect(
-    families=[
-        family
-        for theme in (java_injection, java_misuse)
-        for cwe, text in theme.TEMPLATES.items()
-        for family in read_families(cwe, text, {})
-    ],
+    families=read_families((java_injection, java_misuse), {}),
     text_type="<<String ~ String ~ final String>>",
     number_type="int",
     text_sources=(

@@ -11,7 +11,7 @@ from poem.rewrite.flaws.flaw import HERE
 from poem.synth.snippets.c import C
 from poem.synth.snippets.dialect import Dialect
 from poem.synth.snippets.java import JAVA
-from poem.synth.template import Family, Line, choose, marked_lines
+from poem.synth.template import Family, Line, choose, draw_families, marked_lines
 
 DIALECTS = {"c": C, "java": JAVA}
 _PLACEHOLDER = re.compile(r"\$([a-z]\w*)")
@@ -118,16 +118,13 @@ def _twins(around: str, hole: str, body: list[Line]) -> Twins:
     before, _, after = around.partition(hole)
     flawed, safe = ([line for line in body if line.is_in(vulnerable)] for vulnerable in (True, False))
     first = before.count("\n") + 1
-    places = [number for number, line in enumerate(flawed, first) if line.mark in ("!", "*")]
+    places = [number for number, line in enumerate(flawed, first) if line.holds_flaw]
     texts = [before + "\n".join(line.text for line in lines) + after for lines in (flawed, safe)]
     return Twins(texts[0], places, texts[1])
 
 
 def snippet_twins(hosts: list[str], language: str, count: int, random: Random) -> Iterator[tuple[Family, Twins]]:
-    """Half of them stand alone. Every family comes once before any comes again."""
-    families, waiting = DIALECTS[language].families, list[Family]()
-    for _ in range(count):
-        waiting = waiting or random.sample(families, len(families))
-        family = waiting.pop()
+    """Half of them stand alone."""
+    for family in draw_families(DIALECTS[language].families, count, random):
         hosted = inside(random.choice(hosts), family, language, random) if random.random() < 0.5 else None
         yield family, hosted or alone(family, language, random)

@@ -9,16 +9,14 @@ from poem.synth.swift.frame import draw_frame
 from poem.synth.swift.spelling import draw_style, indented, spelled
 from poem.synth.swift.surroundings import interleaved
 from poem.synth.swift.vocabulary import Vocabulary
-from poem.synth.template import Family, choose, marked_lines
+from poem.synth.template import Family, choose, draw_families, marked_lines
 
 
 def swift_twins(count: int, seed: int) -> Iterator[dict[str, Any]]:
     """`count` pairs, the vulnerable row first. Every family comes once before any comes again."""
     random = Random(seed)
-    waiting: list[Family] = []
-    for number in range(count):
-        waiting = waiting or random.sample(FAMILIES, len(FAMILIES))
-        family, pair = waiting.pop(), f"swift/{number:05d}"
+    for number, family in enumerate(draw_families(FAMILIES, count, random)):
+        pair = f"swift/{number:05d}"
         for label, code, lines in _twins(family, random):
             yield {
                 "id": f"{pair}/{label}",
@@ -44,5 +42,5 @@ def _twins(family: Family, random: Random) -> Iterator[tuple[int, str, list[int]
     for label in (1, 0):
         body = spelled([line for line in core if line.is_in(vulnerable=bool(label))], frame, style)
         lines = [line for line in frame.around(body) if line.is_in(vulnerable=bool(label))]
-        flawed = [number for number, line in enumerate(lines, 1) if label and line.mark in ("!", "*")]
+        flawed = [number for number, line in enumerate(lines, 1) if label and line.holds_flaw]
         yield label, vocabulary.fill(indented(lines, style)), flawed
