@@ -19,10 +19,10 @@ import torch
 from torch_geometric.nn import MessagePassing, global_add_pool
 from torch_geometric.utils import spmm, to_torch_csr_tensor
 
-from poem.experiment.results import cpu_name
 from poem.learn import training
 from poem.learn.settings import Settings, choose_device
 from poem.tasks import devmap
+from poem.toolchain.machine import cpu_name
 
 EPOCHS_IN_A_RUN = 50
 

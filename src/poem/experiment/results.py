@@ -2,7 +2,6 @@
 
 import json
 import platform
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -18,6 +17,7 @@ from poem.experiment.scores import classification_scores, positive_class
 from poem.extract.job import FRONT_END_VERSION
 from poem.extract.pool import core_count
 from poem.files import StrPath, write_atomically
+from poem.toolchain.machine import cpu_name
 from poem.version import __version__
 
 FORMAT_VERSION = 1
@@ -85,9 +85,3 @@ def read_results(path: StrPath) -> dict[str, Any]:
     if newer:
         raise PoemError(f"{path}: result format {content['format']} is newer than this poem reads; upgrade poem")
     return content
-
-
-def cpu_name() -> str:
-    listing = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
-    return named[1] if named else platform.processor() or platform.machine()

@@ -5,11 +5,19 @@ import os
 import shlex
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 from poem.errors import PoemError, PoemWarning, describe
-from poem.extract.flags import parsing_flags
+from poem.extract.flags import optimising_flags, parsing_flags
 
 FILE_NAME = "compile_commands.json"
+_WRAPPERS = ("ccache", "sccache", "distcc")
+
+
+class Entry(NamedTuple):
+    compiler: str
+    flags: tuple[str, ...]  # for parsing
+    optimising_flags: tuple[str, ...]
 
 
 class CompileCommands:
@@ -19,14 +27,18 @@ class CompileCommands:
         self._given = None
         if database is not None:
             self._given = read_database(database / FILE_NAME if database.is_dir() else database)
-        self._by_folder: dict[Path, dict[str, tuple[str, ...]]] = {}
+        self._by_folder: dict[Path, dict[str, Entry]] = {}
 
     def flags_of(self, path: Path) -> tuple[str, ...]:
+        entry = self.entry_of(path)
+        return entry.flags if entry else ()
+
+    def entry_of(self, path: Path) -> Entry | None:
         real = os.path.realpath(path)
         entries = self._nearest(Path(real).parent) if self._given is None else self._given
-        return entries.get(real, ())
+        return entries.get(real)
 
-    def _nearest(self, folder: Path) -> dict[str, tuple[str, ...]]:
+    def _nearest(self, folder: Path) -> dict[str, Entry]:
         if folder not in self._by_folder:
             found = next((one for one in (folder / FILE_NAME, folder / "build" / FILE_NAME) if one.is_file()), None)
             if found:
@@ -41,9 +53,9 @@ class CompileCommands:
         return self._by_folder[folder]
 
 
-def read_database(path: Path) -> dict[str, tuple[str, ...]]:
+def read_database(path: Path) -> dict[str, Entry]:
     """By each file's real path. A file that is built several ways gets its first entry."""
-    flags: dict[str, tuple[str, ...]] = {}
+    flags: dict[str, Entry] = {}
     try:
         entries = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
@@ -54,7 +66,9 @@ def read_database(path: Path) -> dict[str, tuple[str, ...]]:
         try:
             folder = path.absolute().parent / entry["directory"]
             words = entry["arguments"] if "arguments" in entry else shlex.split(entry["command"] or "")
-            flags.setdefault(os.path.realpath(folder / entry["file"]), parsing_flags(words[1:], "c", folder))
+            compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
+            found = Entry(compiler, parsing_flags(words[1:], "c", folder), optimising_flags(words[1:], folder))
+            flags.setdefault(os.path.realpath(folder / entry["file"]), found)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             needs = "directory, file, and arguments or a command with closed quotes"
             raise PoemError(f"{path}: entry {number} needs {needs}") from error

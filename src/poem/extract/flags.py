@@ -14,6 +14,11 @@ _PLAIN = re.compile(
     r"|f(?:no-)?(?:(?:un)?signed-char|short-enums|short-wchar|ms-extensions|gnu89-inline|wrapv|asm|freestanding)"
     r"|march=(?:native|x86-64[-\w]*)|m(?:no-)?(?:s?sse|avx|fma|bmi|aes|pclmul|popcnt|f16c|sha)[\w.]*)\Z"
 )
+_OPTIMISING = re.compile(
+    r"-(?:O(?:[0-3szg]|fast)?|m(?:arch|tune|cpu|prefer-vector-width)=[-\w.+]+|ffp-contract=\w+"
+    r"|f(?:no-)?(?:fast-math|math-errno|associative-math|finite-math-only|unsafe-math-optimizations|signed-zeros"
+    r"|strict-aliasing|strict-overflow|vectorize|tree-vectorize|unroll-loops|inline|builtin|openmp-simd|PIC|pic))\Z"
+)
 # These hand the next word to another tool, so it must not be read as a flag of ours.
 _FORWARDING = re.compile(r"-X\w+\Z|-mllvm\Z|-wrapper\Z|-include-pch\Z|-o\Z|-M[FTQ]\Z")
 
@@ -34,6 +39,18 @@ def parsing_flags(flags: Iterable[str], language: str, folder: Path) -> tuple[st
         elif language != "swift" and _PLAIN.match(flag) and _suits(flag, language):
             kept.append(flag)
     return tuple(kept)
+
+
+def optimising_flags(flags: Iterable[str], folder: Path) -> tuple[str, ...]:
+    """For C: those that change how it is read, and those that change how its loops are compiled."""
+    kept: list[str] = []
+    for flag, value in _paired(flags):
+        kept += [flag] if _OPTIMISING.match(flag) else parsing_flags([flag, value], "c", folder)
+    return tuple(kept)
+
+
+def ignored_optimising_flags(flags: Iterable[str]) -> list[str]:
+    return [f"{flag} {value}".rstrip() for flag, value in _paired(flags) if not optimising_flags([flag, value], Path())]
 
 
 def ignored_flags(flags: Iterable[str]) -> list[str]:

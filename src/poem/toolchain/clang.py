@@ -42,6 +42,24 @@ def _zig_folder() -> Path:
     return Path(spec.origin).parent
 
 
+def zig_tool(name: str) -> tuple[str, str]:
+    return str(_zig_folder() / ("zig.exe" if sys.platform == "win32" else "zig")), name
+
+
+def header_flags(executable: str | None) -> tuple[str, ...]:
+    """The bundled C library's headers, for x86-64 Linux."""
+    zig = _zig_folder()
+    libc = [f"-idirafter{zig / 'lib' / 'libc' / 'include' / name}" for name in _LIBC_FOLDERS]
+    # Headers such as <immintrin.h> belong to one Clang version, so another Clang keeps its own.
+    own = ("-nostdlibinc",) if executable else ("-nostdinc", f"-isystem{zig / 'lib' / 'include'}")
+    return ("-D__GLIBC_MINOR__=39", *own, *libc)
+
+
+def without_line_directives(source: bytes) -> bytes:
+    """The source's own `#line` would point the compiler's positions at another file."""
+    return _LINE_DIRECTIVE.sub(b"", source)
+
+
 @dataclass(frozen=True)
 class Clang:
     language: str
@@ -51,26 +69,20 @@ class Clang:
     timeout: float = DEFAULT_TIMEOUT
 
     def emit_llvm(self, source: bytes, preamble: bytes = b"") -> bytes:
-        # The source's own `#line` would point the IR's positions at another file.
-        return self._run(_IR_FLAGS, preamble + b"\n#line 1\n" + _LINE_DIRECTIVE.sub(b"", source))
+        return self._run(_IR_FLAGS, preamble + b"\n#line 1\n" + without_line_directives(source))
 
     def preprocess(self, source: bytes) -> bytes:
         return self._run(("-E", "-O1", "-fno-inline"), source)
 
     def _run(self, action: Sequence[str], source: bytes) -> bytes:
-        zig = _zig_folder()
-        bundled = (str(zig / ("zig.exe" if sys.platform == "win32" else "zig")), "clang")
-        driver = (self.executable,) if self.executable else bundled
-        command = (*driver, *_COMMON_FLAGS, *self._language_flags(zig), *self.flags, *action, "-o", "-", "-")
+        driver = (self.executable,) if self.executable else zig_tool("clang")
+        command = (*driver, *_COMMON_FLAGS, *self._language_flags(), *self.flags, *action, "-o", "-", "-")
         return run_compiler("clang", command, source, timeout=self.timeout, cwd=self.folder or _INCLUDE)
 
-    def _language_flags(self, zig: Path) -> Sequence[str]:
+    def _language_flags(self) -> Sequence[str]:
         if self.language == "opencl":
             return (
                 *("-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-include", str(OPENCL_PRELUDE)),
                 *("-Xclang", "-fdeclare-opencl-builtins", "-Xclang", "-ffake-address-space-map"),
             )
-        libc = [f"-idirafter{zig / 'lib' / 'libc' / 'include' / name}" for name in _LIBC_FOLDERS]
-        # Headers such as <immintrin.h> belong to one Clang version, so another Clang keeps its own.
-        own = ("-nostdlibinc",) if self.executable else ("-nostdinc", f"-isystem{zig / 'lib' / 'include'}")
-        return ("-x", "c", "-std=gnu17", "-D__GLIBC_MINOR__=39", *own, *libc)
+        return ("-x", "c", "-std=gnu17", *header_flags(self.executable))

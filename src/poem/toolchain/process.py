@@ -34,6 +34,13 @@ def kill_group(process: subprocess.Popen[bytes]) -> None:
 
 def run_compiler(name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None) -> bytes:
     """Feed `source` to the command and return what it prints."""
+    return run_with_diagnostics(name, command, source, timeout=timeout, cwd=cwd)[0]
+
+
+def run_with_diagnostics(
+    name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None
+) -> tuple[bytes, bytes]:
+    """The same, with what it prints to stderr."""
     pipe = subprocess.PIPE
     try:
         process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, start_new_session=True)
@@ -49,7 +56,7 @@ def run_compiler(name: str, command: Sequence[str], source: bytes, *, timeout: f
             kill_group(process)
     if process.returncode:
         raise compile_error(name, diagnostics.decode(errors="replace"))
-    return output
+    return output, diagnostics
 
 
 def compile_error(name: str, diagnostics: str) -> CompileError:

@@ -20,6 +20,12 @@ from poem.toolchain.process import limit_memory
 _GRACE_SECONDS = 2.0
 
 
+def module_command(module: str) -> tuple[str, ...]:
+    """Runs one of poem's modules. -P keeps the user's folder off its import path."""
+    start = "import runpy, sys; sys.path.append(sys.argv[1]); runpy.run_module(sys.argv[2], {}, '__main__')"
+    return sys.executable, "-P", "-c", start, str(Path(__file__).parents[2]), module
+
+
 class Worker:
     def __init__(self, name: str, command: Sequence[str]) -> None:
         self._name = name
@@ -30,9 +36,7 @@ class Worker:
 
     @classmethod
     def of_module(cls, name: str, module: str) -> "Worker":
-        """A worker that runs one of poem's modules. -P keeps the user's folder off its import path."""
-        start = "import runpy, sys; sys.path.append(sys.argv[1]); runpy.run_module(sys.argv[2], {}, '__main__')"
-        return cls(name, (sys.executable, "-P", "-c", start, str(Path(__file__).parents[2]), module))
+        return cls(name, module_command(module))
 
     def ask(self, request: bytes, timeout: float) -> bytes:
         with self._lock:

@@ -1,0 +1,106 @@
+"""Clang's loop vectorizer: its settings, what it does with a file, and the IR that it starts from."""
+
+import os
+import platform
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from poem.errors import PoemError
+from poem.toolchain.clang import header_flags, without_line_directives, zig_tool
+from poem.toolchain.process import DEFAULT_TIMEOUT, run_with_diagnostics
+
+Position = tuple[int, int]  # line and column
+
+
+class Setting(NamedTuple):
+    vf: int
+    interleave: int
+
+    @property
+    def pragma(self) -> str:
+        return f"#pragma clang loop vectorize_width({self.vf}) interleave_count({self.interleave})"
+
+
+SETTINGS = tuple(Setting(vf, count) for vf in (1, 2, 4, 8, 16, 32, 64) for count in (1, 2, 4, 8, 16))
+SCALAR = SETTINGS[0]
+NATIVE = ("-O3", "-march=native")
+
+_TARGET = "--target=x86_64-linux-gnu"
+_REPORTING = (
+    *("-Wno-everything", "-Wpass-failed", "-fno-caret-diagnostics", "-fno-crash-diagnostics"),
+    *("-Rpass=loop-vectorize", "-Rpass-missed=loop-vectorize"),
+)
+# Without this, a pragma also permits reordering floating-point arithmetic.
+_KEEP_ORDER = ("-mllvm", "-hints-allow-reordering=false")
+# The last pass over the whole module before the vectorizer: inlining and clean-up are done.
+_PRINT_IR = ("-gline-tables-only", "-mllvm", "-print-after=elim-avail-extern")
+_REMARK = re.compile(r"^<stdin>:(\d+):(\d+): (?:remark: (.*)\[-Rpass.*vectorize\]|warning: .*\[-Wpass-failed)", re.M)
+_DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
+_CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
+
+
+@dataclass(frozen=True)
+class Report:
+    copies: Mapping[Position, Sequence[Setting]]  # a loop has one for each place where it was inlined
+    text: str
+
+    def done_at(self, position: Position) -> Setting:
+        return max(self.copies.get(position, ()), default=SCALAR)
+
+    def obeys(self, position: Position, setting: Setting) -> bool:
+        return set(self.copies.get(position, [SCALAR])) == {setting}
+
+
+@dataclass(frozen=True)
+class Vectorizer:
+    flags: tuple[str, ...] = NATIVE
+    executable: str | None = None
+    folder: Path | None = None  # where `#include "..."` starts looking
+    timeout: float = DEFAULT_TIMEOUT
+
+    def analyse(self, source: bytes) -> Report:
+        """With the IR in its text."""
+        return self._compile(source, *_PRINT_IR, "-S", "-emit-llvm", "-o", os.devnull)
+
+    def report(self, source: bytes, *, keep_order: bool) -> Report:
+        return self._compile(source, *(_KEEP_ORDER if keep_order else ()), "-S", "-emit-llvm", "-o", os.devnull)
+
+    def build_object(self, source: bytes, path: Path) -> Report:
+        # Aligned functions give equal code equal speed, wherever it lands.
+        return self._compile(source, "-fPIC", "-falign-functions=64", "-c", "-o", str(path))
+
+    def link_library(self, objects: Sequence[Path], path: Path) -> None:
+        linker = (self.executable, "-lm") if self.executable else (*zig_tool("ld.lld"), "-s")
+        self._run((*linker, "-shared", *map(str, objects), "-o", str(path)))
+
+    def check_runs_here(self) -> None:
+        if not self.executable and (sys.platform, platform.machine()) != ("linux", "x86_64"):
+            raise PoemError("the bundled Clang builds for x86-64 Linux; name this machine's own with --clang")
+
+    def version(self) -> str:
+        return self._run((*self._driver(), "--version"))[0].decode(errors="replace").partition("\n")[0].strip()
+
+    def target_cpu(self) -> str:
+        """LLVM's name for the CPU that the flags ask for, such as znver3."""
+        named = _CPU.search(self._run((*self._driver(), *self.flags, "-###", "-x", "c", "-c", "-"))[1])
+        return named[1].decode() if named else "generic"
+
+    def _driver(self) -> tuple[str, ...]:
+        return (self.executable,) if self.executable else (*zig_tool("clang"), _TARGET, *header_flags(None))
+
+    def _compile(self, source: bytes, *action: str) -> Report:
+        command = (*self._driver(), "-x", "c", *self.flags, *_REPORTING, "-", *action)
+        text = self._run(command, without_line_directives(source))[1].decode(errors="replace")
+        copies: dict[Position, list[Setting]] = {}
+        for line, column, message in _REMARK.findall(text):
+            done = _DONE.match(message)
+            setting = Setting(int(done[1] or 1), int(done[2])) if done else SCALAR
+            copies.setdefault((int(line), int(column)), []).append(setting)
+        return Report(copies, text)
+
+    def _run(self, command: Sequence[str], source: bytes = b"") -> tuple[bytes, bytes]:
+        return run_with_diagnostics("clang", command, source, timeout=self.timeout, cwd=self.folder)
