@@ -1,0 +1,1 @@
+"""A generator of C loops to measure."""
