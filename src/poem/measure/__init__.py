@@ -1,0 +1,1 @@
+"""Timing of loops and of whole programs."""
