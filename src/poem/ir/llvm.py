@@ -1,18 +1,16 @@
 """The `llvm` route: LLVM IR, cleaned up as in the paper, to routines."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from poem.errors import CompileError
-from poem.ir.llvm_text import Instruction, parse_arguments, parse_instruction, simplify_names
+from poem.ir.llvm_text import DEFINITION, Instruction, blocks_of, parse_arguments, parse_instruction, simplify_names
 from poem.ir.routine import Routine
 from poem.syntax.source import Source
 from poem.toolchain.worker import Worker
 
 _PASSES = Worker.of_module("LLVM", "poem.ir.llvm_passes")
 
-_DEFINITION = re.compile(r"^define [^@\n]*(@[-\w$.]+)(\(.*)\n((?:(?!\}\n).*\n)*)", re.MULTILINE)
 _DEBUG_ID = re.compile(r"!dbg !(\d+)")
 _LOCATION = re.compile(r"^!(\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?(.*)", re.MULTILINE)
 _INLINED_AT = re.compile(r"inlinedAt: !(\d+)")
@@ -20,7 +18,6 @@ _SUBPROGRAM = re.compile(r"^!(\d+) = distinct !DISubprogram\((.*)", re.MULTILINE
 _SUBPROGRAM_FIELD = re.compile(r'\b(name|file|line): ("[^"]*"|!?\d+)')
 _STANDARD_INPUT = re.compile(r'^(!\d+) = !DIFile\(filename: "(?:[^"]*/)?(?:<stdin>|-)"', re.MULTILINE)
 _STRING = re.compile(r'^(@[-\w$.]+) = [^\n]*?constant \[\d+ x i\d+\] (?:c"|zeroinitializer)', re.MULTILINE)
-_CONTINUED = re.compile(r"\n(?:   +|  (?=\]))")
 _MANGLED = re.compile(r"_Z(\d+)(\w+)")
 _KERNEL_BODY = "@__clang_ocl_kern_imp_"
 # Swift hands these the line and column of the call.
@@ -45,7 +42,7 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
     module = _Module(_locations(text), set(_STRING.findall(text)), source)
     own_files = set(_STANDARD_INPUT.findall(text))
     subprograms = {key: dict(_SUBPROGRAM_FIELD.findall(rest)) for key, rest in _SUBPROGRAM.findall(text)}
-    definitions = _DEFINITION.findall(text)
+    definitions = DEFINITION.findall(text)
     # Clang writes a kernel as a stub that calls the real body.
     stubs = {"@" + symbol.removeprefix(_KERNEL_BODY) for symbol, _, _ in definitions if symbol.startswith(_KERNEL_BODY)}
     routines = []
@@ -76,22 +73,9 @@ def _plain_name(symbol: str) -> str:
     return mangled[2][: int(mangled[1])] if mangled else symbol[1:]
 
 
-def _blocks(body: str) -> Iterator[tuple[str, list[Instruction]]]:
-    name, instructions = "", []
-    for line in _CONTINUED.sub(" ", body).splitlines():
-        if line.startswith("  "):
-            if instruction := parse_instruction(line):
-                instructions.append(instruction)
-        elif ":" in line:
-            if instructions:
-                yield name, instructions
-            name, instructions = "%" + line.partition(":")[0], []
-    yield name, instructions
-
-
 def _fill(routine: Routine, head: str, body: str, module: _Module) -> Routine:
     values = {name: routine.add(f"param {type_}", routine.line) for type_, name in parse_arguments(head)}
-    blocks = dict(_blocks(body))
+    blocks = {name: list(filter(None, map(parse_instruction, lines))) for name, lines in blocks_of(body)}
     placed: list[tuple[int, Instruction]] = []
     nodes: list[list[int]] = []
     for instructions in blocks.values():

@@ -3,8 +3,11 @@
 import re
 import struct
 import zlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
+DEFINITION = re.compile(r"^define [^@\n]*(@[-\w$.]+)(\(.*)\n((?:(?!\}\n).*\n)*)", re.MULTILINE)
+_CONTINUED = re.compile(r"\n(?:   +|  (?=\]))")
 _QUOTED_NAME = re.compile(r'([@%]|^)"([^"\n]*)"', re.MULTILINE)
 _NOT_IN_A_NAME = re.compile(r"[^-\w$.]")
 _QUOTED = re.compile(r'c?"[^"]*"')
@@ -51,6 +54,19 @@ def simplify_names(module: str) -> str:
         return match[1] + (name if name == match[2] else f"{name}_{zlib.crc32(match[2].encode()):x}")
 
     return _QUOTED_NAME.sub(plain, module)
+
+
+def blocks_of(body: str) -> Iterator[tuple[str, list[str]]]:
+    """Each block's name, and a line for each of its instructions."""
+    name, lines = "", list[str]()
+    for line in _CONTINUED.sub(" ", body).splitlines():
+        if line.startswith("  "):
+            lines.append(line)
+        elif ":" in line:
+            if lines:
+                yield name, lines
+            name, lines = "%" + line.partition(":")[0], []
+    yield name, lines
 
 
 def _flatten(text: str) -> str:

@@ -1,0 +1,1 @@
+"""The IR of single loops, as the vectorizer meets them."""
