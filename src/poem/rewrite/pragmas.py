@@ -1,0 +1,131 @@
+"""The innermost loops of a C file, and the adding of pragmas before them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from poem.syntax.c.lexing import last_before, lex
+from poem.syntax.languages import grammar_of
+from poem.syntax.source import Source
+from poem.syntax.tree import Tree
+from poem.toolchain.vectorizer import Position, Setting
+
+IN_MACRO = "it is written in a macro"
+HAS_PRAGMA = "it has a pragma already"
+AFTER_MACRO = "a macro precedes it, which may hold a pragma"
+
+_LOOPS = ("for_statement", "while_statement", "do_statement")
+_KEYWORD = re.compile(rb"(?:for|while|do)\b")
+_ONCE = re.compile(rb"while\s*\(\s*(?:0|false)\s*\)\s*;?\Z")
+_LAST_WORD = re.compile(rb"(\w*)\s*\Z")
+_PRAGMA = re.compile(rb"#\s*pragma\s+(?!scop|endscop|region|endregion|mark|message|\w+\s+diagnostic)(?:\\\r?\n|.)*")
+_COVERS_NEST = re.compile(rb"\b(?:collapse|tile|ordered)\b")
+_WORD_REACH = 200
+
+
+@dataclass(frozen=True, order=True)
+class Site:
+    position: Position
+    start: int
+    end: int
+    obstacle: str | None = None  # why no pragma may go here
+
+
+class LoopFile:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.source = Source(content)
+        lexed = lex(self.source.text)
+        self._code = bytes(lexed.code)
+        self._text = bytes(lexed.text)
+        letters = np.frombuffer(self._code, np.uint8)
+        self._depth = np.cumsum((letters == ord("(")).view(np.int8) - (letters == ord(")")), dtype=np.int32)
+        self.sites = list(self._innermost_loops())
+
+    def macro_site(self, position: Position) -> Site | None:
+        """For a loop that the compiler found at `position`, if no loop is spelled there."""
+        start = self.source.offset_of(*position)
+        is_spelled = _KEYWORD.match(self.source.text, start) and not self._depth[start]
+        return None if is_spelled else Site(position, start, start, IN_MACRO)
+
+    def patched(self, settings: Mapping[Site, Setting], *, guard: bool = False) -> tuple[bytes, dict[Site, Position]]:
+        """The file with these pragmas and no other change, and where their loops now start."""
+        sites = sorted(settings)
+        insertions = [self._insertion(site, settings[site], guard) for site in sites]
+        parts, done = [], 0
+        for offset, text in insertions:
+            parts += [self.content[done:offset], text]
+            done = offset
+        content = b"".join([*parts, self.content[done:]])
+        source, shifts = Source(content), accumulate(len(text) for _, text in insertions)
+        return content, {site: _position(source, site.start + shift) for site, shift in zip(sites, shifts, strict=True)}
+
+    def _insertion(self, site: Site, setting: Setting, guard: bool) -> tuple[int, bytes]:
+        line_start = site.start - site.position[1] + 1
+        head, before = self.content[line_start : site.start], self.content[max(0, line_start - 3) : line_start]
+        line_end = next((end for end in (b"\r\n", b"\r") if before.endswith(end)), b"\n")
+        indent, pragma = head[: len(head) - len(head.lstrip())], setting.pragma.encode()
+        lines = [b"#ifdef __clang__", indent + pragma, b"#endif"] if guard else [indent + pragma]
+        if head == indent and not before.endswith(b"\\" + line_end):
+            return line_start, line_end.join([*lines, b""])
+        if guard:
+            return site.start, line_end.join([b"", *lines, indent])
+        return site.start, b'_Pragma("%s") ' % pragma.removeprefix(b"#pragma ")
+
+    def _innermost_loops(self) -> Iterator[Site]:
+        grammar = grammar_of("c")
+        for function in grammar.outline(self.source.text).functions:
+            if not _KEYWORD.search(self._code, function.start, function.end):
+                continue
+            tree = Tree(self._text, grammar.root, [function.parse()], grammar.constants, grammar.comments)
+            spans = [
+                (keyword.start(), end)
+                for kind, start, end in zip(tree.kinds, tree.starts, tree.ends, strict=True)
+                if kind in _LOOPS
+                and not (kind == "do_statement" and _ONCE.search(self._code, start, end))
+                # Tokens that the parser could not place may precede the keyword.
+                and (keyword := re.compile(rb"\b" + _KEYWORD.pattern).search(self._code, start, end))
+            ]
+            nests = [span for span in spans if _COVERS_NEST.search(self._pragma_before(span[0]))]
+            for (start, end), (following, _) in zip(spans, [*spans[1:], (function.end, 0)], strict=False):
+                if following >= end:
+                    is_covered = any(first < start < last for first, last in nests)
+                    yield Site(
+                        _position(self.source, start), start, end, HAS_PRAGMA if is_covered else self._obstacle(start)
+                    )
+
+    def _pragma_before(self, start: int) -> bytes:
+        return b" ".join(_PRAGMA.findall(self.source.text, *self._directives_before(start)))
+
+    def _directives_before(self, start: int) -> tuple[int, int]:
+        """Up to the loop, from the first directive after the code that precedes it."""
+        first = self._text.find(b"#", last_before(self._code, start) + 1, start)
+        return (start if first < 0 else first), start
+
+    def _obstacle(self, start: int) -> str | None:
+        if self._depth[start]:
+            return IN_MACRO
+        if self._pragma_before(start):
+            return HAS_PRAGMA
+        last = last_before(self._code, start)
+        if self._code[last] in b";{}:":
+            return None
+        end = last + 1
+        if self._code[last] == ord(")"):
+            end = int(np.flatnonzero(self._depth[:last] == 0)[-1]) + 1
+        word = _LAST_WORD.findall(self._code, max(0, end - _WORD_REACH), end)[0]
+        return (
+            None
+            if word in (b"if", b"else", b"switch", b"do", b"for", b"while")
+            else HAS_PRAGMA
+            if word == b"_Pragma"
+            else AFTER_MACRO
+        )
+
+
+def _position(source: Source, offset: int) -> Position:
+    (line,) = source.lines_at([offset])
+    return line, offset - source.offset_of(line, 1) + 1
