@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from poem.api.graphs import build_graph, build_graphs
     from poem.api.models import embed, explain, info, predict, train
     from poem.api.scanning import scan, train_scanner
+    from poem.api.vectorizing import train_vectorizer, vectorize
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
     from poem.graph.store import load_graphs, save_graphs
@@ -51,6 +52,8 @@ __all__ = [
     "to_pyg_hetero",
     "train",
     "train_scanner",
+    "train_vectorizer",
+    "vectorize",
 ]
 
 _HOMES = {
@@ -58,6 +61,7 @@ _HOMES = {
     "api.graphs": ("build_graph", "build_graphs"),
     "api.models": ("embed", "explain", "info", "predict", "train"),
     "api.scanning": ("scan", "train_scanner"),
+    "api.vectorizing": ("train_vectorizer", "vectorize"),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),
     "graph.store": ("load_graphs", "save_graphs"),

@@ -19,8 +19,10 @@ from poem.experiment.results import dataset_record, score_line, write_results
 from poem.extract.pool import core_count
 from poem.extract.project import OnError, warn
 from poem.files import StrPath, prepare_output
+from poem.learn.loops import LoopSettings
 from poem.learn.settings import check_run, choose_device, choose_settings
 from poem.tasks import devmap
+from poem.tasks.vectorization import study as loop_study
 from poem.tasks.vulnerability import study
 
 
@@ -109,13 +111,14 @@ def reproduce(
     """Run a case study of the paper beside its controls, and write a result file to `out`.
 
     Args:
-        task: `devmap` or `vulnerability`.
+        task: `devmap`, `vectorization` or `vulnerability`.
         data: the folder of the published files. By default `data/TASK`, where `poem data` puts them.
+            For `vectorization`, a file from `poem measure loops`; by default the included one.
         split: for `devmap`, `random` (the default), `kernel` or `suite`. `vulnerability` has `grouped` alone.
         datasets: for `vulnerability`, some of `juliet-c`, `real-java` and so on. By default all that `data` holds.
         steps: for `vulnerability`, in place of `epochs`.
     """
-    check_choice("task", task, ("devmap", "vulnerability"))
+    check_choice("task", task, ("devmap", "vectorization", "vulnerability"))
     where, folder, names = choose_device(device), Path(data or Path("data", task)), names_in(methods)
     if task == "vulnerability":
         if epochs is not None or preset != "default":
@@ -125,6 +128,14 @@ def reproduce(
         return study.reproduce(folder, Path(out), names, names_in(datasets), steps, seed, where, jobs)
     if datasets or steps is not None:
         raise PoemError("data sets and steps are chosen for vulnerability alone")
+    if task == "vectorization":
+        check_choice("preset", preset, ("default",))
+        check_choice("split", split or loop_study.SPLIT, (loop_study.SPLIT,))
+        check_run("epochs", epochs, seed)
+        settings = LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed)
+        return loop_study.reproduce(
+            Path(data) if data else None, Path(out), names, settings, where, jobs or core_count()
+        )
     network = Poem(choose_settings(preset, epochs, seed), where)
     return devmap.reproduce(folder, Path(out), network, names, split or "random", seed, _processes(jobs, where))
 

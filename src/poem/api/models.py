@@ -17,7 +17,7 @@ from poem.extract.job import Job
 from poem.extract.project import JobMaker, OnError, warn
 from poem.files import StrPath, prepare_output, refuse_to_overwrite
 from poem.learn.explanation import line_shares
-from poem.learn.model import Model, embeddings, probabilities, warn_of_mismatches
+from poem.learn.model import Model, embeddings, probabilities, refuse_loop_model, warn_of_mismatches
 from poem.learn.model_file import describe_model, load_model, save_model
 from poem.learn.settings import choose_device, choose_settings
 from poem.learn.training import classifier_of, fit
@@ -203,6 +203,7 @@ def _unlabelled(
     jobs: int | None,
     on_error: OnError,
 ) -> Samples:
+    refuse_loop_model(model)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, aux)
     add_inputs(loader, inputs)

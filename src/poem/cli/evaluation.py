@@ -9,6 +9,7 @@ import poem
 from poem.cli import options
 from poem.cli.output import tell, write_lines
 from poem.report.detection import detection_table
+from poem.report.loops import speedup_table
 from poem.report.tables import score_table
 
 
@@ -67,8 +68,11 @@ def evaluate(
 
 
 def reproduce(
-    task: Annotated[str, Argument(help="devmap or vulnerability")],
-    data: Annotated[Path | None, Option(metavar="DIR", help="The published files. [default: data/TASK]")] = None,
+    task: Annotated[str, Argument(help="devmap, vectorization or vulnerability")],
+    data: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The published files, or measured loops. [default: data/TASK, or the included]"),
+    ] = None,
     methods: Annotated[str, Option(metavar="M,M", help="poem, or some of the task's controls. [default: all]")] = "",
     split: Annotated[
         str | None, Option(metavar="random|kernel|suite", help="How devmap's rows are divided. [default: random]")
@@ -98,6 +102,6 @@ def reproduce(
         device=device,
         jobs=jobs,
     )
-    write_lines(lines, form, detection_table if task == "vulnerability" else score_table)
+    write_lines(lines, form, {"vulnerability": detection_table, "vectorization": speedup_table}.get(task, score_table))
     result_file = out / f"{task}-{lines[0]['split']}.json"
     tell(f"every prediction is in {result_file}")

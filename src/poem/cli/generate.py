@@ -1,6 +1,7 @@
 """`poem generate`."""
 
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
 from poem.extract.project import warn
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make labelled programs, as JSON Lines.")
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from, as JSON Lines.")
 
 
 @app.command()
@@ -48,3 +49,16 @@ def swift(
 
     check_output(output, [])
     write_lines(list(swift_twins(count, seed)), "json", path=output)
+
+
+@app.command()
+def loops(
+    output: options.Output = None,
+    count: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many loops.")] = 6000,
+    seed: options.Seed = 0,
+) -> None:
+    """Write C loops for `poem measure loops`. A larger count starts with the same loops."""
+    from poem.synth.loops.catalogue import generate_loops
+
+    check_output(output, [])
+    write_lines([asdict(program) for program in generate_loops(count, seed)], "json", path=output)

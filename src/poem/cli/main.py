@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import data, evaluation, generate, graph, importing, mine, models, scan
+from poem.cli import data, evaluation, generate, graph, importing, measure, mine, models, scan, vectorize
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
@@ -18,6 +18,7 @@ _INTERRUPTED = 130
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scan.scan,
+    vectorize.vectorize,
     graph.graph,
     models.train,
     models.predict,
@@ -29,10 +30,12 @@ for command in (
     data.data,
     mine.mine,
     scan.train_scanner,
+    vectorize.train_vectorizer,
 ):
     app.command()(command)
 app.command("import")(importing.import_)
 app.add_typer(generate.app, name="generate")
+app.add_typer(measure.app, name="measure")
 
 
 def _print_version(asked: bool) -> None:

@@ -21,6 +21,7 @@ _CPU = re.compile(r'"target-cpu"="([^"]*)"')
 class LoopSample:
     graph: ProgramGraph
     default: Setting  # what Clang does with no pragma
+    epilogue: int  # the width of the vector loop that then takes what is left over, or 0
     trip_count: int | None  # if the compiler knows it
     has_loose_arithmetic: bool
 
@@ -34,14 +35,17 @@ class Analysis:
 def analyse_loops(source: Source, compiler: Vectorizer) -> Analysis:
     """Loops that Clang unrolls, replaces by a call or drops are not among them."""
     report = compiler.analyse(source.text)
-    if "IR Dump" not in report.text:
+    if (module := report.module) is None:
         raise PoemError("Clang did not optimise it; vectorizing needs Clang 14 or later, and -O2 or -O3")
-    found, cpu = innermost_loops(report.text), _CPU.search(report.text)
-    loops = {position: _sample(loop, position, report.done_at(position)) for position, loop in found.items()}
+    epilogues, cpu = report.epilogues(), _CPU.search(module)
+    loops = {
+        position: _sample(loop, position, report.done_at(position), epilogues.get(position, 0))
+        for position, loop in innermost_loops(module).items()
+    }
     return Analysis(loops, cpu[1] if cpu else None)
 
 
-def _sample(loop: Loop, position: Position, default: Setting) -> LoopSample:
+def _sample(loop: Loop, position: Position, default: Setting, epilogue: int) -> LoopSample:
     steps = Steps(loop)
     graph = join_views(View(), loop_view(loop, steps, position[0]), language="c", ir_route="llvm", ir_note=None)
-    return LoopSample(graph, default, steps.trip_count(), loop.has_loose_arithmetic)
+    return LoopSample(graph, default, epilogue, steps.trip_count(), loop.has_loose_arithmetic)

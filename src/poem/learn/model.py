@@ -12,10 +12,11 @@ import torch
 from torch import Tensor
 
 from poem.data.samples import Floats, Samples
-from poem.errors import PoemWarning
+from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import Batch, make_batches
 from poem.nn.detector import Detector
+from poem.nn.loop_network import LoopNetwork
 from poem.nn.network import Network
 
 
@@ -41,6 +42,11 @@ def probabilities(model: Model, samples: Samples, device: torch.device) -> Float
     return _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
 
 
+def outputs(model: Model, samples: Samples, device: torch.device) -> Floats:
+    """(rows, outputs), as the network gives them."""
+    return _each_row(model, samples, device, lambda network, batch: batch.logits(network))
+
+
 def embeddings(model: Model, samples: Samples, device: torch.device) -> Floats:
     """(rows, embedding size), before scaling and without the auxiliary inputs."""
     return _each_row(model, samples, device, lambda network, batch: batch.embeddings(network))
@@ -57,9 +63,14 @@ def _each_row(
     return result
 
 
-def warn_of_front_end(model: Model) -> None:
-    if model.front_end != FRONT_END_VERSION:
-        message = f"the model learned from graphs of front end {model.front_end}, and this is {FRONT_END_VERSION}"
+def refuse_loop_model(model: Model) -> None:
+    if isinstance(model.network, LoopNetwork):
+        raise PoemError("this is a model of single loops; `poem vectorize --model` uses it")
+
+
+def warn_of_front_end(model: Model, current: int = FRONT_END_VERSION) -> None:
+    if model.front_end != current:
+        message = f"the model learned from graphs of front end {model.front_end}, and this is {current}"
         warnings.warn(f"{message}; results may be worse", PoemWarning, stacklevel=1)
 
 

@@ -16,6 +16,7 @@ from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
 from poem.learn.model import Model
 from poem.nn.detector import Detector, DetectorShape
+from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.network import Architecture, Network
 from poem.nn.vocabulary import Vocabulary
 
@@ -77,7 +78,7 @@ def save_model(model: Model, path: StrPath) -> None:
 def load_model(path: StrPath) -> Model:
     """Read a model that `train` or `save_model` wrote, in this release or an earlier one.
 
-    The names `scan-c`, `scan-java` and `scan-swift` give the included scanners.
+    The names `scan-c`, `scan-java` and `scan-swift` give the included scanners, and `vectorize` the model of loops.
     """
     included = {file.stem: file for file in _INCLUDED.glob("*.poem")}
     tensors, header = read_tensors(included.get(str(path), path), FORMAT_VERSION)
@@ -102,6 +103,8 @@ def _empty_network(header: Mapping[str, Any]) -> Network | Detector:
     sizes, vocabulary = header["architecture"], Vocabulary(header["words"], header["pieces"])
     if sizes["rounds"] * sizes.get("mlp_depth", 1) > _MOST_LAYERS:
         raise ValueError("too deep")
+    if "measured_on" in header["training"]:
+        return LoopNetwork(LoopShape(**sizes), vocabulary)
     if "weaknesses" in header:
         return Detector(DetectorShape(**sizes), vocabulary, header["weaknesses"])
     return Network(Architecture(**sizes), vocabulary, len(header["aux"]), len(header["classes"]))

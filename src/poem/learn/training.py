@@ -19,7 +19,7 @@ from poem.errors import PoemError
 from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import Batch, make_batches
 from poem.learn.checkpoint import RunState
-from poem.learn.model import Model
+from poem.learn.model import Model, refuse_loop_model
 from poem.learn.settings import Settings
 from poem.nn.network import Network
 from poem.nn.vocabulary import learn_vocabulary
@@ -105,6 +105,7 @@ def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, sav
 
 
 def classifier_of(model: Model) -> Network:
+    refuse_loop_model(model)
     if not isinstance(model.network, Network):
         raise PoemError("a scanner has another network than `train` makes, so it cannot be the starting model")
     return model.network

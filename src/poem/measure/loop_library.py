@@ -50,7 +50,7 @@ def build_variants(program: LoopProgram, compiler: Vectorizer, library: Path) ->
     """The widest variants of a strided loop can take minutes to compile. Those are given up."""
     wide = [one for one in SETTINGS if one.vf * one.interleave >= _WIDE]
     objects = [library.with_suffix(".o"), library.with_suffix(".wide.o")]
-    done = _compile(program, [one for one in VARIANTS if one not in wide], compiler, objects[0], _driver(program))
+    done = _compile(program, [one for one in VARIANTS if one not in wide], compiler, objects[0], driver_source(program))
     try:
         done |= _compile(program, wide, replace(compiler, timeout=_WIDE_SECONDS), objects[1])
     except CompileError:
@@ -83,7 +83,7 @@ def _variants(program: LoopProgram, variants: Sequence[Setting | None]) -> tuple
     return "\n".join(lines), positions
 
 
-def _driver(program: LoopProgram) -> str:
+def driver_source(program: LoopProgram) -> str:
     pointers = (
         f"{array.type} *{array.name} = ({array.type} *)poem_arrays[{index}].data"
         f" + poem_call * poem_arrays[{index}].pitch;"

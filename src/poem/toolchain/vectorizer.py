@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,8 +37,10 @@ _REPORTING = (
 )
 # Without this, a pragma also permits reordering floating-point arithmetic.
 _KEEP_ORDER = ("-mllvm", "-hints-allow-reordering=false")
-# The last pass over the whole module before the vectorizer: inlining and clean-up are done.
-_PRINT_IR = ("-gline-tables-only", "-mllvm", "-print-after=elim-avail-extern")
+# The first of these is the last pass over the whole module before the vectorizer: inlining and clean-up are done.
+_PRINT_IR = ("-gline-tables-only", "-fno-discard-value-names", "-mllvm", "-print-after=elim-avail-extern,loop-vectorize")
+_DUMP = re.compile(r"^;? ?\*\*\* IR Dump After", re.M)
+_VECTOR_BLOCK = re.compile(r"^(?:vector\.body(\d*)|vec\.epilog\.vector\.body\d*):|%index\.next\d* = add .*?, (\d+)", re.M)
 _REMARK = re.compile(r"^<stdin>:(\d+):(\d+): (?:remark: (.*)\[-Rpass.*vectorize\]|warning: .*\[-Wpass-failed)", re.M)
 _DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
 _CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
@@ -48,11 +51,39 @@ class Report:
     copies: Mapping[Position, Sequence[Setting]]  # a loop has one for each place where it was inlined
     text: str
 
+    @property
+    def module(self) -> str | None:
+        """The IR that the vectorizer starts from, if it was asked for."""
+        return next(iter(_DUMP.split(self.text)[1:]), None)
+
+    def epilogues(self) -> dict[Position, int]:
+        """The widths of the narrower vector loops that take over from the main ones. A pragma never gets one."""
+        widths: dict[Position, int] = {}
+        for before, function in pairwise(_DUMP.split(self.text)[1:]):
+            vectorized = [(int(line), int(column)) for line, column, said in _REMARK.findall(before) if _DONE.match(said)]
+            # Remarks precede their function's IR, in the order in which its blocks were numbered.
+            for position, (_, width) in zip(vectorized, sorted(_epilogue_by_body(function).items()), strict=False):
+                widths.setdefault(position, width)
+        return widths
+
     def done_at(self, position: Position) -> Setting:
         return max(self.copies.get(position, ()), default=SCALAR)
 
     def obeys(self, position: Position, setting: Setting) -> bool:
         return set(self.copies.get(position, [SCALAR])) == {setting}
+
+
+def _epilogue_by_body(function: str) -> dict[int, int]:
+    widths, body, is_epilogue = {}, 0, False
+    for match in _VECTOR_BLOCK.finditer(function):
+        if match[1] is not None:
+            body, is_epilogue = int(match[1] or 0), False
+            widths[body] = 0
+        elif match[2] is None:
+            is_epilogue = True
+        elif is_epilogue:
+            widths[body] = int(match[2])
+    return widths
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,154 @@
+"""What `poem vectorize` gains on real programs, beside constant pragmas and exhaustive search.
+
+    python benchmarks/vectorize.py CASES.json RESULTS.json [--stage table|predict|verify]...
+
+CASES.json is a list of programs. Each has a `name`, `suite`, `project` and `commit`; the `file` with its `flags`; the
+`line` of one hot loop, or the first and last `lines` of a kernel; a typical `trip_count`; and a `build` command that
+leaves `prog` in the folder `cwd`, which prints a checksum of its results. Finished cases are kept, so a run resumes.
+"""
+
+import argparse
+import hashlib
+import json
+import math
+import shlex
+import shutil
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import poem
+from poem.measure.commands import Commands, run_command
+from poem.measure.loops import conditions_of
+from poem.measure.quiet import QuietCore
+from poem.measure.timing import time_in_turn
+from poem.rewrite.borrowing import borrowed
+from poem.tasks.vectorization.advice import choose_pragmas, predict_file
+from poem.tasks.vectorization.verify import Program, verify
+from poem.toolchain.vectorizer import NATIVE, SETTINGS, Vectorizer
+
+SEARCH_RUNS = 6  # for each setting, as --verify gives its own
+SCORING_ROUNDS = 10, 25
+KERNEL_CONSTANTS = [one for one in SETTINGS if 2 <= one.vf <= 16 and one.interleave <= 4]
+TIMEOUT = 120
+
+
+def name_of(setting):
+    return "default" if setting is None else f"{setting.vf}x{setting.interleave}"
+
+
+def predicted(case, model, trip_count=None):
+    path = Path(case["file"])
+    compiler = Vectorizer((*NATIVE, *case["flags"]), folder=path.parent)
+    file = predict_file(path, compiler, model, trip_count, [case["line"]] if "line" in case else [])
+    first, last = case.get("lines", (0, math.inf))
+    file.advice = [one for one in file.advice if first <= one.site.position[0] <= last]
+    return file
+
+
+def predictions(case, model):
+    """By mode, the file with its chosen pragmas."""
+    files = {}
+    for mode in ("strict", "reassociation") if "lines" in case else ("strict",):
+        for name, trip_count in ((mode, None), (f"{mode}-told", case["trip_count"])):
+            files[name] = predicted(case, model, trip_count)
+            choose_pragmas(files[name], mode == "reassociation")
+    return files
+
+
+def build_variants(case, model, folder):
+    """By name, a copy of each variant's program. Equal programs share one."""
+    file = predicted(case, model)
+    sites = [one.site for one in file.advice if not one.site.obstacle]
+    variants = {"default": {}}
+    for setting in KERNEL_CONSTANTS if "lines" in case else SETTINGS:
+        variants[name_of(setting)] = dict.fromkeys(sites, setting)
+    if "lines" in case:
+        variants |= {mode: chosen.settings for mode, chosen in predictions(case, model).items()}
+    programs, built = {}, {}
+    with borrowed({file.path: file.loops.content}) as write:
+        for name, settings in variants.items():
+            source = file.loops.patched(settings)[0]
+            if source not in built:
+                write(file.path, source)
+                run_command("build", in_folder(case, case["build"]), TIMEOUT)
+                program = Path(case["cwd"], "prog")
+                built[source] = shutil.copy(program, folder / hashlib.sha256(program.read_bytes()).hexdigest())
+            programs[name] = built[source]
+    return programs
+
+
+def in_folder(case, command):
+    return f"cd {shlex.quote(case['cwd'])} && {command}"
+
+
+def time_variants(case, programs, core):
+    """The first pass is the exhaustive search. Every method is scored on the second."""
+    distinct, outputs = list(dict.fromkeys(programs.values())), {}
+
+    def run(program):
+        seconds, outputs[program] = run_command("run", in_folder(case, f"exec {shlex.quote(str(program))}"), TIMEOUT)
+        return seconds
+
+    runs = [partial(core.sample, partial(run, program)) for program in distinct]
+    search = time_in_turn(runs, SEARCH_RUNS)
+    scored = time_in_turn(runs, SCORING_ROUNDS[1], fewest_rounds=SCORING_ROUNDS[0])
+    return {
+        "milliseconds": {
+            name: [round(1000 * timings[distinct.index(program)].median, 2) for timings in (search, scored)]
+            for name, program in programs.items()
+        },
+        "changed_output": [name for name, one in programs.items() if outputs[one] != outputs[programs["default"]]],
+    }
+
+
+def tables(cases, model, records, save):
+    missing = [case for case in cases if "milliseconds" not in records[case["name"]]]
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        built = list(pool.map(lambda case: build_variants(case, model, Path(folder)), missing))
+        core = QuietCore()
+        for case, programs in zip(missing, built, strict=True):
+            records[case["name"]] |= time_variants(case, programs, core)
+            save()
+
+
+def verified(case, model):
+    file = predicted(case, model)
+    program = Program(Commands(in_folder(case, case["build"]), in_folder(case, "exec ./prog")), 600, False)
+    verify([file], program, 4, allow_reassociation=False, guard=False)
+    return {"setting": name_of(file.advice[0].setting), "runs": program.runs, "builds": program.builds}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("--stage", action="append", choices=["table", "predict", "verify"])
+    parser.add_argument("--model", default="vectorize")
+    arguments = parser.parse_args()
+    cases, model = json.loads(arguments.cases.read_bytes()), poem.load_model(arguments.model)
+    records = json.loads(arguments.results.read_bytes())["cases"] if arguments.results.exists() else {}
+    for case in cases:
+        known = {key: case[key] for key in ("suite", "project", "commit", "function", "trip_count") if key in case}
+        records.setdefault(case["name"], known)
+
+    def save():
+        content = {"measured_on": str(conditions_of(Vectorizer())), "search_runs": SEARCH_RUNS, "cases": records}
+        arguments.results.write_text(json.dumps(content, separators=(",", ":")) + "\n")
+
+    stages = arguments.stage or ["table", "predict", "verify"]
+    if "table" in stages:
+        tables(cases, model, records, save)
+    for case in (case for case in cases if "line" in case):
+        record = records[case["name"]]
+        if "predict" in stages:
+            files = predictions(case, model)
+            record["predicted"] = {mode: name_of(file.advice[0].setting) for mode, file in files.items()}
+        if "verify" in stages and "verified" not in record:
+            record["verified"] = verified(case, model)
+        save()
+
+
+if __name__ == "__main__":
+    main()

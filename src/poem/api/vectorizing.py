@@ -1,0 +1,212 @@
+"""Adding loop pragmas to C files, and training the model that picks them."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from poem.api.models import as_model
+from poem.errors import CompileError, NoGraphs, PoemError, describe
+from poem.extract.compilers import find_clang
+from poem.extract.discovery import language_of, source_files
+from poem.extract.loops import LOOP_FRONT_END_VERSION
+from poem.extract.pool import core_count
+from poem.extract.project import OnError, warn
+from poem.files import StrPath, prepare_output, refuse_to_overwrite, write_atomically
+from poem.learn.loops import LoopSettings
+from poem.learn.model import Model, warn_of_front_end
+from poem.learn.model_file import save_model
+from poem.learn.settings import check_run, choose_device
+from poem.measure.commands import Commands
+from poem.measure.loop_file import read_measurements
+from poem.measure.loops import measure_loops, measuring_compiler
+from poem.nn.loop_network import LoopNetwork
+from poem.rewrite.borrowing import refuse_if_edited
+from poem.synth.loops.catalogue import generate_loops
+from poem.tasks.vectorization.advice import AdvisedFile, choose_pragmas, predict_file
+from poem.tasks.vectorization.dataset import loop_rows
+from poem.tasks.vectorization.model import fit_model
+from poem.tasks.vectorization.project import Project
+
+Paths = StrPath | Iterable[StrPath]
+_LONGEST_BUDGET = 30 * 86400
+
+
+def vectorize(
+    paths: Paths,
+    *,
+    allow_reassociation: bool = False,
+    only: str | Sequence[str] = (),
+    trip_count: int | None = None,
+    write: bool = False,
+    guard: bool = False,
+    build: str | None = None,
+    run: str | None = None,
+    check: str | None = None,
+    budget: float = 600,
+    top: int = 4,
+    model: Model | StrPath | None = None,
+    compiler: str | None = None,
+    flags: Sequence[str] = (),
+    compile_commands: StrPath | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """For each innermost loop of C files: its `path`, `line`, `vf` and `interleave`. See docs/vectorizing.md.
+
+    Args:
+        allow_reassociation: also offer pragmas that reorder floating-point arithmetic, which changes results.
+        only: loops to consider, each as `FILE:LINE`.
+        trip_count: how many iterations the loops typically run, where the compiler does not know.
+        write: add the pragmas to the files.
+        guard: wrap each pragma in `#ifdef __clang__`.
+        build: with `run`, and perhaps `check`: shell commands with which to measure the `top` settings of each
+            loop, for up to `budget` seconds in all. Only measured gains with unchanged output are kept.
+        on_error: gets a `PoemError` for each file that could not be read or compiled. By default it warns.
+    """
+    project = Project(compiler, flags, None if compile_commands is None else Path(compile_commands), guard)
+    request = Request(allow_reassociation, only, trip_count, guard, commands_of(build, run, check), budget, top)
+    files = advise(paths, request, project, model, on_error)
+    if write:
+        write_pragmas(files, guard)
+    return [line for file in files for line in file.lines()]
+
+
+@dataclass(frozen=True)
+class Request:
+    allow_reassociation: bool
+    only: str | Sequence[str]
+    trip_count: int | None
+    guard: bool
+    commands: Commands | None
+    budget: float
+    top: int
+
+    def __post_init__(self) -> None:
+        if self.trip_count is not None and not 1 <= self.trip_count < 2**63:
+            raise PoemError(f"the trip count must be at least 1, and fit 63 bits, not {self.trip_count}")
+        if not 0 < self.budget <= _LONGEST_BUDGET:
+            raise PoemError(f"the budget must be above 0 and at most {_LONGEST_BUDGET} s, not {self.budget:g}")
+        if self.top < 1:
+            raise PoemError(f"top must be at least 1, not {self.top}")
+
+
+def commands_of(build: str | None, run: str | None, check: str | None) -> Commands | None:
+    if build and run:
+        return Commands(build, run, check)
+    if build or run or check:
+        raise PoemError("verifying needs both a build command and a run command")
+    return None
+
+
+def advise(
+    paths: Paths, request: Request, project: Project, model: Model | StrPath | None, on_error: OnError
+) -> list[AdvisedFile]:
+    loop_model, sources = _loop_model(model), {path.resolve(): path for path in _c_files(paths, on_error)}
+    wanted, files = _wanted_lines(request.only, sources.keys()), []
+    for real, path in sources.items():
+        lines = wanted.get(real, set())
+        if wanted and not lines:
+            continue
+        try:
+            file = predict_file(path, project.compiler_for(path), loop_model, request.trip_count, lines)
+            if not request.commands:
+                choose_pragmas(file, request.allow_reassociation)
+            files.append(file)
+        except CompileError as error:
+            on_error(CompileError(f"{path}: {error}", error.output))
+        except (PoemError, OSError) as error:
+            on_error(PoemError(describe(error) if isinstance(error, OSError) else f"{path}: {error}"))
+    if not files:
+        raise NoGraphs("no file could be read and compiled")
+    if request.commands:
+        from poem.tasks.vectorization.verify import Program, verify
+
+        program = Program(request.commands, request.budget, request.allow_reassociation)
+        verify(files, program, request.top, request.allow_reassociation, request.guard)
+    return files
+
+
+def write_pragmas(files: Sequence[AdvisedFile], guard: bool) -> None:
+    """No file is written unless all can be."""
+    changed = [file for file in files if file.settings]
+    for file in changed:
+        refuse_if_edited(prepare_output(file.path), file.loops.content)
+    for file in changed:
+        write_atomically(file.path, file.loops.patched(file.settings, guard=guard)[0])
+
+
+@cache
+def _included_model() -> Model:
+    return as_model("vectorize")
+
+
+def _loop_model(given: Model | StrPath | None) -> Model:
+    model = _included_model() if given is None else as_model(given)
+    if not isinstance(model.network, LoopNetwork):
+        raise PoemError(f"{given} is not a model of loops; `poem train-vectorizer` makes one")
+    warn_of_front_end(model, LOOP_FRONT_END_VERSION)
+    return model
+
+
+def _c_files(paths: Paths, on_error: OnError) -> Iterator[Path]:
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        if path.is_dir():
+            found = [file for file in source_files(path, ["c"], on_error) if file.suffix.lower() == ".c"]
+            if not found:
+                on_error(PoemError(f"{path}: no .c files in this folder"))
+            yield from found
+        elif language_of(path) == "c" or not path.exists():
+            yield path
+        else:
+            on_error(PoemError(f"{path}: not a .c or .h file"))
+
+
+def _wanted_lines(only: str | Sequence[str], known: Iterable[Path]) -> dict[Path, set[int]]:
+    wanted: dict[Path, set[int]] = {}
+    for place in [only] if isinstance(only, str) else only:
+        name, _, line = place.rpartition(":")
+        if not name or not line.isdecimal():
+            raise PoemError(f"a loop is named as FILE:LINE, not {place!r}")
+        if Path(name).resolve() not in known:
+            raise PoemError(f"{name} is not among the files to vectorize")
+        wanted.setdefault(Path(name).resolve(), set()).add(int(line))
+    return wanted
+
+
+def train_vectorizer(
+    output: StrPath,
+    *,
+    measurements: StrPath | None = None,
+    count: int = 1600,
+    clang: str | None = None,
+    flags: Sequence[str] = (),
+    epochs: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    jobs: int | None = None,
+) -> Model:
+    """Train a model for `vectorize` on this machine's times.
+
+    Args:
+        measurements: from `poem measure loops`. Without it, `count` loops are generated and measured into
+            `OUTPUT.loops.jsonl.gz`, which resumes after an interruption.
+        clang: in place of the bundled one.
+        flags: to measure with. They follow `-O3 -march=native`.
+    """
+    check_run("epochs", epochs, seed)
+    check_run("count", count, seed)
+    where, workers, target = choose_device(device), jobs or core_count(), prepare_output(output)
+    if measurements is None:
+        compiler, kept = measuring_compiler(find_clang(clang), flags), Path(f"{target}.loops.jsonl.gz")
+        measured = measure_loops(generate_loops(count, seed), kept, compiler, workers)
+    elif flags:
+        raise PoemError("the measurements hold their flags, so no others can be given")
+    else:
+        refuse_to_overwrite(target, [measurements])
+        measured = read_measurements(Path(measurements))
+    rows = loop_rows(measured, find_clang(clang), workers)
+    model = fit_model(rows, measured.conditions, LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where)
+    save_model(model, target)
+    return model

@@ -1,0 +1,61 @@
+"""Pragmas as a patch and as notes, and the figures of the vectorization study."""
+
+import difflib
+import io
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from poem.report.tables import Line, aligned
+
+_NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
+
+
+def unified_diff(path: Path, before: bytes, after: bytes) -> bytes:
+    """For `git apply` or `patch -p1`, in the current folder."""
+    name = Path(os.path.relpath(path)).as_posix()
+    old, new = (os.fsencode(_diff_name(f"{side}/{name}")) for side in "ab")
+    lines = difflib.diff_bytes(difflib.unified_diff, list(io.BytesIO(before)), list(io.BytesIO(after)), old, new)
+    return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def _diff_name(name: str) -> str:
+    if name.isprintable() and not set(name) & set('"\\'):
+        return name + "\t" * (" " in name)
+    return '"' + _NEEDS_ESCAPE.sub(lambda match: rb"\%03o" % match[0][0], os.fsencode(name)).decode() + '"'
+
+
+def notes(lines: Sequence[Line], *, verified: bool) -> Iterator[str]:
+    for line in lines:
+        place, withheld = f"{line['path']}:{line['line']}", line["speedup_with_reassociation"]
+        if line["vf"]:
+            effect = f"{'the program ran' if verified else 'the loop should run'} {line['speedup']:.2f} times as fast"
+            order = ", and reorders floating-point arithmetic" * line["reassociates"]
+            yield f"{place}: width {line['vf']}, interleave {line['interleave']}: {effect}{order}"
+        elif withheld and withheld > 1:
+            yield f"{place}: with --allow-reassociation, the loop should run {withheld:.2f} times as fast"
+    for reason, count in Counter(line["reason"] for line in lines if not line["vf"]).most_common():
+        yield f"{count} {'loop is' if count == 1 else 'loops are'} left alone: {reason}"
+
+
+def speedup_cells(line: Line) -> dict[str, str]:
+    low, high = line["speedup_interval"]
+    return {
+        "dataset": line["dataset"],
+        "method": line["method"],
+        "speedup": f"{line['speedup']:.3f}",
+        "95% interval": f"{low:.3f} to {high:.3f}",
+        "of the oracle's gain": "-" if line["share_of_oracle"] is None else f"{line['share_of_oracle']:.0%}",
+        "slowed by over 10%": f"{line['slowed']:.1%}",
+    }
+
+
+def speedup_table(lines: Sequence[Line]) -> str:
+    first = lines[0]
+    tested = f"{first['loops']} loops of {first['families']} held-out families, at {first['rows']} trip counts in all"
+    skipped = f"; {first['skipped_loops']} loops of all families failed or were optimised away" * bool(
+        first["skipped_loops"]
+    )
+    return f"{aligned([speedup_cells(line) for line in lines])}\nover -O3, on {tested}{skipped}\n"

@@ -1,0 +1,1 @@
+"""Loop vectorization: which pragma makes a loop fastest?"""

@@ -1,0 +1,53 @@
+"""Which compiler and flags a project builds a file with."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from poem.errors import PoemError
+from poem.extract.compile_commands import CompileCommands
+from poem.extract.compilers import find_clang
+from poem.extract.flags import ignored_optimising_flags, optimising_flags
+from poem.extract.project import warn
+from poem.toolchain.vectorizer import NATIVE, Vectorizer
+
+_CLANG = re.compile(r"clang(?:-\d+)?\Z")
+_GCC = re.compile(r"(?:.*-)?gcc(?:-[\d.]+)?(?:\.exe)?\Z")
+_SAYS_HOW_TO_BUILD = re.compile(r"-O|-m")
+
+
+class Project:
+    """Its compiler is the one that the user names, or else that of its compilation database, or else $CC."""
+
+    def __init__(self, compiler: str | None, flags: Sequence[str], database: Path | None, guard: bool) -> None:
+        if isinstance(flags, str):
+            raise PoemError("flags must be a list of words, not one string")
+        if ignored := ignored_optimising_flags(flags):
+            warn(PoemError(f"ignoring flags that do not affect loops: {' '.join(ignored)}"))
+        self._named = find_clang(compiler)
+        self._flags = optimising_flags(flags, Path.cwd())
+        self._database = CompileCommands(database)
+        self._guard = guard
+
+    def compiler_for(self, path: Path) -> Vectorizer:
+        entry = self._database.entry_of(path)
+        name = self._named or (entry.compiler if entry else "".join(shlex.split(os.environ.get("CC", ""))[-1:]))
+        found = shutil.which(name) if name else None
+        is_gcc = any(_GCC.match(Path(one).name) for one in (name, os.path.realpath(found or name)))
+        if is_gcc and not self._guard:
+            advice = "gcc ignores them, and fails on them under -Wall -Werror; --guard hides them from it"
+            warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))
+        # A database may come from a stranger, so it can only pick a Clang that is on PATH.
+        executable = found if (self._named and not is_gcc) or _CLANG.match(name) else None
+        flags = (*(entry.optimising_flags if entry else ()), *self._flags)
+        if not entry and not any(map(_SAYS_HOW_TO_BUILD.match, flags)):
+            flags = (*NATIVE, *flags)
+        level = next((flag for flag in reversed(flags) if flag.startswith("-O")), None)
+        if level not in ("-O2", "-O3", "-Ofast"):
+            if level or entry:
+                warn(PoemError(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3"))
+            flags = (*flags, "-O3")
+        return Vectorizer(flags, executable, path.absolute().parent)

@@ -1,0 +1,191 @@
+"""Keeping only the pragmas that make the user's own program faster, and leave its output as it was."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+from poem.errors import PoemError
+from poem.extract.project import warn
+from poem.measure.commands import EMPTY_OUTPUT, CommandFailed, Commands, TookTooLong, run_command
+from poem.measure.quiet import QuietCore
+from poem.progress import progress
+from poem.rewrite.borrowing import borrowed
+from poem.tasks.vectorization.advice import DECLINED, REORDERS, Advice, AdvisedFile, still_possible
+from poem.toolchain.vectorizer import SETTINGS, Setting
+
+_RUNS = 6  # of each build
+_LEAST_SPEEDUP = 1.01
+_CHANCE = 0.025  # that noise alone would give the gain
+_HANG = 10  # times the original's time, and as many seconds
+_LONGEST_WAIT = 1.0
+_DOUBT = 0.05  # about the error of a predicted gain
+_NOT_FASTER = "no setting made the program faster"
+_OUT_OF_TIME = "the budget ran out first"
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Program:
+    """The user's program, as built from the sources on disk."""
+
+    def __init__(self, commands: Commands, budget: float, allow_reassociation: bool) -> None:
+        self._commands = commands
+        self._budget = budget
+        self._deadline = time.monotonic() + budget
+        self._core = QuietCore()
+        self._limits: dict[str, float] = {}
+        self._expected: dict[str, str] = {}
+        self._compares_run = not (allow_reassociation and commands.check)  # then only the check knows what is close
+        self.builds = self.runs = 0
+
+    def learn_original(self) -> list[float]:
+        self._build()
+        runs = [self._run() for _ in range(_RUNS)]
+        outputs = {"run": {output for _, output in runs}} if self._compares_run else {}
+        if self._commands.check:
+            outputs["check"] = {self._do("check", self._commands.check)[1] for _ in range(2)}
+        self._expected = {role: seen.pop() for role, seen in outputs.items() if len(seen) == 1}
+        if not self._expected and not self._commands.check:
+            raise PoemError(
+                "the run command prints something else each time; give --check, a command that tests its results"
+            )
+        if self._expected == {"run": EMPTY_OUTPUT} and not self._commands.check:
+            warn(PoemError("the run command prints nothing, so only its exit status is compared; see --check"))
+        times = [seconds for seconds, _ in runs]
+        self._limits["run"] = _HANG * (max(times) + 1)
+        return times
+
+    def time(self, give_up_above: float = np.inf) -> list[float]:
+        """Raises CommandFailed if it does not build, fails or prints something else."""
+        self._build()
+        times = [self._run()[0]]
+        if self._commands.check:
+            self._do("check", self._commands.check)
+        while len(times) < _RUNS and (len(times) < 2 or min(times) <= give_up_above):
+            times.append(self._run()[0])
+        return times
+
+    def rebuild(self) -> None:
+        """So that no trial's build outlives it. The budget does not cover this."""
+        run_command("build", self._commands.build, self._budget)
+
+    def _build(self) -> None:
+        self.builds += 1
+        self._do("build", self._commands.build)
+
+    def _run(self) -> tuple[float, str]:
+        self.runs += 1
+        self._core.wait(_LONGEST_WAIT)
+        return self._do("run", self._commands.run)
+
+    def _do(self, role: str, command: str) -> tuple[float, str]:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise _OutOfTime
+        try:
+            finished = run_command(role, command, min(left, self._limits.get(role, left)))
+        except TookTooLong:
+            if time.monotonic() >= self._deadline:
+                raise _OutOfTime from None
+            raise
+        if finished.output != self._expected.get(role, finished.output):
+            raise CommandFailed(f"the {role} command printed something else")
+        return finished
+
+
+def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool, guard: bool) -> None:
+    """Loops take turns, the most promising first, each on top of the pragmas kept so far."""
+    loops = [(file, one) for file in files for one in file.advice if one.loop]
+    loops.sort(key=lambda pair: -pair[1].gains.max(1).mean())
+    for _, advice in loops:
+        advice.reason = _OUT_OF_TIME
+    if not loops:
+        return
+    with (
+        borrowed({file.path: file.loops.content for file in files}) as write,
+        progress("verifying", len(loops)) as advance,
+    ):
+        try:
+            baseline = program.learn_original()
+        except _OutOfTime:
+            raise PoemError(
+                f"the budget ran out before the original program was built and had run {_RUNS} times"
+            ) from None
+        try:
+            for file, advice in loops:
+                baseline = _Trials(file, advice, program, write, guard).run(baseline, top, allow_reassociation)
+                advance(f"{file.path}:{advice.site.position[0]}")
+        except _OutOfTime:
+            pass
+    program.rebuild()
+
+
+class _Trials:
+    def __init__(
+        self, file: AdvisedFile, advice: Advice, program: Program, write: Callable[[Path, bytes], None], guard: bool
+    ) -> None:
+        self._file, self._advice, self._program, self._write, self._guard = file, advice, program, write, guard
+        self._reason = DECLINED
+
+    def run(self, baseline: list[float], top: int, allow_reassociation: bool) -> list[float]:
+        """The program's times after this loop is settled."""
+        advice, best, fastest = self._advice, None, median(baseline) / _LEAST_SPEEDUP
+        for _, (setting, reassociates) in zip(range(top), self._candidates(allow_reassociation), strict=False):
+            try:
+                seconds = median(self._time(setting, fastest * 1.1))
+                self._reason = _NOT_FASTER
+            except CommandFailed as failure:
+                self._reason = f"with a pragma, {failure}"
+                continue
+            if seconds < fastest:
+                best, fastest = (setting, reassociates), seconds
+        if best:  # it was picked for its time, so it is timed afresh
+            again, confirmed = self._time(None), self._time(best[0])
+            speedup = min(median(baseline), median(again)) / median(confirmed)
+            if (
+                speedup >= _LEAST_SPEEDUP
+                and mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue < _CHANCE
+            ):
+                advice.setting, advice.reassociates = best
+                advice.speedup, advice.reason = speedup, None
+                return confirmed
+            baseline, self._reason = again, _NOT_FASTER
+        self._put(None)
+        advice.reason = self._reason
+        return baseline
+
+    def _put(self, setting: Setting | None) -> None:
+        settings = self._file.settings | ({self._advice.site: setting} if setting else {})
+        self._write(self._file.path, self._file.loops.patched(settings, guard=self._guard)[0])
+
+    def _time(self, setting: Setting | None, give_up_above: float = np.inf) -> list[float]:
+        self._put(setting)
+        return self._program.time(give_up_above)
+
+    def _candidates(self, allow_reassociation: bool) -> Iterator[tuple[Setting, bool]]:
+        """Each does most for the trip counts that those before it serve badly."""
+        advice, site = self._advice, self._advice.site
+        options, served = advice.ranked(), np.zeros(len(advice.gains))
+
+        def added_gain(setting: Setting) -> float:
+            gains = advice.gains[:, SETTINGS.index(setting)]
+            return float(np.logaddexp(gains / _DOUBT, served / _DOUBT).mean())
+
+        while options:
+            setting = max(options, key=added_gain)
+            options.remove(setting)
+            reaction = self._file.reactions(self._file.settings | {site: setting})[site]
+            if not reaction.obeyed:
+                options = still_possible(options, setting, reaction)
+            elif reaction.reassociates and not allow_reassociation:
+                self._reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(setting)
+                return
+            else:
+                served = np.maximum(served, advice.gains[:, SETTINGS.index(setting)])
+                yield setting, reaction.reassociates

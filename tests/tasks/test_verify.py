@@ -1,0 +1,101 @@
+"""The programs here wait for a time that depends on the pragma, so that no outcome rests on real speed."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support.loops import BYTES, FLOAT_SUM
+
+import poem
+from poem.toolchain.clang import zig_tool
+
+FLAGS = ("-O3", "-march=znver1")
+FASTER = "grep -q pragma built || sleep 0.2; echo same"
+
+
+@pytest.fixture
+def verify(cli, monkeypatch):
+    monkeypatch.delenv("CC", raising=False)
+    Path("a.c").write_text(BYTES)
+
+    def run(command, *arguments, build="cp a.c built"):
+        options = ("--verify", "--build", build, "--run", command, "--top", "2", "--format", "json")
+        return cli("vectorize", "a.c", *options, *arguments, "--", *FLAGS)
+
+    return run
+
+
+def test_a_measured_gain_is_kept_and_the_last_build_is_of_the_original(verify):
+    (line,) = verify(FASTER).lines
+    assert line["vf"] and line["speedup"] > 1
+    assert Path("a.c").read_text() == Path("built").read_text() == BYTES
+
+
+def test_write_keeps_the_gain_in_the_file(verify):
+    (line,) = verify(FASTER, "--write").lines
+    assert f"vectorize_width({line['vf']}) interleave_count({line['interleave']})" in Path("a.c").read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "reason"),
+    [
+        ("grep -q pragma built && sleep 0.2; echo same", (), "no setting made the program faster"),
+        ("grep -c pragma built || sleep 0.05", (), "printed something else"),
+        ("grep -q pragma built && kill -SEGV $$; echo same", (), "the run command failed"),
+        ("echo same", ("--check", "! grep -q pragma built"), "the check command failed"),
+        ("grep -q pragma built && sleep 60; echo same", ("--budget", "3"), "the budget ran out"),
+    ],
+)
+def test_anything_else_is_dropped(verify, command, arguments, reason):
+    (line,) = verify(command, "--write", *arguments).lines
+    assert line["vf"] is None and reason in line["reason"]
+    assert Path("a.c").read_text() == BYTES
+
+
+def test_strict_mode_never_builds_a_reordering_pragma(verify):
+    Path("a.c").write_text(FLOAT_SUM)
+    (line,) = verify("echo same", build="cat a.c >> every").lines
+    assert line["vf"] is None and "pragma" not in Path("every").read_text()
+
+
+def test_a_program_that_cannot_be_judged_is_refused(verify):
+    assert verify("true", build="echo error: no rule >&2; false").is_refusal("build command failed", "no rule")
+    assert verify("echo $$").is_refusal("prints something else each time", "--check")
+
+
+def test_an_edit_during_the_trials_is_not_lost(verify):
+    result = verify("grep -q pragma a.c && echo '// mine' >> a.c; echo same")
+    assert result.is_refusal("was changed meanwhile") and "// mine" in Path("a.c").read_text()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_sources_come_back_however_it_is_stopped(verify, stop):
+    command = "grep -q pragma a.c && touch trying && sleep 5; echo same"
+    arguments = ["vectorize", "a.c", "--verify", "--build", "true", "--run", command, "--", *FLAGS]
+    with subprocess.Popen([sys.executable, "-m", "poem", *arguments], start_new_session=True) as process:
+        while not Path("trying").exists():
+            assert process.poll() is None
+            time.sleep(0.02)
+        os.killpg(process.pid, stop)
+    for _ in range(500):
+        if Path("a.c").read_text() == BYTES:
+            break
+        time.sleep(0.02)
+    assert Path("a.c").read_text() == BYTES
+
+
+@pytest.mark.filterwarnings("ignore::poem.PoemWarning")
+def test_a_real_build_prints_the_same_with_every_trial(verify):
+    zig = zig_tool("clang")[0]
+    build = f"'{zig}' clang -O3 -fPIC -c a.c && '{zig}' ld.lld -shared a.o -o a.so && cksum a.so >> builds"
+    Path("run.py").write_text(
+        "import ctypes\nrow = ctypes.create_string_buffer(b'az' * 50)\n"
+        "ctypes.CDLL('./a.so').brighten(row, b'm' * 100, 100)\nprint(row.value)"
+    )
+    (line,) = poem.vectorize("a.c", build=build, run=f"'{sys.executable}' -S run.py", top=2, flags=["-O3"])
+    assert line["reason"] in (None, "no setting made the program faster")
+    assert len(set(Path("builds").read_text().splitlines())) == 3
