@@ -8,7 +8,7 @@ from support.loops import BYTES, FLOAT_SUM
 import poem
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-FLAGS = ("-O3", "-march=znver1")
+FLAGS = ("-O3", "-march=znver4")
 SHORT = ("--trip-count", "16")
 
 
@@ -113,7 +113,7 @@ def test_bad_arguments_are_refused(vectorize, arguments, words):
 def test_other_commands_refuse_the_model_of_loops(cli, vectorize):
     for command in ("predict", "embed", "explain"):
         assert cli(command, "vectorize", "a.c").is_refusal("poem vectorize")
-    assert "znver1" in cli("info", "vectorize").out
+    assert "znver4" in cli("info", "vectorize").out
 
 
 def test_generate_measure_train_and_use(cli):

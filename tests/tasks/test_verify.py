@@ -13,7 +13,7 @@ from support.loops import BYTES, FLOAT_SUM
 import poem
 from poem.toolchain.clang import zig_tool
 
-FLAGS = ("-O3", "-march=znver1")
+FLAGS = ("-O3", "-march=znver4")
 FASTER = "grep -q pragma built || sleep 0.2; echo same"
 
 

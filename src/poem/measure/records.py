@@ -1,0 +1,73 @@
+"""JSON Lines, packed if the name ends in .gz: the container of programs and of their measurements."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from poem.errors import PoemError
+from poem.files import write_atomically
+
+Head, Record = TypeVar("Head"), TypeVar("Record")
+Fields = Mapping[str, Any]
+_VISIBLE = re.compile(r"\S")
+
+
+def write_records(path: Path, records: Iterable[Fields]) -> None:
+    content = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records).encode()
+    write_atomically(path, gzip.compress(content, 6, mtime=0) if _is_packed(path) else content)
+
+
+def read_records(path: Path, what: str, convert: Callable[[Fields], Record]) -> list[Record]:
+    records = [_converted(path, number, fields, f"a {what}", convert) for number, fields in _values(path)]
+    if not records:
+        raise PoemError(f"{path}: there is no {what} in it")
+    return records
+
+
+def read_versioned(
+    path: Path, version: int, what: str, head: Callable[[Fields], Head], convert: Callable[[Fields], Record]
+) -> tuple[Head, list[Record]]:
+    """The first line has the format and the conditions of measuring."""
+
+    def checked_head(fields: Fields) -> Head:
+        if (found := fields["format"]) > version:
+            raise PoemError(f"{path}: measurement format {found} is newer than this poem reads; upgrade poem")
+        return head(fields)
+
+    values = _values(path)
+    conditions = _converted(path, *next(values, (1, {})), "the head of a measurement file", checked_head)
+    return conditions, [_converted(path, number, fields, f"a measured {what}", convert) for number, fields in values]
+
+
+def _is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _values(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each with its line. A value typed by hand may run over several lines, or be a list of values."""
+    try:
+        text = (gzip.decompress(path.read_bytes()) if _is_packed(path) else path.read_bytes()).decode("utf-8-sig")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise PoemError(f"{path}: not a whole gzip file") from error
+    except UnicodeDecodeError as error:
+        raise PoemError(f"{path}: not UTF-8; save it as UTF-8") from error
+    decoder, end, line, counted = json.JSONDecoder(), 0, 1, 0
+    while start := _VISIBLE.search(text, end):
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
+        try:
+            value, end = decoder.raw_decode(text, counted)
+        except (ValueError, RecursionError) as error:
+            raise PoemError(f"{path}: line {line} is not JSON: {error}") from error
+        yield from ((line, one) for one in (value if isinstance(value, list) else [value]))
+
+
+def _converted(path: Path, number: int, fields: Any, what: str, convert: Callable[[Fields], Record]) -> Record:
+    try:
+        return convert(fields)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        raise PoemError(f"{path}: line {number} is not {what}: {cause}") from error
