@@ -3,7 +3,7 @@
     python benchmarks/vectorize.py CASES.json RESULTS.json [--stage table|predict|verify]...
 
 CASES.json is a list of programs. Each has a `name`, `suite`, `project` and `commit`; the `file` with its `flags`; the
-`line` of one hot loop, or the first and last `lines` of a kernel; a typical `trip_count`; and a `build` command that
+`line` of one hot loop with its `trip_count`, or the first and last `lines` of a kernel; and a `build` command that
 leaves `prog` in the folder `cwd`, which prints a checksum of its results. Finished cases are kept, so a run resumes.
 """
 
@@ -29,8 +29,10 @@ from poem.tasks.vectorization.verify import Program, verify
 from poem.toolchain.vectorizer import NATIVE, SETTINGS, Vectorizer
 
 SEARCH_RUNS = 6  # for each setting, as --verify gives its own
-SCORING_ROUNDS = 10, 25
-KERNEL_CONSTANTS = [one for one in SETTINGS if 2 <= one.vf <= 16 and one.interleave <= 4]
+SCORING_RUNS = 13
+HOPELESS = 1.7  # times the default's time: such a variant gets only a few runs
+LONGEST_WAIT = 0.005
+KERNEL_CONSTANTS = [one for one in SETTINGS if 2 <= one.vf <= 16 and one.interleave in (1, 4)]
 TIMEOUT = 120
 
 
@@ -49,11 +51,12 @@ def predicted(case, model, trip_count=None):
 
 def predictions(case, model):
     """By mode, the file with its chosen pragmas."""
-    files = {}
-    for mode in ("strict", "reassociation") if "lines" in case else ("strict",):
-        for name, trip_count in ((mode, None), (f"{mode}-told", case["trip_count"])):
-            files[name] = predicted(case, model, trip_count)
-            choose_pragmas(files[name], mode == "reassociation")
+    if "line" in case:
+        files = {"strict": predicted(case, model), "strict-told": predicted(case, model, case["trip_count"])}
+    else:
+        files = {mode: predicted(case, model) for mode in ("strict", "reassociation")}
+    for mode, file in files.items():
+        choose_pragmas(file, mode == "reassociation")
     return files
 
 
@@ -85,20 +88,24 @@ def in_folder(case, command):
 
 def time_variants(case, programs, core):
     """The first pass is the exhaustive search. Every method is scored on the second."""
-    distinct, outputs = list(dict.fromkeys(programs.values())), {}
+    outputs = {}
 
     def run(program):
+        core.wait(LONGEST_WAIT)
         seconds, outputs[program] = run_command("run", in_folder(case, f"exec {shlex.quote(str(program))}"), TIMEOUT)
         return seconds
 
-    runs = [partial(core.sample, partial(run, program)) for program in distinct]
-    search = time_in_turn(runs, SEARCH_RUNS)
-    scored = time_in_turn(runs, SCORING_ROUNDS[1], fewest_rounds=SCORING_ROUNDS[0])
+    def medians(chosen, rounds):
+        timings = time_in_turn([partial(run, program) for program in chosen], rounds, fewest_rounds=rounds)
+        return {program: round(1000 * timing.median, 2) for program, timing in zip(chosen, timings, strict=True)}
+
+    first = medians(list(dict.fromkeys(programs.values())), 1)
+    usual = medians([programs["default"]], 3)[programs["default"]]
+    close = [one for one in first if one == programs["default"] or first[one] < HOPELESS * usual]
+    search, scored = (first | medians(close, rounds) for rounds in (SEARCH_RUNS, SCORING_RUNS))
+    scored |= medians([one for one in first if one not in close], 2)
     return {
-        "milliseconds": {
-            name: [round(1000 * timings[distinct.index(program)].median, 2) for timings in (search, scored)]
-            for name, program in programs.items()
-        },
+        "milliseconds": {name: [search[program], scored[program]] for name, program in programs.items()},
         "changed_output": [name for name, one in programs.items() if outputs[one] != outputs[programs["default"]]],
     }
 
@@ -130,7 +137,7 @@ def main():
     cases, model = json.loads(arguments.cases.read_bytes()), poem.load_model(arguments.model)
     records = json.loads(arguments.results.read_bytes())["cases"] if arguments.results.exists() else {}
     for case in cases:
-        known = {key: case[key] for key in ("suite", "project", "commit", "function", "trip_count") if key in case}
+        known = {key: case[key] for key in ("suite", "project", "commit", "size", "trip_count") if key in case}
         records.setdefault(case["name"], known)
 
     def save():

@@ -10,9 +10,11 @@ from torch import Tensor
 from poem.data.samples import Samples
 from poem.nn.batch import pack
 from poem.nn.detector import Detector
+from poem.nn.loop_network import LoopNetwork
 from poem.nn.network import Network
 from poem.nn.sharing import Plan
 
+AnyNetwork = Network | Detector | LoopNetwork
 PREDICTION_NODES, PREDICTION_GRAPHS = 200_000, 512
 
 
@@ -23,17 +25,17 @@ class Batch:
     graph_of_row: Tensor  # (rows, graphs) one-hot: indexing would add up its gradient in any order on CUDA
     aux: Tensor
 
-    def embeddings(self, network: Network | Detector) -> Tensor:
+    def embeddings(self, network: AnyNetwork) -> Tensor:
         return self.graph_of_row @ network.embed(self.plans)
 
-    def logits(self, network: Network | Detector) -> Tensor:
+    def logits(self, network: AnyNetwork) -> Tensor:
         logits: Tensor = network(self.embeddings(network), self.aux)
         return logits
 
 
 def make_batches(
     samples: Samples,
-    network: Network | Detector,
+    network: AnyNetwork,
     most_nodes: int = PREDICTION_NODES,
     most_graphs: int = PREDICTION_GRAPHS,
     shuffle: np.random.Generator | None = None,

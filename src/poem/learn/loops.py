@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import huber_loss, pad
+from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 
 from poem.data.samples import Floats, Samples
 from poem.learn.batches import Batch, make_batches
@@ -15,42 +15,40 @@ from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.muon import Muon
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
 from poem.progress import progress
+from poem.toolchain.vectorizer import SETTINGS
 
 _WARM_UP, _DECAY_SHARE = 20, 0.7
+# Interleaved scalar code is fast if the SLP vectorizer happens to pack it, and several times slower if not.
+ERRATIC = [setting.vf == 1 and setting.interleave > 1 for setting in SETTINGS]
 
 
 @dataclass(frozen=True)
 class LoopSettings:
     architecture: LoopShape = field(default_factory=LoopShape)
-    epochs: int = 60
+    epochs: int = 20
     batch_graphs: int = 32
     matrix_rate: float = 0.02
-    other_rate: float = 0.01
+    other_rate: float = 0.007
     weight_decay: float = 0.05
     temperature: float = 0.05
-    regret_weight: float = 1.0
-    reach: float = 0.5
-    pieces: bool = False
-    absolute: float = 0.3
-    delta: float = 1.0
-    caution: float = 1.0
+    caution: float = 1.5  # how much more an overrated setting costs than an underrated one
     seed: int = 0
 
 
-def fit_loops(samples: Samples, gains: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
-    """`gains` is (rows, settings): log speedups, and NaN for a setting that could not be had."""
+def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
+    """A row of `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
     graphs = list({row.key: row.graph for row in samples.rows}.values())
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(settings.seed)
         vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)
-        if settings.pieces:
-            vocabulary, vectors = Vocabulary((), vocabulary.pieces), vectors[len(vocabulary.words) :]
+        # Labels are read by their pieces alone, so that `add i16` shares with `add i32` and `mul i16`.
+        vocabulary, vectors = Vocabulary((), vocabulary.pieces), vectors[len(vocabulary.words) :]
         network = LoopNetwork(settings.architecture, vocabulary)
         network.vectors.data = torch.from_numpy(vectors)
         network.to(device)
         random = np.random.default_rng(settings.seed)
         batches = list(make_batches(samples, network, most_graphs=settings.batch_graphs, shuffle=random))
-        targets = torch.from_numpy(gains).float().to(device)
+        targets = torch.from_numpy(measured).float().to(device)
         _train(network, batches, targets, settings, random)
     return network.cpu().eval()
 
@@ -81,14 +79,16 @@ def _train(
 
 
 def _loss(predicted: Tensor, measured: Tensor, settings: LoopSettings) -> Tensor:
-    """The error of every gain, plus the speed that choosing by them would lose. Leaving the loop alone gains 0."""
-    whole = huber_loss(predicted[:, 0], measured[:, 0], delta=0.1) / 0.1
-    predicted, measured = predicted[:, :1] - predicted[:, 1:], measured[:, 1:]
-    is_known = measured.isfinite()
+    """The error of each member's gains, less the gain that choosing by them would bring. Leaving a loop gains 0."""
+    measured = measured[:, None].expand_as(predicted)  # (rows, members, 1 + settings)
+    time_error = smooth_l1_loss(predicted[..., 0], measured[..., 0], beta=0.1)
+    predicted, measured = predicted[..., :1] - predicted[..., 1:], measured[..., 1:]
+    is_known, is_erratic = measured.isfinite(), torch.tensor(ERRATIC, device=measured.device)
     measured = measured.nan_to_num()
-    weights = torch.maximum(predicted.detach(), measured).clamp(max=0).div(settings.reach).exp()
-    errors = weights * huber_loss(predicted, measured, reduction="none", delta=settings.delta) / min(settings.delta, 0.25)
-    errors = errors * torch.where(predicted > measured, settings.caution, 1)
-    scores = pad(predicted.masked_fill(~is_known, -math.inf), (1, 0))
-    expected = ((scores / settings.temperature).softmax(1) * pad(measured, (1, 0))).sum(1)
-    return settings.absolute * whole + (errors * is_known).mean() - settings.regret_weight * expected.mean()
+    # How slow a setting is matters little once both agree that it is slow, and too much hope costs most.
+    weights = torch.maximum(predicted.detach(), measured).clamp(max=0).exp() * is_known
+    weights = weights * torch.where(predicted > measured, settings.caution, 1) * torch.where(is_erratic, 0.1, 1)
+    errors = weights * huber_loss(predicted, measured, reduction="none")
+    scores = pad(predicted.masked_fill(~is_known | is_erratic, -math.inf), (1, 0))
+    expected = ((scores / settings.temperature).softmax(-1) * pad(measured, (1, 0))).sum(-1)
+    return 0.3 * time_error + 4 * errors.mean() - expected.mean()

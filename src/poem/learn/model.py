@@ -14,17 +14,15 @@ from torch import Tensor
 from poem.data.samples import Floats, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
-from poem.learn.batches import Batch, make_batches
-from poem.nn.detector import Detector
+from poem.learn.batches import AnyNetwork, Batch, make_batches
 from poem.nn.loop_network import LoopNetwork
-from poem.nn.network import Network
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Pass it to `predict`, `embed`, `info` or `save_model`. Its attributes may change between releases."""
 
-    network: Network | Detector
+    network: AnyNetwork
     classes: tuple[str, ...]
     aux_names: tuple[str, ...]
     languages: tuple[str, ...]
@@ -54,7 +52,7 @@ def embeddings(model: Model, samples: Samples, device: torch.device) -> Floats:
 
 @torch.no_grad()
 def _each_row(
-    model: Model, samples: Samples, device: torch.device, compute: Callable[[Network | Detector, Batch], Tensor]
+    model: Model, samples: Samples, device: torch.device, compute: Callable[[AnyNetwork, Batch], Tensor]
 ) -> Floats:
     network = (model.network if device.type == "cpu" else copy.deepcopy(model.network).to(device)).eval()
     parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in make_batches(samples, network)]

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
+from poem.learn.batches import AnyNetwork
 from poem.learn.model import Model
 from poem.nn.detector import Detector, DetectorShape
 from poem.nn.loop_network import LoopNetwork, LoopShape
@@ -99,9 +100,9 @@ def load_model(path: StrPath) -> Model:
         raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
 
 
-def _empty_network(header: Mapping[str, Any]) -> Network | Detector:
+def _empty_network(header: Mapping[str, Any]) -> AnyNetwork:
     sizes, vocabulary = header["architecture"], Vocabulary(header["words"], header["pieces"])
-    if sizes["rounds"] * sizes.get("mlp_depth", 1) > _MOST_LAYERS:
+    if max(1, sizes["rounds"]) * sizes.get("mlp_depth", sizes.get("readers", 1)) > _MOST_LAYERS:
         raise ValueError("too deep")
     if "measured_on" in header["training"]:
         return LoopNetwork(LoopShape(**sizes), vocabulary)

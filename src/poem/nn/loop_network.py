@@ -1,4 +1,8 @@
-"""The network that predicts a loop's time under each vectorizer setting, at a given trip count."""
+"""The network that predicts a loop's time under each vectorizer setting, at a given trip count.
+
+A loop's time is a sum of parts: entering it, its vector iterations, an epilogue's, and the scalar remainder's. How
+often each runs is arithmetic. What each costs is learned, from a sum of costs that the graph network gives each node.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,15 +19,57 @@ from poem.toolchain.vectorizer import SETTINGS
 
 AUX_NAMES = ("trip_count", "default_vf", "default_interleave", "default_epilogue", "trip_count_is_constant")
 _WIDTHS = len({setting.vf for setting in SETTINGS})
-X = {"noloop": 0.0, "noise": 0.0, "direct": 1.0}
+_USUAL_NODES = 20
+_NOISE = 0.3  # on a loop's costs in training, so that a head cannot tell loops apart by them
 
 
 @dataclass(frozen=True)
 class LoopShape:
     width: int = 32
-    rounds: int = 2
-    costs: int = 3  # kinds of cost that a node has at each vector width
+    rounds: int = 1
+    costs: int = 2  # kinds of cost that a node has at each vector width
     head_width: int = 64
+    readers: int = 2  # members that see the graph; one more sees only the auxiliary inputs
+
+
+class _Reader(nn.Module):
+    """A plan to (graphs, widths * costs): the logs of the nodes' summed costs."""
+
+    def __init__(self, shape: LoopShape) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(Layer(channel_counts(True)[1], shape.width, 1) for _ in range(shape.rounds))
+        costs = [nn.Linear(shape.width, (1 + _WIDTHS) * shape.costs) for _ in range(shape.rounds + 1)]
+        for one in costs:  # at first every node costs about the same
+            nn.init.normal_(one.weight, std=0.01)
+            nn.init.zeros_(one.bias)
+        self.costs = nn.ModuleList(costs)
+
+    def forward(self, first_states: Tensor, plan: Plan) -> Tensor:
+        states, sums = [first_states], []
+        for layer, round_ in zip(self.layers, plan.rounds, strict=True):
+            states.append(layer(states[-1], round_))
+        for members, cost, one in zip(plan.members, self.costs, states, strict=True):
+            logs = cost(one).unflatten(1, (1 + _WIDTHS, -1))  # what all widths share, and what each adds
+            sums.append(members @ (logs[:, :1] + logs[:, 1:]).clamp(max=10).exp().flatten(1))
+        return (torch.stack(sums).mean(0) / _USUAL_NODES).log()
+
+
+class _Head(nn.Module):
+    def __init__(self, shape: LoopShape) -> None:
+        super().__init__()
+        features, counts, _ = _parts(torch.ones(1, len(AUX_NAMES), device="cpu"))
+        width = shape.head_width
+        self.of_setting, self.of_loop = nn.Linear(features.shape[2], width), nn.Linear(2 * shape.costs, width)
+        self.rest = nn.Sequential(nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, counts.shape[2]))
+
+    def forward(self, by_width: Tensor, features: Tensor, counts: Tensor, widths: Tensor) -> Tensor:
+        """(rows, widths, costs) and `_parts` to (rows, 1 + settings) log times."""
+        own = widths @ by_width  # (rows, 1 + settings, costs)
+        scalar = by_width[:, :1].expand_as(own)
+        logs: Tensor = self.rest(self.of_loop(torch.cat([own, scalar], 2)) + self.of_setting(features - 0.5))
+        none, wide, narrow = torch.zeros_like(own[:, :, 0]), own[:, :, 0], scalar[:, :, 0]
+        logs = logs + torch.stack([none, wide, none, narrow, none, narrow, none], 2)  # in the order of `counts`
+        return (logs.clamp(-12, 12).exp() * counts).sum(2).log()
 
 
 class LoopNetwork(nn.Module):
@@ -31,67 +77,52 @@ class LoopNetwork(nn.Module):
         super().__init__()
         self.shape, self.vocabulary = shape, vocabulary
         self.vectors = nn.Parameter(torch.zeros(len(vocabulary), shape.width))
-        self.layers = nn.ModuleList(Layer(channel_counts(True)[1], shape.width, 1) for _ in range(shape.rounds))
-        self.node_costs = nn.ModuleList(nn.Linear(shape.width, (_WIDTHS + 1) * shape.costs) for _ in range(shape.rounds + 1))
-        for one in self.node_costs:
-            one.weight.data *= 0.1
-            one.bias.data *= 0
-        features, counts, _ = _parts(torch.ones(1, len(AUX_NAMES), device="cpu"))
-        width = shape.head_width
-        self.of_setting, self.of_loop = nn.Linear(features.shape[2], width), nn.Linear(3 * shape.costs, width)
-        self.head = nn.Sequential(nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, counts.shape[2]))
+        self.readers = nn.ModuleList(_Reader(shape) for _ in range(shape.readers))
+        self.heads = nn.ModuleList(_Head(shape) for _ in range(shape.readers + 1))
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
         return [make_plan(make_batch(graphs, self.vocabulary, True)[1], self.shape.rounds).to(self.vectors.device)]
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
+        """(graphs, readers * widths * costs)"""
         (plan,) = plans
-        states = [plan.lookup @ self.vectors]
-        for layer, round_ in zip(self.layers, plan.rounds, strict=True):
-            states.append(layer(states[-1], round_))
-        total = 0
-        for members, cost, one in zip(plan.members, self.node_costs, states, strict=True):
-            logs = cost(one).unflatten(1, (_WIDTHS + 1, -1))
-            total = total + members @ (logs[:, :1] + logs[:, 1:]).clamp(max=10).exp().flatten(1)
-        return (total / (20 * len(states))).log()
+        first_states = plan.lookup @ self.vectors
+        return torch.cat([reader(first_states, plan) for reader in self.readers], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
-        """(rows, embedding) and (rows, AUX_NAMES) to (rows, 1 + settings) log times."""
-        features, counts, widths = _parts(aux.float())
-        by_width = embeddings.unflatten(1, (_WIDTHS, -1))
+        """To (rows, readers + 1, 1 + settings): each member's log times, with Clang's default first."""
+        costs = embeddings.unflatten(1, (self.shape.readers, _WIDTHS, -1))
         if self.training:
-            by_width = by_width + X["noise"] * torch.randn_like(by_width)
-        if (self.training and X["noloop"]) or X["noloop"] == 1:
-            by_width = by_width * (torch.rand(len(by_width), 1, 1) > X["noloop"])
-        own = widths @ by_width  # (rows, 1 + settings, costs)
-        scalar = by_width[:, :1].expand_as(own)
-        loop = torch.cat([own, scalar, own[:, :1].expand_as(own)], 2)
-        costs = self.head(self.of_loop(loop) + self.of_setting(features - 0.5))
-        zero = torch.zeros_like(own[:, :, 0])
-        costs = costs + X["direct"] * torch.stack([zero, own[:, :, 0], zero, scalar[:, :, 0], zero, scalar[:, :, 0], zero], 2)
-        return (costs.clamp(-12, 12).exp() * counts).sum(2).log()
+            costs = costs + _NOISE * torch.randn_like(costs)
+        parts, seen = _parts(aux.float()), [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
+        return torch.stack([head(one, *parts) for head, one in zip(self.heads, seen, strict=True)], 1)
 
 
 def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For each row and variant: its features, how often each part of the loop runs, and its width as a one-hot."""
     trips, default, epilogue, is_constant = aux[:, None, :1], aux[:, None, 1:3], aux[:, None, 3:4], aux[:, None, 4:]
     settings = torch.cat([default, aux.new_tensor(SETTINGS).expand(len(aux), -1, -1)], 1)  # (rows, 1 + settings, 2)
     is_default = (torch.arange(settings.shape[1], device=aux.device) == 0)[None, :, None]
-    step, narrow = settings.prod(2, keepdim=True), epilogue * is_default
+    step, narrow = settings.prod(2, keepdim=True), epilogue * is_default  # a pragma never gets an epilogue
     left = trips % step
     last = torch.where(narrow > 0, left % narrow.clamp_min(1), left)
     main, second = trips - left, left - last
     logs, ratios = settings.log2(), (settings / default).log2()
-    lanes = torch.minimum(settings[:, :, :1], default[:, :, :1].clamp_min(1))
-    counts = [3 * torch.ones_like(step), main / lanes, main > 0, second / narrow.clamp_min(1), second > 0, last, last > 0]
-    ladder = lambda low, high: torch.arange(low, high, device=aux.device) + 0.5
+    lanes = torch.minimum(settings[:, :, :1], default[:, :, :1])  # wider vectors are split into several
+    entry = torch.full_like(step, 3)
+    counts = [entry, main / lanes, main > 0, second / narrow.clamp_min(1), second > 0, last, last > 0]
+
+    def above(values: Tensor, low: int, high: int) -> Tensor:
+        return values > torch.arange(low, high, device=aux.device) + 0.5
+
     features = [
-        logs[:, :, :1] > ladder(0, 6),
-        logs[:, :, 1:] > ladder(0, 4),
-        ratios[:, :, :1] > ladder(-3, 3),
-        ratios.sum(2, keepdim=True) > ladder(-3, 3),
+        above(logs[:, :, :1], 0, 6),
+        above(logs[:, :, 1:], 0, 4),
+        above(ratios[:, :, :1], -3, 3),
+        above(ratios.sum(2, keepdim=True), -3, 3),
         (settings == default).all(2, keepdim=True),
-        default[:, :, :1].log2() > ladder(0, 5),
-        default[:, :, 1:].log2() > ladder(0, 2),
+        above(default[:, :, :1].log2(), 0, 6),
+        above(default[:, :, 1:].log2(), 0, 2),
         epilogue.clamp_min(1).log2() / 2,
         is_default,
         is_constant,

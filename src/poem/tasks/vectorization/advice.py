@@ -13,6 +13,7 @@ from poem.errors import CompileError, PoemError
 from poem.extract.job import Job
 from poem.extract.loops import LoopSample, analyse_loops
 from poem.extract.project import warn
+from poem.learn.loops import ERRATIC
 from poem.learn.model import Model
 from poem.rewrite.pragmas import LoopFile, Site
 from poem.syntax.source import Source
@@ -140,7 +141,8 @@ def choose_pragmas(file: AdvisedFile, allow_reassociation: bool) -> None:
 
 
 def _promising(advice: Advice) -> list[Setting]:
-    return [one for one in advice.ranked() if math.log(advice.expected_speedup(one)) > LEAST_GAIN]
+    steady = (one for one in advice.ranked() if not ERRATIC[SETTINGS.index(one)])
+    return [one for one in steady if math.log(advice.expected_speedup(one)) > LEAST_GAIN]
 
 
 def _settle(advice: Advice, options: Sequence[Setting], reaction: Reaction, allow_reassociation: bool) -> list[Setting]:

@@ -47,4 +47,7 @@ def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floa
     if not loops:
         return []
     times = outputs(model, Samples(tuple(row for rows in loops for row in rows), AUX_NAMES), torch.device("cpu"))
-    return np.split(times[:, :1] - times[:, 1:], np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))
+    gains = times[..., :1] - times[..., 1:]  # (rows, members, settings)
+    # The readers err on loops unlike those they know, so the member that sees no code must agree to any gain.
+    agreed = np.minimum(gains[:, :-1].mean(1), gains[:, -1])
+    return np.split(agreed, np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))

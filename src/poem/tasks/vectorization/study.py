@@ -16,7 +16,7 @@ from poem.errors import PoemError, check_choice
 from poem.experiment.results import write_results
 from poem.experiment.scores import mean_interval
 from poem.files import prepare_output
-from poem.learn.loops import LoopSettings
+from poem.learn.loops import ERRATIC, LoopSettings
 from poem.measure.loop_file import Conditions, read_measurements
 from poem.tasks.vectorization.dataset import LoopRows, loop_rows
 from poem.tasks.vectorization.model import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains, fit_model
@@ -111,6 +111,8 @@ def choose(name: str, scores: Floats, rows: LoopRows, strict: bool) -> NDArray[n
     if name == "constant":
         best = np.where(allowed, rows.gains[0], 0).mean(0).argmax()
         return np.where(allowed[:, best], best, _ALONE)
+    if name != "oracle":  # the no-code control gains from this too
+        allowed &= ~np.array(ERRATIC)
     alone = np.full((len(scores), 1), 0 if name == "oracle" else LEAST_GAIN)
     choices: NDArray[np.int64] = np.hstack([np.where(allowed, scores, -np.inf), alone]).argmax(1)
     return choices
