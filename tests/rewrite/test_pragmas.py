@@ -76,4 +76,12 @@ def test_what_the_author_asked_for_is_respected(body, obstacle):
 def test_a_loop_in_a_macro_is_never_a_place_for_a_pragma():
     file = LoopFile(f"#define ALL {LOOP}\n{function(f'ALL; TIMED({LOOP});')}".encode())
     assert not [site for site in file.sites if not site.obstacle]
-    assert file.macro_site((3, 1)).obstacle == IN_MACRO
+    assert file.site_at((3, 1)).obstacle == IN_MACRO
+
+
+def test_a_loop_in_the_second_of_two_bodies_takes_one_pragma():
+    file = LoopFile(f"void f(int *a, int n)\n#if SLOW\n{{ g(); }}\n#else\n{{\n{LOOP}\n}}\n#endif\n".encode())
+    site = file.site_at((6, 1))
+    assert site.obstacle is None
+    content, positions = file.patched({site: SETTING})
+    assert LoopFile(content).site_at(positions[site]).obstacle == HAS_PRAGMA

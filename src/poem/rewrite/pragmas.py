@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -23,6 +24,7 @@ _ONCE = re.compile(rb"while\s*\(\s*(?:0|false)\s*\)\s*;?\Z")
 _LAST_WORD = re.compile(rb"(\w*)\s*\Z")
 _PRAGMA = re.compile(rb"#\s*pragma\s+(?!scop|endscop|region|endregion|mark|message|\w+\s+diagnostic)(?:\\\r?\n|.)*")
 _COVERS_NEST = re.compile(rb"\b(?:collapse|tile|ordered)\b")
+_CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(?:if|el|endif)(?:\\\r?\n|[^\n/])*", re.MULTILINE)
 _WORD_REACH = 200
 
 
@@ -43,13 +45,21 @@ class LoopFile:
         self._text = bytes(lexed.text)
         letters = np.frombuffer(self._code, np.uint8)
         self._depth = np.cumsum((letters == ord("(")).view(np.int8) - (letters == ord(")")), dtype=np.int32)
-        self.sites = list(self._innermost_loops())
 
-    def macro_site(self, position: Position) -> Site | None:
-        """For a loop that the compiler found at `position`, if no loop is spelled there."""
+    @cached_property
+    def sites(self) -> list[Site]:
+        return list(self._innermost_loops())
+
+    def site_at(self, position: Position) -> Site:
+        """For a loop that the compiler found and `sites` lacks: in a macro, or in an `#if` branch that was not parsed."""
         start = self.source.offset_of(*position)
-        is_spelled = _KEYWORD.match(self.source.text, start) and not self._depth[start]
-        return None if is_spelled else Site(position, start, start, IN_MACRO)
+        if not _KEYWORD.match(self.source.text, start):
+            return Site(position, start, start, IN_MACRO)
+        return Site(position, start, start, self._every_branch._obstacle(start))
+
+    @cached_property
+    def _every_branch(self) -> "LoopFile":
+        return LoopFile(_CONDITIONAL.sub(lambda line: re.sub(rb"[^\n]", b" ", line[0]), self.source.text))
 
     def patched(self, settings: Mapping[Site, Setting], *, guard: bool = False) -> tuple[bytes, dict[Site, Position]]:
         """The file with these pragmas and no other change, and where their loops now start."""

@@ -107,7 +107,8 @@ def predict_file(
         analysis = analyse_loops(loops.source, compiler)
     except CompileError as error:
         raise CompileError(str(error), error.output.replace("<stdin>", str(path))) from error
-    sites = {site.position: site for site in (*filter(None, map(loops.macro_site, analysis.loops)), *loops.sites)}
+    sites = {site.position: site for site in loops.sites}
+    sites |= {position: loops.site_at(position) for position in analysis.loops if position not in sites}
     if strays := set(lines) - {line for line, _ in sites}:
         raise PoemError(f"no innermost loop starts on line {min(strays)}")
     advice = []
