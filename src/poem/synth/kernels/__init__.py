@@ -1,0 +1,1 @@
+"""OpenCL kernels with their launch descriptions."""
