@@ -7,11 +7,14 @@ import json
 import re
 from pathlib import Path
 
+from vectorize_tables import real_tables
+
 import poem
 from poem.data.layouts import LANGUAGES
 from poem.data.weaknesses import TITLES
 from poem.experiment.results import read_results
 from poem.report.detection import count_cells, cwe_cells, detection_cells
+from poem.report.loops import speedup_cells
 from poem.report.tables import score_cells
 from poem.tasks.devmap import SPLITS
 
@@ -33,6 +36,12 @@ def vulnerability_tables():
         "vulnerability-rows": list(map(count_cells, own)),
         "vulnerability-cwes": cwe_cells([line for line in own if line["dataset"] != "real-swift"]),
     }
+
+
+def vectorization_tables():
+    lines = read_results(RESULTS / "vectorization-family.json")["scores"]
+    real = json.loads((RESULTS / "vectorize-real.json").read_text())
+    return {"vectorization": list(map(speedup_cells, lines)), **real_tables(real)}
 
 
 def card_tables():
@@ -104,7 +113,7 @@ def markdown(rows):
 
 
 def updated_pages():
-    tables = devmap_tables() | vulnerability_tables() | card_tables()
+    tables = devmap_tables() | vulnerability_tables() | vectorization_tables() | card_tables()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     return {

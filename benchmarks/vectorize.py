@@ -13,7 +13,9 @@ import json
 import math
 import shlex
 import shutil
+import subprocess
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -21,7 +23,6 @@ from pathlib import Path
 import poem
 from poem.measure.commands import Commands, run_command
 from poem.measure.loops import conditions_of
-from poem.measure.quiet import QuietCore
 from poem.measure.timing import time_in_turn
 from poem.rewrite.borrowing import borrowed
 from poem.tasks.vectorization.advice import choose_pragmas, predict_file
@@ -29,9 +30,8 @@ from poem.tasks.vectorization.verify import Program, verify
 from poem.toolchain.vectorizer import NATIVE, SETTINGS, Vectorizer
 
 SEARCH_RUNS = 6  # for each setting, as --verify gives its own
-SCORING_RUNS = 13
-HOPELESS = 1.7  # times the default's time: such a variant gets only a few runs
-LONGEST_WAIT = 0.005
+SCORING_RUNS = 19
+HOPELESS = 1.5  # times the default's time: such a variant gets only a few runs
 KERNEL_CONSTANTS = [one for one in SETTINGS if 2 <= one.vf <= 16 and one.interleave in (1, 4)]
 TIMEOUT = 120
 
@@ -86,14 +86,14 @@ def in_folder(case, command):
     return f"cd {shlex.quote(case['cwd'])} && {command}"
 
 
-def time_variants(case, programs, core):
+def time_variants(case, programs):
     """The first pass is the exhaustive search. Every method is scored on the second."""
     outputs = {}
 
     def run(program):
-        core.wait(LONGEST_WAIT)
-        seconds, outputs[program] = run_command("run", in_folder(case, f"exec {shlex.quote(str(program))}"), TIMEOUT)
-        return seconds
+        start = time.perf_counter()
+        outputs[program] = subprocess.check_output([program], cwd=case["cwd"])
+        return time.perf_counter() - start
 
     def medians(chosen, rounds):
         timings = time_in_turn([partial(run, program) for program in chosen], rounds, fewest_rounds=rounds)
@@ -114,9 +114,8 @@ def tables(cases, model, records, save):
     missing = [case for case in cases if "milliseconds" not in records[case["name"]]]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         built = list(pool.map(lambda case: build_variants(case, model, Path(folder)), missing))
-        core = QuietCore()
         for case, programs in zip(missing, built, strict=True):
-            records[case["name"]] |= time_variants(case, programs, core)
+            records[case["name"]] |= time_variants(case, programs)
             save()
 
 

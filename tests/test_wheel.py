@@ -30,4 +30,6 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         assert json.loads(python(poem, "explain", f"scan-{language}", ROOT / "examples" / name, "--format", "json"))[
             "evidence"
         ]
+    advice = python(poem, "vectorize", ROOT / "examples" / "brighten.c", "--trip-count", "16", "--", "-march=znver4")
+    assert "+    #pragma clang loop" in advice
     assert "<svg" in python(poem, "graph", "new/safe-1.c", "--format", "html")
