@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 # The tests run in one process for each core already.
 os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["POCL_DEVICES"] = "basic pthread"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)

@@ -10,6 +10,7 @@ from poem.errors import CompileError, PoemError, PoemWarning
 from poem.version import __version__
 
 if TYPE_CHECKING:
+    from poem.api.coarsening import coarsen
     from poem.api.evaluation import evaluate, reproduce
     from poem.api.graphs import build_graph, build_graphs
     from poem.api.models import embed, explain, info, predict, train
@@ -32,6 +33,7 @@ __all__ = [
     "__version__",
     "build_graph",
     "build_graphs",
+    "coarsen",
     "embed",
     "evaluate",
     "explain",
@@ -57,6 +59,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "api.coarsening": ("coarsen",),
     "api.evaluation": ("evaluate", "reproduce"),
     "api.graphs": ("build_graph", "build_graphs"),
     "api.models": ("embed", "explain", "info", "predict", "train"),

@@ -23,6 +23,11 @@ class PoemWarning(UserWarning):
     """Something that did not stop the run but may change how its result should be read."""
 
 
+def raise_error(error: PoemError) -> None:
+    """As `on_error`, where every row counts."""
+    raise error
+
+
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise PoemError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

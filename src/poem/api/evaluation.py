@@ -22,6 +22,7 @@ from poem.files import StrPath, prepare_output
 from poem.learn.loops import LoopSettings
 from poem.learn.settings import check_run, choose_device, choose_settings
 from poem.tasks import devmap
+from poem.tasks.opencl import study as coarsening
 from poem.tasks.vectorization import study as loop_study
 from poem.tasks.vulnerability import study
 
@@ -111,14 +112,16 @@ def reproduce(
     """Run a case study of the paper beside its controls, and write a result file to `out`.
 
     Args:
-        task: `devmap`, `vectorization` or `vulnerability`.
+        task: `devmap`, `coarsening`, `vectorization` or `vulnerability`.
         data: the folder of the published files. By default `data/TASK`, where `poem data` puts them.
+            `coarsening` also reads the folder `devmap` beside it.
             For `vectorization`, a file from `poem measure loops`; by default the included one.
         split: for `devmap`, `random` (the default), `kernel` or `suite`. `vulnerability` has `grouped` alone.
         datasets: for `vulnerability`, some of `juliet-c`, `real-java` and so on. By default all that `data` holds.
+        epochs: for `coarsening`, the most of pre-training.
         steps: for `vulnerability`, in place of `epochs`.
     """
-    check_choice("task", task, ("devmap", "vectorization", "vulnerability"))
+    check_choice("task", task, ("devmap", "coarsening", "vectorization", "vulnerability"))
     where, folder, names = choose_device(device), Path(data or Path("data", task)), names_in(methods)
     if task == "vulnerability":
         if epochs is not None or preset != "default":
@@ -136,6 +139,10 @@ def reproduce(
         return loop_study.reproduce(
             Path(data) if data else None, Path(out), names, settings, where, jobs or core_count()
         )
+    if task == "coarsening":
+        check_choice("split", split or coarsening.SPLIT, (coarsening.SPLIT,))
+        pretraining = choose_settings(preset, epochs, seed)
+        return coarsening.Study(folder, Path(out), pretraining, where, _processes(jobs, where)).run(names)
     network = Poem(choose_settings(preset, epochs, seed), where)
     return devmap.reproduce(folder, Path(out), network, names, split or "random", seed, _processes(jobs, where))
 

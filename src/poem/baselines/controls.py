@@ -43,7 +43,7 @@ class Length:
         return fit_estimator(LogisticRegression(class_weight="balanced"), self._inputs, train)
 
     def _inputs(self, samples: Samples) -> Floats:
-        return np.log1p([[len(_tokens(row.graph))] for row in samples.rows])
+        return np.log1p([[len(tokens(row.graph))] for row in samples.rows])
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ class TokenGrams:
 
     def fit(self, train: Samples, seed: int) -> Predictor:
         counter = CountVectorizer(
-            tokenizer=_tokens, token_pattern=None, lowercase=False, ngram_range=(1, 3), binary=True
+            tokenizer=tokens, token_pattern=None, lowercase=False, ngram_range=(1, 3), binary=True
         )
         pipeline = make_pipeline(counter, LogisticRegression(max_iter=1000, class_weight="balanced"))
         return fit_estimator(pipeline, lambda samples: [row.graph for row in samples.rows], train)
 
 
-def _tokens(graph: ProgramGraph) -> list[str]:
+def tokens(graph: ProgramGraph) -> list[str]:
     """The leaves of the AST, or for IR alone, every node."""
     is_inner = np.zeros(len(graph), bool)
     is_inner[graph.edges["ASTChild"][:, 0]] = True

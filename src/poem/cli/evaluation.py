@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 import poem
 from poem.cli import options
 from poem.cli.output import tell, write_lines
+from poem.report.coarsening import coarsening_table
 from poem.report.detection import detection_table
 from poem.report.loops import speedup_table
 from poem.report.tables import score_table
@@ -68,7 +69,7 @@ def evaluate(
 
 
 def reproduce(
-    task: Annotated[str, Argument(help="devmap, vectorization or vulnerability")],
+    task: Annotated[str, Argument(help="devmap, coarsening, vectorization or vulnerability")],
     data: Annotated[
         Path | None,
         Option(metavar="DIR", help="The published files, or measured loops. [default: data/TASK, or the included]"),
@@ -102,6 +103,9 @@ def reproduce(
         device=device,
         jobs=jobs,
     )
-    write_lines(lines, form, {"vulnerability": detection_table, "vectorization": speedup_table}.get(task, score_table))
+    tables = {"coarsening": coarsening_table, "vectorization": speedup_table, "vulnerability": detection_table}
+    write_lines(lines, form, tables.get(task, score_table))
     result_file = out / f"{task}-{lines[0]['split']}.json"
     tell(f"every prediction is in {result_file}")
+    if task == "coarsening" and {line["method"] for line in lines} & {"poem", "no-transfer"}:
+        tell(f"a model for each GPU, for `poem coarsen --model`, is in {out}")

@@ -62,3 +62,16 @@ def loops(
 
     check_output(output, [])
     write_lines([asdict(program) for program in generate_loops(count, seed)], "json", path=output)
+
+
+@app.command()
+def kernels(
+    output: options.Output = None,
+    count: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many kernels.")] = 12_000,
+    seed: options.Seed = 0,
+) -> None:
+    """Write OpenCL kernels for `poem measure kernels`. A larger count starts with the same kernels."""
+    from poem.synth.kernels.catalogue import generate_kernels
+
+    check_output(output, [])
+    write_lines([program.to_json() for program in generate_kernels(count, seed)], "json", path=output)

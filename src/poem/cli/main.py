@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import data, evaluation, generate, graph, importing, measure, mine, models, scan, vectorize
+from poem.cli import coarsen, data, evaluation, generate, graph, importing, measure, mine, models, scan, vectorize
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
@@ -19,6 +19,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 for command in (
     scan.scan,
     vectorize.vectorize,
+    coarsen.coarsen,
     graph.graph,
     models.train,
     models.predict,

@@ -6,9 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+import poem
 from poem.cli import options
-from poem.cli.output import check_output, tell
+from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
+from poem.report.tables import aligned
+
+_MORE_CHOICES = 'give --factors, or with PoCL set POCL_DEVICES="basic pthread"'
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Time programs on this machine, to learn from.")
 
@@ -43,3 +47,74 @@ def loops(
         tell(f"{count:,} {problem}")
     if not timed:
         raise PoemError("no loop could be measured")
+
+
+@app.command()
+def devices() -> None:
+    """List the OpenCL devices."""
+    from poem.measure.kernels import find_devices
+
+    rows = [{"number": str(one.number), "name": one.name, "driver": one.driver} for one in find_devices()]
+    write_lines(rows, "table", aligned)
+
+
+@app.command()
+def kernels(
+    source: Annotated[Path, Argument(metavar="LAUNCHES", help="From `poem generate kernels`, or your own.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="TABLE", help="A .csv or .jsonl for `poem train`.")],
+    device: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A number or part of a name. Repeat it. [default: all]")
+    ] = None,
+    factors: Annotated[str, Option(metavar="N,N", help="Coarsening factors to time too, such as 2,4,8.")] = "1",
+    limit: Annotated[int | None, Option(min=1, metavar="N", help="Measure at most this many more kernels.")] = None,
+    model: Annotated[
+        Path | None, Option("--model", metavar="MODEL", help="Start with the kernels that it is least sure of.")
+    ] = None,
+    timeout: Annotated[float, Option(min=1, max=86400, metavar="SECONDS", help="To build or to time one.")] = 120,
+    jobs: Annotated[int | None, Option(min=1, metavar="N", help="Kernels to build at once. [default: up to 4]")] = None,
+) -> None:
+    """Time OpenCL kernels on each device, transfers included. The same command resumes."""
+    from poem.extract.pool import core_count
+    from poem.measure.kernel_file import problems, read_programs
+    from poem.measure.kernels import find_devices, measure_kernels, resume
+
+    form = {".csv": "csv", ".jsonl": "json"}.get(output.suffix.lower())
+    if not form:
+        raise PoemError(f"{output}: the table's name ends in .csv or .jsonl")
+    kept = output.with_name(f"{output.name}.times.gz")
+    for path in (output, kept):
+        check_output(path, [source, model or source])
+    if output.exists() and not kept.exists():
+        raise PoemError(f"{output} exists, but not its measurements, {kept.name}; choose another output")
+    chosen_factors, programs, chosen = _factors(factors), read_programs(source), find_devices(device or ())
+    measured = resume(kept, chosen, chosen_factors)
+    if len(chosen) == len(measured.conditions.factors) == 1:
+        tell(f"warning: one device and one factor leave no choice to learn; {_MORE_CHOICES}")
+    known = {one.program for one in measured.kernels}
+    pending = [program for program in programs if program not in known]
+    if model:
+        from poem.tasks.opencl.doubt import least_sure_first
+
+        pending = least_sure_first(pending, poem.load_model(model), jobs)
+    try:
+        measure_kernels(pending[:limit], measured, kept, chosen, timeout, jobs or min(4, core_count()))
+    finally:  # after an interruption too, the table holds what was measured
+        if rows := list(measured.table()):
+            write_lines(rows, form, path=output)
+    timed = sum(one.error is None for one in measured.kernels)
+    tell(f"{output} holds {len(rows):,} launches of {timed:,} kernels, timed on {measured.conditions}")
+    for problem, names in problems(measured).items():
+        tell(f"{names[0]}{f' and {len(names) - 1:,} more' * (len(names) > 1)} {problem}")
+    if not rows:
+        raise PoemError("no kernel ran on every device")
+
+
+def _factors(listing: str) -> list[int]:
+    from poem.rewrite.coarsening import check_factor
+
+    words = listing.replace(",", " ").split()
+    if not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise PoemError(f"--factors takes whole numbers, such as 2,4,8, not {listing!r}")
+    for word in words:
+        check_factor(int(word))
+    return list(map(int, words))

@@ -90,7 +90,7 @@ def predict(
         lines = poem.predict(
             model,
             inputs,
-            aux=_aux_values(aux),
+            aux=aux_values(aux),
             code=code,
             id=id_column,
             language=language,
@@ -121,7 +121,7 @@ def explain(
         lines = poem.explain(
             model,
             inputs,
-            aux=_aux_values(aux),
+            aux=aux_values(aux),
             code=code,
             id=id_column,
             language=language,
@@ -177,7 +177,7 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
         write_text(line + "\n" for line in outline(facts))
 
 
-def _aux_values(pairs: list[str] | None) -> dict[str, str]:
+def aux_values(pairs: list[str] | None) -> dict[str, str]:
     if odd := next((pair for pair in pairs or () if "=" not in pair), None):
         raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
     return dict(pair.rsplit("=", 1) for pair in pairs or ())

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from poem.data.table import Table
@@ -74,6 +75,15 @@ def numbers(table: Table, column: str) -> list[float]:
                 cause = "which could be thousands or decimals; drop the separator, or add a fourth decimal"
                 raise table.error(index, f"{column} is {text!r}, {cause}")
     return [value for value in (with_comma if None in with_point else with_point) if value is not None]
+
+
+def optional_numbers(table: Table, column: str) -> list[float | None]:
+    """None for an empty cell."""
+    cells = table.cells(column)
+    is_empty = [not as_text(cell).strip() for cell in cells]
+    rows = [{column: 0 if empty else cell} for cell, empty in zip(cells, is_empty, strict=True)]
+    values = numbers(replace(table, columns=[column], rows=rows), column)
+    return [None if empty else value for value, empty in zip(values, is_empty, strict=True)]
 
 
 def _parse(text: str, mark: str) -> float | None:

@@ -16,7 +16,7 @@ from poem.data.loading import Columns, Loader
 from poem.data.samples import Floats, Samples
 from poem.data.splits import Fold, make_folds
 from poem.data.table import Table, read_table
-from poem.errors import PoemError, check_choice
+from poem.errors import PoemError, check_choice, raise_error
 from poem.experiment.cross_validation import FoldStore, Outcome, cross_validate
 from poem.experiment.results import dataset_record, score_line, write_results
 from poem.experiment.scores import mean_interval
@@ -65,10 +65,7 @@ def load(data: Path, platform: str) -> tuple[Samples, Table]:
     if not path.exists():
         raise PoemError(f"{path}: no such file; `poem data devmap` downloads it")
 
-    def every_row_counts(error: PoemError) -> None:
-        raise error
-
-    loader = Loader(JobMaker(Job("opencl")), _COLUMNS, every_row_counts, "opencl")
+    loader = Loader(JobMaker(Job("opencl")), _COLUMNS, raise_error, "opencl")
     loader.add_table(path)
     samples = loader.load()
     if [label.upper() for label in samples.classes()] != ["CPU", "GPU"]:

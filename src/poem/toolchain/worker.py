@@ -92,8 +92,10 @@ def serve(answer: Callable[[bytes], bytes], *, has_children: bool = False) -> No
     """The child's side: answer requests until the parent closes the pipe."""
     if has_children:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwind, so that they are stopped too
-    while (request := _receive(sys.stdin.buffer)) is not None:
-        _send(sys.stdout.buffer, answer(request))
+    with os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # what the user's code prints must not pass for a reply
+        while (request := _receive(sys.stdin.buffer)) is not None:
+            _send(replies, answer(request))
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

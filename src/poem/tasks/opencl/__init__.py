@@ -1,0 +1,1 @@
+"""Tuning OpenCL kernels: coarsening factors, and labels from the user's own devices."""

@@ -1,0 +1,36 @@
+"""Active learning: which kernels a model would learn most from."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from poem.data.loading import Columns, Loader
+from poem.errors import PoemError
+from poem.extract.job import Job
+from poem.extract.project import JobMaker
+from poem.learn.model import Model, probabilities, refuse_loop_model
+from poem.learn.settings import choose_device
+from poem.measure.kernel_file import AUX_NAMES, launch_row
+from poem.synth.kernels.program import KernelProgram
+
+
+def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
+    """By the mean, over a kernel's launches, of the lead that the model's first choice has over its second."""
+    refuse_loop_model(model)
+    if "opencl" not in model.languages or not set(model.aux_names) <= {"n", *AUX_NAMES}:
+        raise PoemError(f"the model must be of OpenCL, with no auxiliary inputs but {', '.join(AUX_NAMES)}")
+    if not programs:
+        return []
+    rows: list[dict[str, Any]] = [
+        launch_row(program, launch) | {"id": index, "code": program.code}
+        for index, program in enumerate(programs)
+        for launch in program.launches()
+    ]
+    # A kernel without a graph has no lead, and so comes first. Measuring it will say what is wrong.
+    loader = Loader(JobMaker(Job("opencl", ir=model.ir)), Columns(None, None, model.aux_names), lambda _: None, "opencl")
+    loader.add_table(rows)
+    samples, leads = loader.load(jobs), [list[float]() for _ in programs]
+    for row, chances in zip(samples.rows, probabilities(model, samples, choose_device("cpu")), strict=True):
+        *_, second, first = sorted(chances)
+        leads[row.origin["id"]].append(first - second)
+    order = sorted(range(len(programs)), key=lambda index: sum(leads[index]) / max(1, len(leads[index])))
+    return [programs[index] for index in order]
