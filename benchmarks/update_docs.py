@@ -13,6 +13,7 @@ import poem
 from poem.data.layouts import LANGUAGES
 from poem.data.weaknesses import TITLES
 from poem.experiment.results import read_results
+from poem.report.coarsening import coarsening_cells
 from poem.report.detection import count_cells, cwe_cells, detection_cells
 from poem.report.loops import speedup_cells
 from poem.report.tables import score_cells
@@ -36,6 +37,21 @@ def vulnerability_tables():
         "vulnerability-rows": list(map(count_cells, own)),
         "vulnerability-cwes": cwe_cells([line for line in own if line["dataset"] != "real-swift"]),
     }
+
+
+def opencl_tables():
+    own_devices = [
+        {
+            "kernels": name,
+            "method": method,
+            "accuracy": share({"share": line["accuracy"], "interval": line["accuracy_interval"]}),
+            "speedup": "{:.3f} ({:.2f} to {:.2f})".format(line["speedup"], *line["speedup_interval"]),
+        }
+        for name, found in json.loads((RESULTS / "kernels.json").read_text()).items()
+        for method, line in found["scores"].items()
+    ]
+    lines = read_results(RESULTS / "coarsening-kernel.json")["scores"]
+    return {"coarsening": coarsening_cells(lines), "own-devices": own_devices}
 
 
 def vectorization_tables():
@@ -113,7 +129,7 @@ def markdown(rows):
 
 
 def updated_pages():
-    tables = devmap_tables() | vulnerability_tables() | vectorization_tables() | card_tables()
+    tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     return {

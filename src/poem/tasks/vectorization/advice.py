@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,9 +69,9 @@ class AdvisedFile:
     def reactions(self, settings: Mapping[Site, Setting]) -> dict[Site, Reaction]:
         content, positions = self.loops.patched(settings)
         source = Source(content).text
-        in_order = freely = self.compiler.report(source, keep_order=True)
-        if not all(in_order.obeys(positions[site], setting) for site, setting in settings.items()):
-            freely = self.compiler.report(source, keep_order=False)
+        # Both are often needed, and side by side they take no longer than one.
+        with ThreadPoolExecutor(2) as pool:
+            in_order, freely = pool.map(lambda keep: self.compiler.report(source, keep_order=keep), (True, False))
         loose = {one.site for one in self.advice if one.loop and one.loop.has_loose_arithmetic}
         return {
             site: Reaction(
