@@ -18,12 +18,16 @@ def test_it_prints_the_code_and_says_how_to_launch_it(coarsen):
     result = coarsen("k.cl", "--factor", "4")
     assert "poem_part < 4" in result.out and "divide the global size in dimension 0 by 4" in result.err
     (line,) = coarsen("k.cl", "--factor", "4", "--format", "json").lines
-    assert line == poem.coarsen("k.cl", factor=4) == {
-        "path": "k.cl",
-        "dimension": 0,
-        "factors": {"twice": 4},
-        "code": result.out,
-    }
+    assert (
+        line
+        == poem.coarsen("k.cl", factor=4)
+        == {
+            "path": "k.cl",
+            "dimension": 0,
+            "factors": {"twice": 4},
+            "code": result.out,
+        }
+    )
 
 
 def test_one_unsafe_kernel_stops_the_output_unless_it_is_left_out(coarsen):

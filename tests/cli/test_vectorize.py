@@ -19,7 +19,7 @@ def vectorize(cli, monkeypatch):
     return lambda *arguments: cli("vectorize", *arguments, "--", *FLAGS)
 
 
-@pytest.mark.parametrize("name", ["a.c", "in folder/-é \"x\".c"])
+@pytest.mark.parametrize("name", ["a.c", 'in folder/-é "x".c'])
 def test_the_diff_applies_and_equals_write_and_a_second_run_changes_nothing(vectorize, name):
     path, original = Path(name), (BYTES + FLOAT_SUM).rstrip().replace("\n", "\r\n").encode()
     path.parent.mkdir(exist_ok=True)

@@ -55,7 +55,10 @@ def test_kernels_that_fail_are_recorded_and_the_run_goes_on(measure):
         description(),
     ]
     assert measure(descriptions, "--device", "0").status == 0
-    assert "took longer than 3 s" in measure([with_body("hangs", "while (a[0] < 2);")], "--device", "0", "--timeout", "3").err
+    assert (
+        "took longer than 3 s"
+        in measure([with_body("hangs", "while (a[0] < 2);")], "--device", "0", "--timeout", "3").err
+    )
     errors = {one.program.id: one.error for one in read_measurements(Path("t.csv.times.gz")).kernels}
     assert "line 1" in errors["broken"] and "undeclared identifier 'nowhere'" in errors["broken"]
     assert "crashed" in errors["crashes"] and "takes 2 arguments" in errors["short"]

@@ -27,7 +27,9 @@ def traps(loops, folder):
     """Whether any of them has undefined behaviour on its own data."""
     compiler = Vectorizer(("-O0", "-fsanitize=undefined,float-cast-overflow", "-fsanitize-trap=all"))
     for index, loop in enumerate(loops):
-        compiler.build_object((loop.source.replace("kernel", "kernel_0") + driver_source(loop)).encode(), folder / "loop.o")
+        compiler.build_object(
+            (loop.source.replace("kernel", "kernel_0") + driver_source(loop)).encode(), folder / "loop.o"
+        )
         compiler.link_library([folder / "loop.o"], folder / f"{index}.so")
     child = multiprocessing.get_context("fork").Process(target=run_all, args=(loops, folder))
     child.start()

@@ -39,7 +39,9 @@ def test_it_learns_with_transfer_from_other_kernels_and_writes_models(cli, repro
     assert reproduce().is_refusal("poem data devmap")
     counts = dict.fromkeys(("transfer", "wgsize", "comp", "rational", "mem", "localmem", "coalesced", "atomic"), 1)
     sources = [WINDOWS[0].replace("sum", "total"), *CODES[18:26]]
-    write("data/devmap/cgo17-amd.csv", [counts | {"src": c, "oracle": "CG"[n % 2] + "PU"} for n, c in enumerate(sources)])
+    write(
+        "data/devmap/cgo17-amd.csv", [counts | {"src": c, "oracle": "CG"[n % 2] + "PU"} for n, c in enumerate(sources)]
+    )
     lines = reproduce("--methods", "poem,always-2,oracle", "--format", "json").lines
     overall = {line["method"]: line["speedup"] for line in lines if line["dataset"] == "all"}
     assert (overall["oracle"], overall["always-2"]) == pytest.approx((2**0.5, 2**-0.5))

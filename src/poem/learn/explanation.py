@@ -9,6 +9,7 @@ from poem.data.samples import Floats, Sample, Samples
 from poem.learn.flaws.verdicts import verdicts
 from poem.learn.lines import sums_by_line
 from poem.learn.model import Model
+from poem.learn.training import classifier_of
 from poem.nn.detector import Detector
 from poem.nn.encoder import Encoder
 from poem.nn.network import Network
@@ -22,7 +23,7 @@ def line_shares(model: Model, samples: Samples) -> Iterator[dict[int, float]]:
         yield from (verdict.shares for verdict in verdicts(model.network, [row.graph for row in samples.rows]))
         return
     for row in samples.rows:
-        (sums,) = sums_by_line([row.graph], _node_effects(model.network.eval(), row))
+        (sums,) = sums_by_line([row.graph], _node_effects(classifier_of(model).eval(), row))
         in_favour = {line: effect for line, effect in sums.items() if effect > 0}
         total = sum(in_favour.values())
         yield {line: effect / total for line, effect in in_favour.items()}

@@ -28,7 +28,9 @@ class GainSettings:
     seed: int = 0
 
 
-def fit_gains(samples: Samples, gains: Floats, settings: GainSettings, device: torch.device, init: Model | None) -> Model:
+def fit_gains(
+    samples: Samples, gains: Floats, settings: GainSettings, device: torch.device, init: Model | None
+) -> Model:
     """`gains` is (rows, machines, choices) log speedups. The model has an output for each machine and choice."""
     classes = [f"{machine}:{choice}" for machine in range(gains.shape[1]) for choice in range(gains.shape[2])]
     shape = classifier_of(init).shape if init else settings.architecture

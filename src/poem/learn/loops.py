@@ -57,7 +57,7 @@ def _train(
     network: LoopNetwork, batches: Sequence[Batch], targets: Tensor, settings: LoopSettings, random: np.random.Generator
 ) -> None:
     squares: dict[int, list[Tensor]] = {}
-    others = []
+    others: list[Tensor] = []
     for one in network.parameters():
         (squares.setdefault(len(one), []) if one.shape == (len(one), len(one)) else others).append(one)
     muons = [Muon(matrices, settings.weight_decay) for matrices in squares.values()]

@@ -111,7 +111,7 @@ def read_measurements(path: Path) -> Measurements:
     conditions, kernels = read_versioned(path, FORMAT_VERSION, "kernel", Conditions.from_json, measured)
     for kernel in kernels:
         shape = len(list(kernel.program.launches())), len(conditions.devices), len(conditions.factors)
-        if kernel.error is None and np.array(kernel.microseconds, object).shape != shape:
+        if kernel.error is None and np.array(kernel.microseconds, np.object_).shape != shape:
             raise PoemError(f"{path}: times of {kernel.program.id} are missing")
     return Measurements(conditions, kernels)
 

@@ -39,7 +39,9 @@ def find_devices(wanted: Sequence[str] = ()) -> list[Device]:
     if not listed:
         raise PoemError(_NO_RUNTIME)
     counts = Counter(name for name, _ in listed)
-    found = [Device(n, name if counts[name] == 1 else f"{name} #{n}", driver) for n, (name, driver) in enumerate(listed)]
+    found = [
+        Device(n, name if counts[name] == 1 else f"{name} #{n}", driver) for n, (name, driver) in enumerate(listed)
+    ]
     return sorted({_device_named(word, found) for word in wanted}) or found
 
 

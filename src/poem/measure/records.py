@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from poem.errors import PoemError
 from poem.files import write_atomically
 
-Head, Record = TypeVar("Head"), TypeVar("Record")
+Head = TypeVar("Head")
+Record = TypeVar("Record")
 Fields = Mapping[str, Any]
 _VISIBLE = re.compile(r"\S")
 
@@ -39,7 +40,8 @@ def read_versioned(
         return head(fields)
 
     values = _values(path)
-    conditions = _converted(path, *next(values, (1, {})), "the head of a measurement file", checked_head)
+    first_line, first = next(values, (1, None))
+    conditions = _converted(path, first_line, first or {}, "the head of a measurement file", checked_head)
     return conditions, [_converted(path, number, fields, f"a measured {what}", convert) for number, fields in values]
 
 

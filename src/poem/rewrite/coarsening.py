@@ -81,7 +81,11 @@ class Coarsener:
             "    }",
             "}",
         ]
-        return "\n".join([*before, ""]), "\n".join(["", *(f"#undef {query}" for query in _QUERIES), "", ""]), "\n".join(after)
+        return (
+            "\n".join([*before, ""]),
+            "\n".join(["", *(f"#undef {query}" for query in _QUERIES), "", ""]),
+            "\n".join(after),
+        )
 
     def _parameters(self, kernel: str) -> list[str]:
         code, (start, end) = self._expanded.code, self._expanded.functions[kernel][0].parameters

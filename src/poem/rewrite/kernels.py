@@ -23,7 +23,9 @@ class KernelFile:
 
     @property
     def kernels(self) -> list[str]:
-        return [name for name, (one, *_) in self.functions.items() if self.words(one.start, one.name[0]) & _KERNEL_WORDS]
+        return [
+            name for name, (one, *_) in self.functions.items() if self.words(one.start, one.name[0]) & _KERNEL_WORDS
+        ]
 
     def words(self, start: int, end: int) -> set[str]:
         return {word.decode() for word in _WORD.findall(self.code, start, end)}
@@ -42,7 +44,9 @@ class KernelFile:
         """Without the other kernels, so that its graph is its own."""
         others = set(self.kernels) - {kernel, *self.helpers_of(kernel)} if kernel in self.functions else set()
         content = self.content
-        for start, end in sorted(((one.start, one.end) for name in others for one in self.functions[name]), reverse=True):
+        for start, end in sorted(
+            ((one.start, one.end) for name in others for one in self.functions[name]), reverse=True
+        ):
             if b"#" not in self.text[start : self.code.index(b"{", start)]:  # an `#if` may close inside its head
                 content = content[:start] + content[end:]
         return content

@@ -51,7 +51,7 @@ class LoopFile:
         return list(self._innermost_loops())
 
     def site_at(self, position: Position) -> Site:
-        """For a loop that the compiler found and `sites` lacks: in a macro, or in an `#if` branch that was not parsed."""
+        """For a loop that the compiler found and `sites` lacks: in a macro, or in an unparsed `#if` branch."""
         start = self.source.offset_of(*position)
         if not _KEYWORD.match(self.source.text, start):
             return Site(position, start, start, IN_MACRO)

@@ -38,9 +38,16 @@ _REPORTING = (
 # Without this, a pragma also permits reordering floating-point arithmetic.
 _KEEP_ORDER = ("-mllvm", "-hints-allow-reordering=false")
 # The first of these is the last pass over the whole module before the vectorizer: inlining and clean-up are done.
-_PRINT_IR = ("-gline-tables-only", "-fno-discard-value-names", "-mllvm", "-print-after=elim-avail-extern,loop-vectorize")
+_PRINT_IR = (
+    "-gline-tables-only",
+    "-fno-discard-value-names",
+    "-mllvm",
+    "-print-after=elim-avail-extern,loop-vectorize",
+)
 _DUMP = re.compile(r"^;? ?\*\*\* IR Dump After", re.M)
-_VECTOR_BLOCK = re.compile(r"^(?:vector\.body(\d*)|vec\.epilog\.vector\.body\d*):|%index\.next\d* = add .*?, (\d+)", re.M)
+_VECTOR_BLOCK = re.compile(
+    r"^(?:vector\.body(\d*)|vec\.epilog\.vector\.body\d*):|%index\.next\d* = add .*?, (\d+)", re.M
+)
 _REMARK = re.compile(r"^<stdin>:(\d+):(\d+): (?:remark: (.*)\[-Rpass.*vectorize\]|warning: .*\[-Wpass-failed)", re.M)
 _DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
 _CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
@@ -60,7 +67,9 @@ class Report:
         """The widths of the narrower vector loops that take over from the main ones. A pragma never gets one."""
         widths: dict[Position, int] = {}
         for before, function in pairwise(_DUMP.split(self.text)[1:]):
-            vectorized = [(int(line), int(column)) for line, column, said in _REMARK.findall(before) if _DONE.match(said)]
+            vectorized = [
+                (int(line), int(column)) for line, column, said in _REMARK.findall(before) if _DONE.match(said)
+            ]
             # Remarks precede their function's IR, in the order in which its blocks were numbered.
             for position, (_, width) in zip(vectorized, sorted(_epilogue_by_body(function).items()), strict=False):
                 widths.setdefault(position, width)

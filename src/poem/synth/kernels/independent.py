@@ -44,7 +44,9 @@ def helper(draft: Draft) -> str:
     draft.buffer("a", "in")
     draft.buffer("b", "in")
     draft.buffer("out", "out")
-    return _item(draft, f"out[i] = {draft.random.choice(('combine(a[i], b[i])', 'combine(combine(b[i], a[i]), a[i])'))};")
+    return _item(
+        draft, f"out[i] = {draft.random.choice(('combine(a[i], b[i])', 'combine(combine(b[i], a[i]), a[i])'))};"
+    )
 
 
 def piecewise(draft: Draft) -> str:
@@ -71,7 +73,9 @@ def window(draft: Draft) -> str:
     draft.buffer("weights", "in", taps)
     draft.buffer("out", "out")
     step = draft.work("signal[i + k]", "weights[k]", light=True)
-    return _item(draft, f"{draft.type} sum = 0;\nfor (int k = 0; k < {taps}; k++) {{\n{step}\nsum += v;\n}}\nout[i] = sum;")
+    return _item(
+        draft, f"{draft.type} sum = 0;\nfor (int k = 0; k < {taps}; k++) {{\n{step}\nsum += v;\n}}\nout[i] = sum;"
+    )
 
 
 def records(draft: Draft) -> str:

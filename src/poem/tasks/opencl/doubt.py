@@ -26,7 +26,9 @@ def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int 
         for launch in program.launches()
     ]
     # A kernel without a graph has no lead, and so comes first. Measuring it will say what is wrong.
-    loader = Loader(JobMaker(Job("opencl", ir=model.ir)), Columns(None, None, model.aux_names), lambda _: None, "opencl")
+    loader = Loader(
+        JobMaker(Job("opencl", ir=model.ir)), Columns(None, None, model.aux_names), lambda _: None, "opencl"
+    )
     loader.add_table(rows)
     samples, leads = loader.load(jobs), [list[float]() for _ in programs]
     for row, chances in zip(samples.rows, probabilities(model, samples, choose_device("cpu")), strict=True):

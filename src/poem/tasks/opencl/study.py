@@ -57,7 +57,8 @@ class Study:
             for name, chosen in choices.items()
         ]
         records = {
-            gpu: {"rows": timed.names} | {name: np.take(FACTORS, one[:, :, number]).tolist() for name, one in choices.items()}
+            gpu: {"rows": timed.names}
+            | {name: np.take(FACTORS, one[:, :, number]).tolist() for name, one in choices.items()}
             for number, gpu in enumerate(GPUS)
         }
         run = {"seed": self._seeds[0], "seeds": self._seeds, "resumed_folds": self._store.resumed, **self._facts}
@@ -70,7 +71,7 @@ class Study:
 
     def _choices(self, name: str, timed: Timed) -> Choices:
         if name == "oracle":
-            return np.nanargmax(timed.gains, 2)[None]
+            return np.array([np.nanargmax(timed.gains, 2)])
         if name == "always-2":
             return np.full((1, *timed.gains.shape[:2]), FACTORS.index(2))
         if name == "constant":  # the best single factor for each GPU, on the other kernels
@@ -100,7 +101,9 @@ class Study:
         data = timed.samples.digest(), timed.gains.tobytes()
         work = {
             _key(data, settings, start and start.name, index): (settings, start, index)
-            for settings, start in zip((replace(self._settings, seed=seed) for seed in self._seeds), starts, strict=True)
+            for settings, start in zip(
+                (replace(self._settings, seed=seed) for seed in self._seeds), starts, strict=True
+            )
             for index in range(len(timed.samples))
         }
         results = {key: result for key in work if (result := self._store.get(key))}
