@@ -81,7 +81,7 @@ def test_without_a_runtime_it_says_what_to_install(measure, monkeypatch, tmp_pat
     ("fields", "words"),
     [
         ({"sizes": [100]}, "none of local_sizes divides"),
-        ({"sizes": [1 << 40]}, "over the limit of 512 MiB"),
+        ({"sizes": [1 << 30]}, "over the limit of 512 MiB"),
         ({"global_size": ["n", "n"]}, "same 1 to 3 dimensions"),
         ({"size": 3}, "unknown key 'size'"),
         ({"code": TWICE + TWICE.replace("twice", "other")}, "needs a kernel, one of twice, other"),

@@ -103,7 +103,7 @@ def test_bad_files_of_loops_are_refused(cli, content, words):
 def test_an_output_that_holds_something_else_is_kept(cli):
     save("loops.jsonl", ADD)
     Path("notes").write_text("precious")
-    assert cli("measure", "loops", "loops.jsonl", "-o", "notes").is_refusal("not the head of a measurement file")
+    assert cli("measure", "loops", "loops.jsonl", "-o", "notes").is_refusal("line 1 is not JSON")
     assert cli("measure", "loops", "loops.jsonl", "-o", "m", "--", "-march=abacus").is_refusal("abacus")
     assert Path("notes").read_text() == "precious"
 

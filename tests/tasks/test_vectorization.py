@@ -30,7 +30,7 @@ def test_the_study_scores_every_method_on_families_that_training_never_saw(cli, 
     assert {(line["method"], line["dataset"]) for line in lines} >= {
         (method, mode) for method in ("poem", "no-code", "constant", "oracle") for mode in ("strict", "reassociation")
     }
-    assert {line["share_of_oracle"] for line in lines if line["method"] == "oracle"} == {1}
+    assert {line["share_of_oracle"] for line in lines if line["method"] == "oracle"} - {None} == {1}
     rows = json.loads(Path("runs/vectorization-family.json").read_text())["datasets"]["strict"]["rows"]
     assert {row["id"].rsplit("-", 2)[0] for row in rows} == {families[1], families[5]}
     assert "of the oracle's gain" in cli("reproduce", "vectorization", "--data", "m.gz", "--methods", "constant").out

@@ -18,10 +18,7 @@ from poem.toolchain.process import DEFAULT_TIMEOUT
 from poem.toolchain.worker import Worker
 
 _SAVE_EVERY = 20.0  # seconds
-_NO_RUNTIME = (
-    "found no OpenCL device; install your GPU's OpenCL driver, or PoCL for the CPU "
-    "(`apt install pocl-opencl-icd`, or `pip install pocl-binary-distribution`)"
-)
+_NO_RUNTIME = "found no OpenCL device; install your GPU's driver, or PoCL for the CPU (`apt install pocl-opencl-icd`)"
 
 
 class Device(NamedTuple):

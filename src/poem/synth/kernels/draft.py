@@ -49,16 +49,16 @@ class Draft:
         self._steps = 0
         self.over_items()
 
-    def over_items(self, largest: int = 17) -> None:
+    def over_items(self, largest: int = 20) -> None:
         """One work-item for each of `n`."""
-        self._launch(("n",), range(7, largest + 1), [(16,), (32,), (64,), (128,), (256,)])
+        self._launch(("n",), range(10, largest + 1), [(16,), (32,), (64,), (128,), (256,)])
 
     def over_rows(self) -> None:
         """The same, where each does `n` steps or reads a row of `n`."""
-        self._launch(("n",), range(4, 11), [(8,), (16,), (32,)])
+        self._launch(("n",), range(5, 12), [(8,), (16,), (32,)])
 
-    def over_square(self, largest: int = 9) -> None:
-        self._launch(("n", "n"), range(3, largest + 1), [(4, 4), (8, 2), (8, 8), (16, 4), (16, 16), (32, 8)])
+    def over_square(self, largest: int = 10) -> None:
+        self._launch(("n", "n"), range(4, largest + 1), [(4, 4), (8, 2), (8, 8), (16, 4), (16, 16), (32, 8)])
 
     def _launch(self, size: tuple[Formula, ...], powers: range, shapes: list[tuple[int, ...]]) -> None:
         self._sizes = tuple(2**power for power in sorted(self.random.sample(powers, _SIZES_A_KERNEL)))

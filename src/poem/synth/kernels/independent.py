@@ -32,7 +32,7 @@ def update(draft: Draft) -> str:
 
 def vectors(draft: Draft) -> str:
     type_ = f"float{draft.random.choice((2, 4, 8))}"
-    draft.over_items(15)
+    draft.over_items(18)
     draft.buffer("a", "in", type_=type_)
     draft.buffer("out", "out", type_=type_)
     return _item(draft, f"{draft.work('a[i]', type_=type_)}\nout[i] = v;")
@@ -68,7 +68,7 @@ def neighbours(draft: Draft) -> str:
 
 def window(draft: Draft) -> str:
     taps = draft.random.choice((4, 8, 16, 32, 64))
-    draft.over_items(15)
+    draft.over_items(18)
     draft.buffer("signal", "in", f"n + {taps}")
     draft.buffer("weights", "in", taps)
     draft.buffer("out", "out")
@@ -80,7 +80,7 @@ def window(draft: Draft) -> str:
 
 def records(draft: Draft) -> str:
     fields = draft.random.choice((2, 3, 4, 8))
-    draft.over_items(16)
+    draft.over_items(19)
     draft.buffer("a", "in", f"n * {fields}")
     draft.buffer("out", "out")
     return _item(draft, f"{draft.work(*(f'a[{fields} * i + {k}]' for k in range(fields)))}\nout[i] = v;")
@@ -111,7 +111,7 @@ def butterfly(draft: Draft) -> str:
 
 def grid_stride(draft: Draft) -> str:
     share = draft.random.choice((2, 4, 16))
-    draft.over_items(13)
+    draft.over_items(16)
     draft.buffer("a", "in", f"{share} * n")
     draft.buffer("out", "out", f"{share} * n")
     draft.scalar("total", f"{share} * n - 3")
@@ -126,7 +126,7 @@ def fill(draft: Draft) -> str:
 
 
 def escape(draft: Draft) -> str:
-    draft.over_items(15)
+    draft.over_items(18)
     draft.buffer("a", "in", type_="float")
     draft.buffer("b", "in", type_="float")
     draft.buffer("out", "out", type_="uint")
@@ -136,7 +136,7 @@ def escape(draft: Draft) -> str:
 
 
 def search(draft: Draft) -> str:
-    draft.over_items(16)
+    draft.over_items(19)
     draft.indexes("sorted", "n", "8 * n", ascending=True)
     draft.indexes("keys", "n", "8 * n")
     draft.buffer("a", "in")
@@ -148,7 +148,7 @@ def search(draft: Draft) -> str:
 
 def sparse_rows(draft: Draft) -> str:
     density = draft.random.choice((2, 8, 16))
-    draft.over_items(14)
+    draft.over_items(17)
     draft.indexes("starts", "n + 1", f"{density} * n", ascending=True)
     draft.indexes("columns", f"{density} * n", "n - 1")
     draft.buffer("values", "in", f"{density} * n")
@@ -161,7 +161,7 @@ def sparse_rows(draft: Draft) -> str:
 
 def histogram(draft: Draft) -> str:
     bins = draft.random.choice((16, 256, 4096))
-    draft.over_items(16)
+    draft.over_items(19)
     draft.buffer("a", "in", type_="uint")
     draft.buffer("bins", "inout", bins, "uint")
     return _item(draft, f"{draft.work('a[i]', type_='uint')}\natomic_inc(&bins[v % {bins}]);")

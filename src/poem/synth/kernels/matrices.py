@@ -25,7 +25,7 @@ def _squares(draft: Draft, *names: str) -> None:
 
 
 def image(draft: Draft) -> str:
-    draft.over_square()
+    draft.over_square(9)
     _squares(draft, "a", "out")
     draft.buffer("scale", "in")
     return _cell(draft, f"{draft.work('a[y * side + x]', 'scale[x]')}\nout[y * side + x] = v;")
@@ -38,7 +38,7 @@ def transpose(draft: Draft) -> str:
 
 
 def stencil(draft: Draft) -> str:
-    draft.over_square(8)
+    draft.over_square(9)
     _squares(draft, "a", "out")
     around = [f"a[(y{dy}) * side + x{dx}]" for dy in (" - 1", "", " + 1") for dx in (" - 1", "", " + 1")]
     points = draft.random.sample(around, draft.random.choice((3, 5, 9)))
@@ -47,7 +47,7 @@ def stencil(draft: Draft) -> str:
 
 def convolve(draft: Draft) -> str:
     width = draft.random.choice((3, 5, 7))
-    draft.over_square(8)
+    draft.over_square(9)
     _squares(draft, "a", "out")
     draft.buffer("mask", "in", width * width)
     pixel = f"a[(y + k / {width} - {width // 2}) * side + x + k % {width} - {width // 2}]"
@@ -55,7 +55,7 @@ def convolve(draft: Draft) -> str:
 
 
 def product(draft: Draft) -> str:
-    draft.over_square(7)
+    draft.over_square(8)
     _squares(draft, "a", "b", "out")
     other = draft.random.choice(("b[k * side + x]", "b[x * side + k]"))
     return _cell(draft, _sum(draft, "side", "y * side + x", "a[y * side + k]", other))
