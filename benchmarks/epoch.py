@@ -112,7 +112,9 @@ def main():
     settings = Settings(replace(Settings().architecture, width=options.width))
     samples = devmap.load(options.data, "amd")[0]
     network = training.starting_network(samples, samples.classes(), settings, None).to(device)
-    planning, planned = seconds(device, training.plan_training, samples, samples.classes(), network, settings)
+    planning, planned = seconds(
+        device, training.plan_training, samples, training.Outputs.of(samples), network, settings
+    )
     start = training.start_run(network, planned, settings)
 
     variants = {"poem": planned}

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from poem.api.graphs import build_graph, build_graphs
     from poem.api.models import embed, explain, info, predict, train
     from poem.api.scanning import scan, train_scanner
+    from poem.api.searching import search
     from poem.api.vectorizing import train_vectorizer, vectorize
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
@@ -45,6 +46,7 @@ __all__ = [
     "save_graphs",
     "save_model",
     "scan",
+    "search",
     "to_dot",
     "to_graphml",
     "to_html",
@@ -64,6 +66,7 @@ _HOMES = {
     "api.graphs": ("build_graph", "build_graphs"),
     "api.models": ("embed", "explain", "info", "predict", "train"),
     "api.scanning": ("scan", "train_scanner"),
+    "api.searching": ("search",),
     "api.vectorizing": ("train_vectorizer", "vectorize"),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),

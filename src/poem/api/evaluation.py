@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from poem.api.inputs import Inputs, labelled_samples, names_in
+from poem.api.models import settings_of
 from poem.baselines.controls import Majority, TokenGrams, Trees
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
@@ -20,7 +21,7 @@ from poem.extract.pool import core_count
 from poem.extract.project import OnError, warn
 from poem.files import StrPath, prepare_output
 from poem.learn.loops import LoopSettings
-from poem.learn.settings import check_run, choose_device, choose_settings
+from poem.learn.settings import check_run, choose_device
 from poem.tasks import devmap
 from poem.tasks.opencl import study as coarsening
 from poem.tasks.vectorization import study as loop_study
@@ -32,6 +33,7 @@ def evaluate(
     *,
     code: str | None = None,
     label: str = "label",
+    regression: bool = False,
     aux: str | Sequence[str] = (),
     group: str | None = None,
     id: str | None = None,
@@ -42,7 +44,7 @@ def evaluate(
     language: str | None = None,
     ir: str = "auto",
     flags: Sequence[str] = (),
-    preset: str = "default",
+    preset: StrPath = "default",
     epochs: int | None = None,
     seed: int = 0,
     out: StrPath | None = None,
@@ -53,6 +55,7 @@ def evaluate(
     """Cross-validate POEM beside its controls. Gives each method's accuracy, F1, MCC and PR-AUC. See also `train`.
 
     Args:
+        regression: the label is an amount. The figures are then its errors, R² and rank correlation.
         split: `random`, `grouped` (by `group`, or else by identical code) or `leave-one-group-out`.
             By default `grouped` if there is a `group`, and else `random`.
         split_column: a column of train, validation and test, or of fold names, in place of `split`.
@@ -64,7 +67,7 @@ def evaluate(
         raise PoemError("give a split or a split column, not both")
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
-    known: dict[str, Method] = {"poem": Poem(choose_settings(preset, epochs, seed), where)}
+    known: dict[str, Method] = {"poem": Poem(settings_of(preset, epochs, seed), where)}
     known |= {"majority": Majority(), "tokens": TokenGrams()}
     if names_in(aux):
         known["no-code"] = Trees()
@@ -73,7 +76,7 @@ def evaluate(
     chosen = {name: known[name] for name in names_in(methods) or known}
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 
-    columns = Columns(code, label, names_in(aux), group, split_column, id)
+    columns = Columns(code, label, names_in(aux), group, split_column, id, regression=regression)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     divided = make_folds(samples, split, folds, seed)
     warn_of_split_groups(samples, divided)
@@ -101,7 +104,7 @@ def reproduce(
     methods: str | Sequence[str] = (),
     split: str | None = None,
     datasets: str | Sequence[str] = (),
-    preset: str = "default",
+    preset: StrPath = "default",
     epochs: int | None = None,
     steps: int | None = None,
     seed: int = devmap.PUBLISHED_SEED,
@@ -141,9 +144,9 @@ def reproduce(
         )
     if task == "coarsening":
         check_choice("split", split or coarsening.SPLIT, (coarsening.SPLIT,))
-        pretraining = choose_settings(preset, epochs, seed)
+        pretraining = settings_of(preset, epochs, seed)
         return coarsening.Study(folder, Path(out), pretraining, where, _processes(jobs, where)).run(names)
-    network = Poem(choose_settings(preset, epochs, seed), where)
+    network = Poem(settings_of(preset, epochs, seed), where)
     return devmap.reproduce(folder, Path(out), network, names, split or "random", seed, _processes(jobs, where))
 
 

@@ -52,8 +52,10 @@ def labelled_samples(
         loader.add_table(table)
     samples = loader.load(jobs)
     samples.classes()
-    if lone := [label for label, count in Counter(samples.labels).items() if count == 1]:
-        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; labels are classes, never amounts"
+    if not samples.is_regression and (
+        lone := [label for label, count in Counter(samples.labels).items() if count == 1]
+    ):
+        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression"
         warnings.warn(message, PoemWarning, stacklevel=1)
     shares = {
         label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()

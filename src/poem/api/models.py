@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from poem.files import StrPath, prepare_output, refuse_to_overwrite
 from poem.learn.explanation import line_shares
 from poem.learn.model import Model, embeddings, probabilities, refuse_loop_model, warn_of_mismatches
 from poem.learn.model_file import describe_model, load_model, save_model
-from poem.learn.settings import choose_device, choose_settings
+from poem.learn.settings import PRESETS, Settings, check_run, choose_device
 from poem.learn.training import classifier_of, fit
 
 
@@ -29,6 +30,7 @@ def train(
     *,
     code: str | None = None,
     label: str = "label",
+    regression: bool = False,
     aux: str | Sequence[str] = (),
     group: str | None = None,
     id: str | None = None,
@@ -36,7 +38,7 @@ def train(
     ir: str = "auto",
     flags: Sequence[str] = (),
     init: Model | StrPath | None = None,
-    preset: str = "default",
+    preset: StrPath = "default",
     epochs: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -49,13 +51,15 @@ def train(
         tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
         output: where to write the model. With it, an interrupted run resumes when it is started again.
         code: the column of source text. By default `code`, or else `path` for file names.
+        regression: the label is an amount, such as a time, and not a class.
         aux: columns of numbers to learn from besides the code.
         group: rows with the same value in this column are held out together.
         init: a model whose vocabulary and graph network are the starting point.
+        preset: `default`, `paper`, or a model file whose settings to use.
         epochs: the most to train for.
         on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
     """
-    settings, where = choose_settings(preset, epochs, seed), choose_device(device)
+    settings, where = settings_of(preset, epochs, seed), choose_device(device)
     start = None if init is None else as_model(init)
     tables = each_input(tables)
     if output is not None:
@@ -67,7 +71,13 @@ def train(
     checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
     ir = start.ir if start and ir == "auto" else ir
     samples = labelled_samples(
-        tables, Columns(code, label, names_in(aux), group, id=id), language, ir, flags, jobs, on_error
+        tables,
+        Columns(code, label, names_in(aux), group, id=id, regression=regression),
+        language,
+        ir,
+        flags,
+        jobs,
+        on_error,
     )
     model = fit(samples, settings, where, init=start, checkpoint=checkpoint)
     if output is not None and checkpoint is not None:
@@ -90,7 +100,7 @@ def predict(
     jobs: int | None = None,
     on_error: OnError = warn,
 ) -> list[dict[str, Any]]:
-    """For each file or row: its `path` or `row`, any `id`, the `prediction` and the `probabilities`.
+    """For each file or row: its `path` or `row`, any `id`, the `prediction` and, of classes, the `probabilities`.
 
     Args:
         inputs: source files, folders, and tables as for `train`. For text, pass `[{"code": text}]`.
@@ -165,7 +175,25 @@ def as_model(model: Model | StrPath) -> Model:
     return model if isinstance(model, Model) else load_model(model)
 
 
+def settings_of(preset: StrPath, epochs: int | None, seed: int) -> Settings:
+    check_run("epochs", epochs, seed)
+    if str(preset) in PRESETS:
+        settings = PRESETS[str(preset)]
+    elif not Path(preset).is_file():
+        raise PoemError(f"unknown preset {str(preset)!r}; choose from {', '.join(PRESETS)}, or name a model file")
+    else:
+        model = load_model(preset)
+        recorded = model.training.get("settings", {})
+        if "patience" not in recorded:
+            raise PoemError(f"{preset} is not from `train` or `search`, so it has no settings to use")
+        settings = Settings(classifier_of(model).shape, **recorded)
+    return replace(settings, epochs=epochs or settings.epochs, seed=seed)
+
+
 def _predictions(model: Model, samples: Samples, device: torch.device) -> list[dict[str, Any]]:
+    if model.scale:
+        amounts = probabilities(model, samples, device)[:, 0].tolist()
+        return [{**row.origin, "prediction": amount} for row, amount in zip(samples.rows, amounts, strict=True)]
     return [
         {
             **row.origin,

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 
 from poem.baselines.method import Predictor, feature_columns, fit_estimator
@@ -16,8 +16,11 @@ from poem.graph.program import ProgramGraph
 
 @dataclass(frozen=True)
 class Majority:
+    """The commonest class, or the median amount."""
+
     def fit(self, train: Samples, seed: int) -> Predictor:
-        return fit_estimator(DummyClassifier(), lambda samples: np.zeros(len(samples)), train)
+        estimator = DummyRegressor(strategy="median") if train.is_regression else DummyClassifier()
+        return fit_estimator(estimator, lambda samples: np.zeros(len(samples)), train)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,8 @@ class Trees:
     features: tuple[str, ...] = ()
 
     def fit(self, train: Samples, seed: int) -> Predictor:
-        return fit_estimator(ExtraTreesClassifier(300, random_state=seed), self._inputs, train)
+        trees = ExtraTreesRegressor if train.is_regression else ExtraTreesClassifier
+        return fit_estimator(trees(300, random_state=seed), self._inputs, train)
 
     def _inputs(self, samples: Samples) -> Floats:
         values = np.hstack([samples.aux, feature_columns(samples, self.features)])
@@ -48,14 +52,14 @@ class Length:
 
 @dataclass(frozen=True)
 class TokenGrams:
-    """Logistic regression on which runs of one to three tokens occur, with names normalised as in the graph."""
+    """A linear model of which runs of one to three tokens occur, with names normalised as in the graph."""
 
     def fit(self, train: Samples, seed: int) -> Predictor:
         counter = CountVectorizer(
             tokenizer=tokens, token_pattern=None, lowercase=False, ngram_range=(1, 3), binary=True
         )
-        pipeline = make_pipeline(counter, LogisticRegression(max_iter=1000, class_weight="balanced"))
-        return fit_estimator(pipeline, lambda samples: [row.graph for row in samples.rows], train)
+        linear = Ridge() if train.is_regression else LogisticRegression(max_iter=1000, class_weight="balanced")
+        return fit_estimator(make_pipeline(counter, linear), lambda samples: [row.graph for row in samples.rows], train)
 
 
 def tokens(graph: ProgramGraph) -> list[str]:

@@ -8,7 +8,20 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import coarsen, data, evaluation, generate, graph, importing, measure, mine, models, scan, vectorize
+from poem.cli import (
+    coarsen,
+    data,
+    evaluation,
+    generate,
+    graph,
+    importing,
+    measure,
+    mine,
+    models,
+    scan,
+    search,
+    vectorize,
+)
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
@@ -26,6 +39,7 @@ for command in (
     models.explain,
     models.embed,
     evaluation.evaluate,
+    search.search,
     models.info,
     evaluation.reproduce,
     data.data,

@@ -19,6 +19,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     code: options.Code = None,
     label: options.Label = "label",
+    regression: options.Regression = False,
     aux: options.AuxColumns = None,
     group: options.Group = None,
     id_column: options.Id = None,
@@ -40,6 +41,7 @@ def train(
         output,
         code=code,
         label=label,
+        regression=regression,
         aux=",".join(aux or ()),
         group=group,
         id=id_column,
@@ -55,13 +57,15 @@ def train(
     )
     record = poem.info(model)["training"]
     for name, routes in record["routes_by_class"].items():
-        tell(f"class {name}: " + ", ".join(f"{count} rows by the {route} route" for route, count in routes.items()))
+        tell(
+            f"{'amount' if regression else 'class'} {name}: "
+            + ", ".join(f"{count} rows by the {route} route" for route, count in routes.items())
+        )
     held = record["validation"]
-    score = (
-        f"{held['accuracy']:.1%} right on {held['rows']} validation rows"
-        if held
-        else "too few rows or groups to validate"
-    )
+    score = "too few rows or groups to validate"
+    if held:
+        figure = f"loss {held['loss']:.3f}" if regression else f"{held['accuracy']:.1%} right"
+        score = f"{figure} on {held['rows']} validation rows"
     skipped = f", {record['skipped_rows']} rows left out" if record["skipped_rows"] else ""
     tell(f"wrote {output}: epoch {record['best_epoch']} of {record['epochs']}, {score}{skipped}")
 

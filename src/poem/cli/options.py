@@ -12,6 +12,7 @@ Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="W
 
 Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]
 Label = Annotated[str, Option(metavar="COL", help="The column to predict.")]
+Regression = Annotated[bool, Option("--regression", help="The label is an amount, such as a time, not a class.")]
 AuxColumns = Annotated[list[str] | None, Option("--aux", metavar="COL,COL", help="Columns of numeric inputs.")]
 AuxValues = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")]
 Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]
@@ -27,7 +28,9 @@ Route = Annotated[
 ]
 Per = Annotated[Literal["file", "function"], Option(help="What one graph holds.")]
 
-Preset = Annotated[str, Option(metavar="default|paper", help="The network and its training settings.")]
+Preset = Annotated[
+    str, Option(metavar="default|paper|MODEL", help="The network and its training settings, or a model's.")
+]
 Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. Training may stop earlier.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed repeats a run.")]
 Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="auto is CUDA where there is a GPU.")]

@@ -27,6 +27,7 @@ class Columns:
     split: str | None = None
     id: str | None = None
     features: Sequence[str] = ()
+    regression: bool = False  # the label is a number
 
     def expected(self) -> list[str]:
         named = (self.label, self.group, self.split, self.id or "id", *self.aux, *self.features)
@@ -105,7 +106,9 @@ class Loader:
             raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")
         features = {name: cells.numbers(table, name) for name in columns.features}
         named = {"label": columns.label, "group": columns.group, "split": columns.split}
-        texts = {role: cells.names(table, column) for role, column in named.items() if column}
+        texts: dict[str, Sequence[Any]] = {role: cells.names(table, column) for role, column in named.items() if column}
+        if columns.regression and columns.label:
+            texts |= {"label": [columns.label] * count, "amount": cells.numbers(table, columns.label)}
         id_column = columns.id or table.find("id")
         ids = table.cells(id_column) if id_column else None
         for index in range(count):

@@ -25,6 +25,7 @@ class Sample:
     group: str | None = None
     split: str | None = None
     features: Mapping[str, float] = field(default_factory=dict)  # for rival methods, never for the network
+    amount: float | None = None  # for regression, where every row's label is the name of the column
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,18 @@ class Samples:
     def labels(self) -> list[str]:
         return [row.label for row in self.rows]
 
+    @property
+    def is_regression(self) -> bool:
+        return bool(self.rows) and self.rows[0].amount is not None
+
+    @property
+    def amounts(self) -> Floats:
+        return np.array([row.amount for row in self.rows], np.float64)
+
     def classes(self) -> list[str]:
+        """The names of a model's outputs."""
         found = sorted(set(self.labels))
-        if len(found) < 2:
+        if len(found) < 2 and not self.is_regression:
             raise PoemError(f"every row has the label {found[0]!r}; learning needs two classes or more")
         return found
 
@@ -66,5 +76,7 @@ class Samples:
         return routes
 
     def digest(self) -> str:
-        content = [(row.key, row.aux, row.label, row.group, row.split, dict(row.features)) for row in self.rows]
+        content = [
+            (row.key, row.aux, row.label, row.amount, row.group, row.split, dict(row.features)) for row in self.rows
+        ]
         return hashlib.sha256(repr((self.aux_names, content)).encode()).hexdigest()

@@ -25,7 +25,7 @@ class Outcome:
     """One method's predictions for every test row."""
 
     rows: list[int]
-    probabilities: Floats  # (rows, classes)
+    probabilities: Floats  # (rows, classes), or for regression (rows, 1) amounts
     seconds: float
 
 
@@ -64,7 +64,7 @@ def cross_validate(
 ) -> dict[str, Outcome]:
     classes, digest, validation = samples.classes(), samples.digest(), marked_for_validation(samples)
     for fold in folds:
-        if len(left := {samples.rows[index].label for index in set(fold.train) - validation}) < 2:
+        if len(left := {samples.rows[index].label for index in set(fold.train) - validation}) < min(2, len(classes)):
             raise PoemError(f"fold {fold.name} has only the label {left.pop()!r} to train on; choose another split")
     work = {
         (name, fold.name): (hashlib.sha256(repr((__version__, digest, fold, method, seed)).encode()).hexdigest(), fold)

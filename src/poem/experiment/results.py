@@ -13,7 +13,7 @@ from poem.data.samples import Samples
 from poem.data.splits import Fold
 from poem.errors import PoemError
 from poem.experiment.cross_validation import Outcome
-from poem.experiment.scores import classification_scores, positive_class
+from poem.experiment.scores import classification_scores, positive_class, regression_scores
 from poem.extract.job import FRONT_END_VERSION
 from poem.extract.pool import core_count
 from poem.files import StrPath, write_atomically
@@ -30,11 +30,15 @@ def score_line(
     tested, classes = samples.subset(outcome.rows), samples.classes()
     positive = positive_class(samples.labels, classes)
     tested_groups = [groups[index] for index in outcome.rows]
+    if samples.is_regression:
+        scores = regression_scores(tested.amounts, outcome.probabilities[:, 0], tested_groups)
+    else:
+        scores = classification_scores(tested.labels, classes, outcome.probabilities, tested_groups, positive)
     return {
         "method": method,
         "dataset": dataset,
         "split": split,
-        **classification_scores(tested.labels, classes, outcome.probabilities, tested_groups, positive),
+        **scores,
         "rows": len(tested),
         "skipped_rows": samples.skipped,
         "routes": dict(Counter(row.graph.ir_route for row in samples.rows)),
@@ -45,12 +49,16 @@ def score_line(
 def dataset_record(samples: Samples, folds: Sequence[Fold], outcomes: Mapping[str, Outcome]) -> dict[str, Any]:
     fold_of = {index: fold.name for fold in folds for index in fold.test}
     tested = sorted(fold_of)
+    if samples.is_regression:
+        predicted = {"predictions": {name: outcome.probabilities[:, 0].tolist() for name, outcome in outcomes.items()}}
+    else:
+        predicted = {"probabilities": {name: one.probabilities.round(4).tolist() for name, one in outcomes.items()}}
     return {
         "classes": samples.classes(),
         "routes_by_class": samples.routes_by_class(),
         "rows": [dict(samples.rows[index].origin) for index in tested],
         "folds": [fold_of[index] for index in tested],
-        "probabilities": {name: outcome.probabilities.round(4).tolist() for name, outcome in outcomes.items()},
+        **predicted,
     }
 
 

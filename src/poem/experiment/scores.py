@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef
+from scipy.stats import spearmanr
+from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef, r2_score
 
 from poem.data.samples import Floats
 
@@ -28,6 +29,21 @@ def classification_scores(
         "mcc": float(matthews_corrcoef(truth, predicted)) if len({*truth, *predicted}) > 1 else 0.0,
         "pr_auc": float(np.mean(areas)) if areas else None,
         "positive": positive,
+    }
+
+
+def regression_scores(truth: Floats, predicted: Floats, groups: Sequence[str]) -> dict[str, Any]:
+    """Where all amounts are positive, the typical error is also given as a factor, and R² is of their logs."""
+    errors, is_positive = np.abs(predicted - truth), bool((truth > 0).all() and (predicted > 0).all())
+    varies = np.ptp(truth) > 0
+    if is_positive:
+        truth, predicted = np.log(truth), np.log(predicted)
+    return {
+        "mean_error": float(errors.mean()),
+        "mean_error_interval": mean_interval(errors, groups),
+        "error_factor": float(np.exp(np.abs(predicted - truth).mean())) if is_positive else None,
+        "r2": float(r2_score(truth, predicted)) if varies else None,
+        "spearman": float(spearmanr(truth, predicted).statistic) if varies and np.ptp(predicted) > 0 else None,
     }
 
 

@@ -40,7 +40,8 @@ def _node_effects(network: Network, row: Sample) -> Floats:
         sums = torch.cat(list(map(Encoder.plain_from, encoders, states, views)), 1)
         logits = network(network.read_out(sums), aux)[0]
         chosen = logits.argmax() if chosen is None else chosen
-        slopes = torch.autograd.grad(logits[chosen] - logits.mean(), states, materialize_grads=True)
+        lead = logits[chosen] - logits.mean() if len(logits) > 1 else logits[0]  # an amount has no rival
+        slopes = torch.autograd.grad(lead, states, materialize_grads=True)
         effects.append(
             torch.cat([(slope * (one - one.mean(0))).sum(1) for slope, one in zip(slopes, real, strict=True)])
         )

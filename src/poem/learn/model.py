@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from poem.data.amounts import Scale
 from poem.data.samples import Floats, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
@@ -30,13 +31,16 @@ class Model:
     routes: tuple[str, ...]  # those that its training graphs took
     front_end: int
     training: Mapping[str, Any]  # how it was trained, for `info`
+    scale: Scale | None = None  # for regression, where the one class is the name of the amount
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(self.languages)} code: {', '.join(self.classes)}>"
 
 
 def probabilities(model: Model, samples: Samples, device: torch.device) -> Floats:
-    """(rows, classes)"""
+    """(rows, classes), or for regression (rows, 1) amounts."""
+    if model.scale:
+        return model.scale.restored(outputs(model, samples, device))
     return _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
 
 

@@ -12,6 +12,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
+from poem.data.amounts import Scale
 from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
 from poem.learn.batches import AnyNetwork
@@ -56,7 +57,7 @@ def _checksum(tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> str:
 
 
 def describe_model(model: Model) -> dict[str, Any]:
-    return {
+    described = {
         "format": FORMAT_VERSION,
         "classes": list(model.classes),
         "aux": list(model.aux_names),
@@ -66,7 +67,12 @@ def describe_model(model: Model) -> dict[str, Any]:
         "front_end": model.front_end,
         "architecture": asdict(model.network.shape),
         "training": dict(model.training),
-    } | ({"weaknesses": list(model.network.weaknesses)} if isinstance(model.network, Detector) else {})
+    }
+    if isinstance(model.network, Detector):
+        described["weaknesses"] = list(model.network.weaknesses)
+    if model.scale:
+        described["scale"] = asdict(model.scale)
+    return described
 
 
 def save_model(model: Model, path: StrPath) -> None:
@@ -94,6 +100,7 @@ def load_model(path: StrPath) -> Model:
             ir=header["ir"],
             front_end=header["front_end"],
             training=header["training"],
+            scale=Scale(**header["scale"]) if "scale" in header else None,
             **names,
         )
     except (KeyError, TypeError, ValueError, RuntimeError) as error:

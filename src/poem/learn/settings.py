@@ -1,10 +1,10 @@
 """What a training run can be told, and the presets."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import torch
 
-from poem.errors import PoemError, check_choice
+from poem.errors import PoemError
 from poem.nn.network import Architecture
 
 
@@ -42,12 +42,6 @@ PRESETS = {
         tune_vectors=False,
     ),
 }
-
-
-def choose_settings(preset: str, epochs: int | None, seed: int) -> Settings:
-    check_choice("preset", preset, PRESETS)
-    check_run("epochs", epochs, seed)
-    return replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs, seed=seed)
 
 
 def check_run(unit: str, length: int | None, seed: int) -> None:

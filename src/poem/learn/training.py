@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, smooth_l1_loss
 
+from poem.data.amounts import Scale
 from poem.data.samples import Samples
 from poem.data.splits import hold_out, marked_for_validation
 from poem.errors import PoemError
@@ -30,16 +31,34 @@ _FEWEST_BATCHES = 8  # a small table would otherwise get one step an epoch
 _OWN_TO_A_TASK = ("head.", "aux_scaler.")
 
 
+class Diverged(PoemError):
+    pass
+
+
+@dataclass(frozen=True)
+class Outputs:
+    classes: Sequence[str]
+    scale: Scale | None = None
+
+    @classmethod
+    def of(cls, samples: Samples) -> "Outputs":
+        return cls(samples.classes(), Scale.of(samples.amounts) if samples.is_regression else None)
+
+
 @dataclass(frozen=True)
 class Labelled:
     batches: Sequence[Batch]
-    targets: Tensor  # (rows,) class numbers
+    targets: Tensor  # (rows,) class numbers, or standardised amounts
     weights: Tensor  # (rows,) with mean 1
     smoothing: float
 
     def loss(self, logits: Tensor, batch: Batch) -> Tensor:
         """This batch's part of the mean loss over all rows."""
-        losses = cross_entropy(logits, self.targets[batch.rows], reduction="none", label_smoothing=self.smoothing)
+        targets = self.targets[batch.rows]
+        if targets.is_floating_point():
+            losses = smooth_l1_loss(logits[:, 0], targets, reduction="none", beta=0.5)
+        else:
+            losses = cross_entropy(logits, targets, reduction="none", label_smoothing=self.smoothing)
         return (losses * self.weights[batch.rows]).sum() / len(self.targets)
 
 
@@ -50,43 +69,50 @@ def fit(
     *,
     init: Model | None = None,
     checkpoint: Path | None = None,
+    on_epoch: Callable[[int, float], None] = lambda epoch, validation_loss: None,
 ) -> Model:
-    classes = samples.classes()
+    outputs = Outputs.of(samples)
     if init:
         settings = replace(settings, architecture=classifier_of(init).shape)
     train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(settings.seed)
-        network = starting_network(train, classes, settings, init).to(device)
+        network = starting_network(train, outputs.classes, settings, init).to(device)
         run = _identify(samples, settings, network)
-        training = plan_training(train, classes, network, settings)
-        validation = _labelled(held, classes, list(make_batches(held, network)), settings) if len(held) else training
+        training = plan_training(train, outputs, network, settings)
+        validation = _labelled(held, outputs, list(make_batches(held, network)), settings) if len(held) else training
         state = start_run(network, training, settings)
         if checkpoint:
             state.resume(checkpoint, run)
         save = partial(state.save, checkpoint, run) if checkpoint else lambda: None
-        _train_until_no_gain(state, training, validation, settings, save)
+        _train_until_no_gain(state, training, validation, settings, save, on_epoch)
         if len(held) and settings.final_epochs and not marked_for_validation(samples):
             del training, validation  # their plans are most of the memory
-            _train_on_every_row(state, plan_training(samples, classes, network, settings), settings, save)
+            _train_on_every_row(state, plan_training(samples, outputs, network, settings), settings, save)
     network.load_state_dict(state.best)
     return _model(network.cpu().eval(), samples, settings, state, len(held))
 
 
 def _train_until_no_gain(
-    state: RunState, training: Labelled, validation: Labelled, settings: Settings, save: Callable[[], None]
+    state: RunState,
+    training: Labelled,
+    validation: Labelled,
+    settings: Settings,
+    save: Callable[[], None],
+    on_epoch: Callable[[int, float], None],
 ) -> None:
     with progress("training", settings.epochs - len(state.history)) as advance:
         while not state.final_epochs and not _finished(state.history, settings):
             train_epoch(state, training, settings)
-            loss, accuracy = _score(state.averaged, validation)
-            if not math.isfinite(loss):
-                raise PoemError("training diverged: the loss is no longer a number")
-            state.history.append({"loss": loss, "accuracy": accuracy})
+            figures = _score(state.averaged, validation)
+            if not math.isfinite(figures["loss"]):
+                raise Diverged("training diverged: the loss is no longer a number")
+            state.history.append(figures)
             if _best_epoch(state.history) == len(state.history):
                 state.best = copy.deepcopy(state.averaged.state_dict())
             save()
-            advance(f"validation loss {loss:.3f}, accuracy {accuracy:.1%}")
+            on_epoch(len(state.history), figures["loss"])
+            advance("validation " + ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))
 
 
 def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, save: Callable[[], None]) -> None:
@@ -128,16 +154,19 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
     return network
 
 
-def plan_training(train: Samples, classes: Sequence[str], network: Network, settings: Settings) -> Labelled:
+def plan_training(train: Samples, outputs: Outputs, network: Network, settings: Settings) -> Labelled:
     """Batches are planned once. Each epoch takes them in another order."""
     graph_count = len({row.key for row in train.rows})
     most_graphs = min(settings.batch_graphs, math.ceil(graph_count / _FEWEST_BATCHES))
     batches = make_batches(train, network, settings.batch_nodes, most_graphs, np.random.default_rng(settings.seed))
-    return _labelled(train, classes, list(batches), settings)
+    return _labelled(train, outputs, list(batches), settings)
 
 
-def _labelled(samples: Samples, classes: Sequence[str], batches: Sequence[Batch], settings: Settings) -> Labelled:
-    number = {label: index for index, label in enumerate(classes)}
+def _labelled(samples: Samples, outputs: Outputs, batches: Sequence[Batch], settings: Settings) -> Labelled:
+    if outputs.scale:
+        amounts = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float().to(batches[0].rows.device)
+        return Labelled(batches, amounts, torch.ones_like(amounts), 0)
+    number = {label: index for index, label in enumerate(outputs.classes)}
     targets = torch.tensor([number[label] for label in samples.labels], device=batches[0].rows.device)
     weights = 1 / targets.bincount()[targets] if settings.balance_classes else torch.ones_like(targets).float()
     return Labelled(batches, targets, weights / weights.mean(), settings.label_smoothing)
@@ -170,14 +199,13 @@ def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None
 
 
 @torch.no_grad()
-def _score(network: Network, data: Labelled) -> tuple[float, float]:
-    """The loss and the accuracy."""
+def _score(network: Network, data: Labelled) -> dict[str, float]:
     loss = right = 0.0
     for batch in data.batches:
         logits = batch.logits(network)
         loss += data.loss(logits, batch).item()
         right += (logits.argmax(1) == data.targets[batch.rows]).sum().item()
-    return loss, right / len(data.targets)
+    return {"loss": loss} if data.targets.is_floating_point() else {"loss": loss, "accuracy": right / len(data.targets)}
 
 
 def _best_epoch(history: Sequence[dict[str, float]]) -> int:
@@ -188,7 +216,7 @@ def _finished(history: Sequence[dict[str, float]], settings: Settings) -> bool:
     return bool(history) and (
         len(history) >= settings.epochs
         or len(history) - _best_epoch(history) >= settings.patience
-        or (settings.good_enough is not None and history[-1]["accuracy"] >= settings.good_enough)
+        or (settings.good_enough is not None and history[-1].get("accuracy", 0) >= settings.good_enough)
     )
 
 
@@ -223,4 +251,5 @@ def _model(network: Network, samples: Samples, settings: Settings, state: RunSta
         routes=tuple(routes),
         front_end=FRONT_END_VERSION,
         training=record,
+        scale=Outputs.of(samples).scale,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from poem.report.tables import Line, printable, quoted
+from poem.report.tables import Line, prediction_cells, printable, quoted
 from poem.syntax.source import Source
 
 _RESULT = ("prediction", "probabilities", "evidence")
@@ -17,7 +17,7 @@ def _explanation(line: Line) -> Iterator[str]:
     origin = ", ".join(
         f"{value}" if name == "path" else f"{name} {value}" for name, value in line.items() if name not in _RESULT
     )
-    yield printable(f"{origin}: {line['prediction']}, probability {line['probabilities'][line['prediction']]:.3f}")
+    yield printable(f"{origin}: {', probability '.join(prediction_cells(line).values())}")
     text = _lines_of(line["path"]) if "path" in line and "row" not in line else []
     if not line["evidence"]:
         yield "  no single line speaks for it"

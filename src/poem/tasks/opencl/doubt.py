@@ -16,8 +16,10 @@ from poem.synth.kernels.program import KernelProgram
 def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
     """By the mean, over a kernel's launches, of the lead that the model's first choice has over its second."""
     refuse_loop_model(model)
-    if "opencl" not in model.languages or not set(model.aux_names) <= {"n", *AUX_NAMES}:
-        raise PoemError(f"the model must be of OpenCL, with no auxiliary inputs but {', '.join(AUX_NAMES)}")
+    if model.scale or "opencl" not in model.languages or not set(model.aux_names) <= {"n", *AUX_NAMES}:
+        raise PoemError(
+            f"the model must predict classes of OpenCL kernels, with no auxiliary inputs but {', '.join(AUX_NAMES)}"
+        )
     if not programs:
         return []
     rows: list[dict[str, Any]] = [

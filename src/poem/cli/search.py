@@ -1,0 +1,61 @@
+"""`poem search`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+import poem
+from poem.cli import options
+from poem.cli.output import check_output, tell, write_lines
+from poem.errors import PoemError
+from poem.report.tables import trial_table
+
+
+def search(
+    context: Context,
+    tables: options.Tables,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Trained with the best settings.")],
+    trials: Annotated[int, Option(metavar="N", help="How many settings to try.")] = 20,
+    code: options.Code = None,
+    label: options.Label = "label",
+    regression: options.Regression = False,
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    split_column: Annotated[
+        str | None, Option(metavar="COL", help="Your own train, validation and test. Test rows are left out.")
+    ] = None,
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    form: options.TableOrJson = "table",
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Find the rounds, width, learning rate and batch size that suit a table. The same command resumes."""
+    if str(output) == "-":
+        raise PoemError("a model is written to a file, not to stdout")
+    check_output(output, tables)
+    lines = poem.search(
+        tables,
+        output,
+        trials=trials,
+        code=code,
+        label=label,
+        regression=regression,
+        aux=",".join(aux or ()),
+        group=group,
+        split_column=split_column,
+        language=language,
+        ir=ir,
+        flags=context.obj,
+        preset=preset,
+        epochs=epochs,
+        seed=seed,
+        device=device,
+        jobs=jobs,
+    )
+    write_lines(lines, form, trial_table)
+    tell(f"wrote {output} with the settings of trial {lines[0]['trial']}; `--preset {output}` uses them again")

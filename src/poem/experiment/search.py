@@ -1,0 +1,90 @@
+"""Searching for the network's settings with Optuna, on validation rows alone."""
+
+import hashlib
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import optuna
+import torch
+from optuna.trial import TrialState
+
+from poem.data.samples import Samples
+from poem.data.splits import hold_out
+from poem.errors import PoemError
+from poem.learn.settings import Settings
+from poem.learn.training import Diverged, fit
+from poem.progress import progress
+from poem.version import __version__
+
+_FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
+
+
+def chosen_settings(usual: Settings, values: dict[str, Any]) -> Settings:
+    shape = replace(usual.architecture, rounds=values["rounds"], width=values["width"])
+    return replace(
+        usual, architecture=shape, learning_rate=values["learning_rate"], batch_graphs=values["batch_graphs"]
+    )
+
+
+def run_trials(
+    samples: Samples, usual: Settings, count: int, device: torch.device, store: Path | None
+) -> list[dict[str, Any]]:
+    """The best first. The first trial is `usual`, so the best is never worse on the validation rows."""
+    if not hold_out(samples, usual.validation_share, usual.seed)[1]:
+        raise PoemError("there are too few rows or groups to hold some out for validation")
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = _open_study(store, hashlib.sha256(repr((__version__, samples.digest(), usual)).encode()).hexdigest())
+    done = len(study.get_trials(states=_FINISHED))
+    with progress("trials", max(0, count - done)) as advance:
+        for number in range(done, count):
+            study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, seed=(usual.seed + number) % 2**32)
+            if number == 0:
+                study.enqueue_trial(_values_of(usual))
+            study.optimize(lambda trial: _loss(trial, samples, usual, device), n_trials=1)
+            advance("")
+    lines = [
+        {
+            "trial": number,
+            **trial.params,
+            "epochs": len(trial.intermediate_values),
+            "pruned": trial.state == TrialState.PRUNED,
+            "validation_loss": min(trial.intermediate_values.values(), default=None),
+        }
+        for number, trial in enumerate(study.get_trials(states=_FINISHED), 1)
+    ]
+    return sorted(lines, key=lambda line: (line["pruned"], line["validation_loss"] or math.inf))
+
+
+def _open_study(store: Path | None, name: str) -> optuna.Study:
+    """Other data or settings have another name, and so start anew."""
+    storage = store and f"sqlite:///file:{quote(quote(str(store.absolute())))}?uri=true"
+    pruner = optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=8)
+    return optuna.create_study(study_name=name, storage=storage, pruner=pruner, load_if_exists=True)
+
+
+def _values_of(settings: Settings) -> dict[str, Any]:
+    sizes = {"rounds": settings.architecture.rounds, "width": settings.architecture.width}
+    return sizes | {"learning_rate": settings.learning_rate, "batch_graphs": settings.batch_graphs}
+
+
+def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: torch.device) -> float:
+    values = {
+        "rounds": trial.suggest_int("rounds", 1, 8),
+        "width": trial.suggest_int("width", 16, 128, log=True),
+        "learning_rate": trial.suggest_float("learning_rate", 2e-4, 1e-2, log=True),
+        "batch_graphs": trial.suggest_int("batch_graphs", 8, 128, log=True),
+    }
+
+    def report(epoch: int, loss: float) -> None:
+        trial.report(loss, epoch)
+        if trial.should_prune():
+            raise optuna.TrialPruned
+
+    try:
+        model = fit(samples, replace(chosen_settings(usual, values), final_epochs=0), device, on_epoch=report)
+    except Diverged:
+        raise optuna.TrialPruned from None
+    return float(model.training["validation"]["loss"])

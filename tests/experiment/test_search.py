@@ -1,0 +1,56 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import poem
+from poem.experiment import search
+from poem.synth.demo import demo_rows
+
+QUICK = {"ir": "source", "epochs": 2, "device": "cpu"}
+
+
+def test_the_best_trial_becomes_a_model_and_a_preset(cli):
+    Path("t.jsonl").write_text("".join(json.dumps(row) + "\n" for row in demo_rows(30)))
+    lines = cli(
+        "search", "t.jsonl", "-o", "m.poem", "--trials", "3", "--epochs", "2", "--ir", "source", "--format", "json"
+    ).lines
+    losses = [line["validation_loss"] for line in lines]
+    assert losses == sorted(losses) and len(set(losses)) == 3
+    assert [(line["rounds"], line["width"]) for line in lines if line["trial"] == 1] == [(3, 32)]
+    again = poem.train("t.jsonl", preset="m.poem", **QUICK)
+    for card in (poem.info("m.poem"), poem.info(again)):
+        assert card["architecture"]["width"] == lines[0]["width"]
+        assert card["training"]["settings"]["learning_rate"] == lines[0]["learning_rate"]
+    assert not Path("m.poem.trials").exists()
+    assert cli("train", "t.jsonl", "-o", "n.poem", "--preset", "best").is_refusal("unknown preset")
+
+
+def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkeypatch):
+    rows = [row | {"id": index, "part": "test" if index < 9 else "train"} for index, row in enumerate(demo_rows(39))]
+    options, seen, fit = QUICK | {"trials": 3, "split_column": "part"}, [], search.fit
+    unbroken = poem.search(rows, **options)
+
+    def interrupted(samples, *arguments, **keywords):
+        seen.append({row.origin["id"] for row in samples.rows})
+        if len(seen) == 3:
+            raise KeyboardInterrupt
+        return fit(samples, *arguments, **keywords)
+
+    monkeypatch.setattr(search, "fit", interrupted)
+    output = tmp_path / "50% ?#é" / "m.poem"
+    with pytest.raises(KeyboardInterrupt):
+        poem.search(rows, output, **options)
+    assert poem.search(rows, output, **options) == unbroken
+    assert seen == [set(range(9, 39))] * 4
+
+
+def test_a_trial_that_falls_behind_is_pruned():
+    lines = poem.search(demo_rows(24), trials=7, **QUICK | {"epochs": 12})
+    pruned = [line for line in lines if line["pruned"]]
+    assert pruned and min(line["epochs"] for line in pruned) < 12 and not lines[0]["pruned"]
+
+
+def test_it_needs_validation_rows():
+    with pytest.raises(poem.PoemError, match="too few rows"):
+        poem.search(demo_rows(3), **QUICK)
