@@ -129,6 +129,7 @@ def test_a_prediction_does_not_depend_on_its_neighbours(trained):
 
 def test_format_1_opens_and_predicts_as_it_did():
     expected = json.loads((FIXTURES / "v1.poem.json").read_text())
+    expected["info"]["architecture"]["variant"] = "poem"
     assert poem.info(FIXTURES / "v1.poem") == expected["info"] | {"format": model_file.FORMAT_VERSION}
     lines = poem.predict(FIXTURES / "v1.poem", expected["rows"])
     assert [line["probabilities"] for line in lines] == [

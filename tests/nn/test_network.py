@@ -9,7 +9,7 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
-from poem.nn.network import Architecture, Network
+from poem.nn.network import VARIANTS, Architecture, Network
 from poem.nn.scaling import AuxScaler, RangeScaler
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
 
@@ -45,6 +45,18 @@ def test_shared_and_plain_passes_give_equal_outputs_and_gradients(device, random
     gradients = [torch.autograd.grad((output * weights).sum(), parameters) for output in (shared, plain)]
     torch.testing.assert_close(*gradients)
     assert gradients[0][0].abs().sum() > 0
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_variant_shares_states_exactly_and_sees_only_its_own_relations(variant):
+    graph = poem.build_graph(CFunction(Random(3)).text + "int g(int a) { if (a) a = a + 1; return a; }", ir="source")
+    network = random_network([graph], replace(SMALL, variant=variant))
+    whole = network.embed(network.plan([graph]))
+    torch.testing.assert_close(whole, network.embed_plain(network.batch([graph])), atol=1e-5, rtol=1e-5)
+    for name in poem.RELATIONS:
+        turned = replace(graph, edges={**graph.edges, name: graph.edges[name][:, ::-1]})
+        is_seen = any(name in view for view in VARIANTS[variant])
+        assert torch.allclose(network.embed(network.plan([turned])), whole, atol=1e-9, rtol=0) != is_seen, name
 
 
 def test_the_plain_layer_is_equation_1():

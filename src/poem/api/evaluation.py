@@ -9,6 +9,7 @@ import torch
 
 from poem.api.inputs import Inputs, labelled_samples, names_in
 from poem.api.models import settings_of
+from poem.baselines.catalogue import choose_methods, on_request
 from poem.baselines.controls import Majority, TokenGrams, Trees
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
@@ -59,7 +60,8 @@ def evaluate(
         split: `random`, `grouped` (by `group`, or else by identical code) or `leave-one-group-out`.
             By default `grouped` if there is a `group`, and else `random`.
         split_column: a column of train, validation and test, or of fold names, in place of `split`.
-        methods: some of `poem`, `majority`, `tokens` and, with `aux`, `no-code`. By default all.
+        methods: some of `poem`, `majority`, `tokens` and, with `aux`, `no-code`, which are the default; or
+            rivals and variants such as `deeptune` and `rgcn`. See docs/methods.md.
         out: a folder for `evaluate.json`. With it, an interrupted run resumes at its unfinished folds.
     """
     start, where = time.perf_counter(), choose_device(device)
@@ -67,13 +69,11 @@ def evaluate(
         raise PoemError("give a split or a split column, not both")
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
-    known: dict[str, Method] = {"poem": Poem(settings_of(preset, epochs, seed), where)}
-    known |= {"majority": Majority(), "tokens": TokenGrams()}
+    network = Poem(settings_of(preset, epochs, seed), where)
+    usual: dict[str, Method] = {"poem": network, "majority": Majority(), "tokens": TokenGrams()}
     if names_in(aux):
-        known["no-code"] = Trees()
-    for name in names_in(methods):
-        check_choice("method", name, known)
-    chosen = {name: known[name] for name in names_in(methods) or known}
+        usual["no-code"] = Trees()
+    chosen = choose_methods(names_in(methods), usual, on_request(network, epochs))
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 
     columns = Columns(code, label, names_in(aux), group, split_column, id, regression=regression)
@@ -120,7 +120,7 @@ def reproduce(
             `coarsening` also reads the folder `devmap` beside it.
             For `vectorization`, a file from `poem measure loops`; by default the included one.
         split: for `devmap`, `random` (the default), `kernel` or `suite`. `vulnerability` has `grouped` alone.
-        datasets: for `vulnerability`, some of `juliet-c`, `real-java` and so on. By default all that `data` holds.
+        datasets: for `devmap`, `amd` or `nvidia`; for `vulnerability`, `juliet-c`, `real-java` and so on. By default all.
         epochs: for `coarsening`, the most of pre-training.
         steps: for `vulnerability`, in place of `epochs`.
     """
@@ -132,8 +132,10 @@ def reproduce(
         check_choice("split", split or study.SPLIT, (study.SPLIT,))
         check_run("steps", steps, seed)
         return study.reproduce(folder, Path(out), names, names_in(datasets), steps, seed, where, jobs)
-    if datasets or steps is not None:
-        raise PoemError("data sets and steps are chosen for vulnerability alone")
+    if steps is not None:
+        raise PoemError("steps are chosen for vulnerability alone")
+    if datasets and task != "devmap":
+        raise PoemError("data sets are chosen for devmap and vulnerability alone")
     if task == "vectorization":
         check_choice("preset", preset, ("default",))
         check_choice("split", split or loop_study.SPLIT, (loop_study.SPLIT,))
@@ -147,7 +149,10 @@ def reproduce(
         pretraining = settings_of(preset, epochs, seed)
         return coarsening.Study(folder, Path(out), pretraining, where, _processes(jobs, where)).run(names)
     network = Poem(settings_of(preset, epochs, seed), where)
-    return devmap.reproduce(folder, Path(out), network, names, split or "random", seed, _processes(jobs, where))
+    chosen = choose_methods(names, {"poem": network, **devmap.CONTROLS}, on_request(network, epochs))
+    return devmap.reproduce(
+        folder, Path(out), chosen, names_in(datasets), split or "random", seed, _processes(jobs, where)
+    )
 
 
 def _processes(jobs: int | None, device: torch.device) -> int:

@@ -31,7 +31,7 @@ def evaluate(
         str | None, Option(metavar="COL", help="Your own split: train, validation and test, or fold names.")
     ] = None,
     folds: Annotated[int, Option(metavar="N", help="For random and grouped.")] = 10,
-    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, majority, tokens, no-code.")] = "",
+    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, majority, tokens, no-code, or rivals.")] = "",
     language: options.Language = None,
     ir: options.Route = "auto",
     preset: options.Preset = "default",
@@ -76,11 +76,11 @@ def reproduce(
         Path | None,
         Option(metavar="DIR", help="The published files, or measured loops. [default: data/TASK, or the included]"),
     ] = None,
-    methods: Annotated[str, Option(metavar="M,M", help="poem, or some of the task's controls. [default: all]")] = "",
+    methods: Annotated[str, Option(metavar="M,M", help="poem, controls or rivals. [default: no rivals]")] = "",
     split: Annotated[
         str | None, Option(metavar="random|kernel|suite", help="How devmap's rows are divided. [default: random]")
     ] = None,
-    datasets: Annotated[str, Option(metavar="D,D", help="For vulnerability: juliet-c, real-java and so on.")] = "",
+    datasets: Annotated[str, Option(metavar="D,D", help="Such as amd or juliet-c. [default: all]")] = "",
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,

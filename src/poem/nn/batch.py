@@ -14,12 +14,13 @@ from poem.nn.sparse import Sparse
 from poem.nn.vocabulary import Vocabulary
 
 Indexes = NDArray[np.int64]
+Views = Sequence[Sequence[str]]  # the relations of each
+TWO_VIEWS = (AST_RELATIONS, IR_RELATIONS)
 _OPERAND_CHANNELS = 3
 
 
-def channel_counts(self_loops: bool) -> tuple[int, int]:
-    """For the AST view and the IR view."""
-    return 2 * len(AST_RELATIONS) + self_loops, 2 * (len(IR_RELATIONS) + _OPERAND_CHANNELS - 1) + self_loops
+def channel_counts(self_loops: bool, views: Views = TWO_VIEWS) -> list[int]:
+    return [2 * (len(names) + ("DataFlow" in names) * (_OPERAND_CHANNELS - 1)) + self_loops for names in views]
 
 
 @dataclass(frozen=True)
@@ -30,20 +31,29 @@ class ViewBatch:
     graph_count: int
     channels: Sequence[tuple[Indexes, Indexes]]  # each channel's senders and receivers
 
+    def shares(self) -> list[NDArray[np.float32]]:
+        """For each channel's edges, the weights that make a receiver's sum a mean."""
+        return [(1 / np.bincount(receivers)[receivers]).astype(np.float32) for _, receivers in self.channels]
 
-def make_batch(graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool) -> list[ViewBatch]:
-    return [_view(graphs, vocabulary, self_loops, is_ast) for is_ast in (True, False)]
+
+def make_batch(
+    graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, views: Views = TWO_VIEWS
+) -> list[ViewBatch]:
+    return [_view(graphs, vocabulary, self_loops, relations) for relations in views]
 
 
-def _view(graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, is_ast: bool) -> ViewBatch:
+def _view(
+    graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, relations: Sequence[str]
+) -> ViewBatch:
+    has_ast, has_ir = (any(name in view for name in relations) for view in TWO_VIEWS)
     words: dict[str, int] = {}
     word_ids, edges, size = [], [], 0
     for graph in graphs:
-        first, last = (0, graph.ast_size) if is_ast else (graph.ast_size, len(graph))
+        first, last = 0 if has_ast else graph.ast_size, len(graph) if has_ir else graph.ast_size
         used, local_ids = np.unique(graph.word_ids[first:last], return_inverse=True)
         shared_ids = [words.setdefault(graph.words[index], len(words)) for index in used.tolist()]
         word_ids.append(np.array(shared_ids, np.int64)[local_ids])
-        edges.append([pairs.astype(np.int64) + (size - first) for pairs in _typed_edges(graph, is_ast)])
+        edges.append([pairs.astype(np.int64) + (size - first) for pairs in _typed_edges(graph, relations)])
         size += last - first
     channels = []
     for parts in zip(*edges, strict=True):
@@ -55,8 +65,8 @@ def _view(graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bo
     return ViewBatch(vocabulary.lookup(list(words)), np.concatenate(word_ids), graph_ids, len(graphs), channels)
 
 
-def _typed_edges(graph: ProgramGraph, is_ast: bool) -> Iterator[NDArray[np.int32]]:
-    for name in AST_RELATIONS if is_ast else IR_RELATIONS:
+def _typed_edges(graph: ProgramGraph, relations: Sequence[str]) -> Iterator[NDArray[np.int32]]:
+    for name in relations:
         if name == "DataFlow":
             positions = np.minimum(graph.operand_positions, _OPERAND_CHANNELS - 1)
             yield from (graph.edges[name][positions == position] for position in range(_OPERAND_CHANNELS))

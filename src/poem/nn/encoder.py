@@ -37,13 +37,31 @@ class Layer(nn.Module):
         return updated
 
 
+class RelationalLayer(Layer):
+    """RGCN (Schlichtkrull et al., 2018): h'(v) = ReLU(sum over channels c of the mean of W_c h(u))."""
+
+    def __init__(self, channels: int, width: int, depth: int) -> None:
+        nn.Module.__init__(self)
+        self.messages = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(channels))
+        self.aggregate = nn.Sequential(nn.ReLU())
+
+    def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
+        received = torch.zeros_like(states)
+        for linear, ends, shares in zip(self.messages, view.channels, view.shares(), strict=True):
+            senders, receivers, weights = (torch.from_numpy(one).to(states.device) for one in (*ends, shares))
+            received = received.index_add(0, receivers, linear(states[senders]) * weights[:, None])
+        return received.relu()
+
+
 class Encoder(nn.Module):
     """Gives (graphs, (rounds + 1) * width): the sum of each graph's states, before and after every round."""
 
-    def __init__(self, channels: int, vector_size: int, width: int, rounds: int, depth: int) -> None:
+    def __init__(
+        self, channels: int, vector_size: int, width: int, rounds: int, depth: int, layer: type[Layer] = Layer
+    ) -> None:
         super().__init__()
         self.project = nn.Identity() if vector_size == width else nn.Linear(vector_size, width)
-        self.layers = nn.ModuleList(Layer(channels, width, depth) for _ in range(rounds))
+        self.layers = nn.ModuleList(layer(channels, width, depth) for _ in range(rounds))
 
     def forward(self, vectors: Tensor, plan: Plan) -> Tensor:
         states = self.project(plan.lookup @ vectors)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from poem.graph.program import ProgramGraph
+from poem.graph.program import IR_RELATIONS, ProgramGraph
 from poem.nn.batch import channel_counts, make_batch
 from poem.nn.encoder import Layer
 from poem.nn.sharing import Plan, make_plan
@@ -81,7 +81,11 @@ class LoopNetwork(nn.Module):
         self.heads = nn.ModuleList(_Head(shape) for _ in range(shape.readers + 1))
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
-        return [make_plan(make_batch(graphs, self.vocabulary, True)[1], self.shape.rounds).to(self.vectors.device)]
+        return [
+            make_plan(make_batch(graphs, self.vocabulary, True, [IR_RELATIONS])[0], self.shape.rounds).to(
+                self.vectors.device
+            )
+        ]
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, readers * widths * costs)"""

@@ -6,12 +6,22 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from poem.graph.program import ProgramGraph
-from poem.nn.batch import ViewBatch, channel_counts, make_batch
-from poem.nn.encoder import Encoder
+from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
+from poem.nn.batch import TWO_VIEWS, ViewBatch, Views, channel_counts, make_batch
+from poem.nn.encoder import Encoder, Layer, RelationalLayer
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
 from poem.nn.vocabulary import Vocabulary
+
+# Those of the paper's Figure 10, each with the views that get an encoder.
+VARIANTS: dict[str, Views] = {
+    "poem": TWO_VIEWS,
+    "rgcn": [RELATIONS],
+    "vanilla-ast": [["ASTChild"]],
+    "ast-only": [AST_RELATIONS],
+    "ir-only": [IR_RELATIONS],
+    "concat": [[name] for name in RELATIONS],
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,7 @@ class Architecture:
     aux_bins: int = 64
     head_width: int = 128
     dropout: float = 0.1  # in the head alone: on node states it would end the sharing
+    variant: str = "poem"
 
 
 class Network(nn.Module):
@@ -34,9 +45,10 @@ class Network(nn.Module):
         self.shape = shape
         self.vocabulary = vocabulary
         self.vectors = nn.Parameter(torch.zeros(len(vocabulary), shape.vector_size))
+        layer = RelationalLayer if shape.variant == "rgcn" else Layer
         self.encoders = nn.ModuleList(
-            Encoder(channels, shape.vector_size, shape.width, shape.rounds, shape.mlp_depth)
-            for channels in channel_counts(shape.self_loops)
+            Encoder(channels, shape.vector_size, shape.width, shape.rounds, shape.mlp_depth, layer)
+            for channels in channel_counts(shape.self_loops, VARIANTS[shape.variant])
         )
         sum_count = len(self.encoders) * (shape.rounds + 1) * shape.width
         self.sum_scaler = SumScaler(sum_count) if shape.scale_sums else nn.Identity()
@@ -53,10 +65,11 @@ class Network(nn.Module):
         )
 
     def batch(self, graphs: Sequence[ProgramGraph]) -> list[ViewBatch]:
-        return make_batch(graphs, self.vocabulary, self.shape.self_loops)
+        return make_batch(graphs, self.vocabulary, self.shape.self_loops, VARIANTS[self.shape.variant])
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
-        return [make_plan(view, self.shape.rounds).to(self.vectors.device) for view in self.batch(graphs)]
+        means = self.shape.variant == "rgcn"
+        return [make_plan(view, self.shape.rounds, means=means).to(self.vectors.device) for view in self.batch(graphs)]
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, embedding_size)"""

@@ -36,7 +36,9 @@ class Plan:
         return Plan(self.lookup.to(device), rounds, members, self.classes, self.graph_ids)
 
 
-def make_plan(view: ViewBatch, round_count: int) -> Plan:
+def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan:
+    """With `means`, a node gets the mean of each channel's messages in place of their sum."""
+    weights = np.concatenate(view.shares()) if means else None
     channel_count, size = len(view.channels), len(view.word_ids)
     sources, targets = (np.concatenate(ends) for ends in zip(*view.channels, strict=True))
     channels = np.repeat(np.arange(channel_count), [len(senders) for senders, _ in view.channels])
@@ -61,7 +63,12 @@ def make_plan(view: ViewBatch, round_count: int) -> Plan:
             Round(
                 Sparse.of(np.arange(len(sent)), sent % max(count, 1), (len(sent), count)),
                 is_sent.reshape(channel_count, count).sum(1).tolist(),
-                Sparse.of(next_classes[targets[kept]], place[messages[kept]], (len(examples), len(sent))),
+                Sparse.of(
+                    next_classes[targets[kept]],
+                    place[messages[kept]],
+                    (len(examples), len(sent)),
+                    1 if weights is None else weights[kept],
+                ),
             )
         )
         classes, count = next_classes, len(examples)

@@ -1,7 +1,7 @@
 """Device mapping: does an OpenCL kernel run faster on the CPU or on the GPU?"""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,18 +30,17 @@ PUBLISHED_SEED = 204  # it fixes the folds, whatever seed the methods get
 _FOLDS = 10
 _STATIC_COUNTS = ("comp", "rational", "mem", "localmem", "coalesced", "atomic")
 _COLUMNS = Columns(code="src", label="oracle", aux=("transfer", "wgsize"), features=_STATIC_COUNTS)
-_CONTROLS: dict[str, Method] = {"no-code": Trees(), "static-counts": Trees(_STATIC_COUNTS), "grewe": Grewe()}
+CONTROLS: dict[str, Method] = {"no-code": Trees(), "static-counts": Trees(_STATIC_COUNTS), "grewe": Grewe()}
 
 
 def reproduce(
-    data: Path, out: Path, poem: Method, names: Sequence[str] | None, split: str, seed: int, jobs: int
+    data: Path, out: Path, methods: Mapping[str, Method], platforms: Sequence[str], split: str, seed: int, jobs: int
 ) -> list[dict[str, Any]]:
-    start, known = time.perf_counter(), {"poem": poem, **_CONTROLS}
+    start = time.perf_counter()
     check_choice("split", split, SPLITS)
-    for name in names or ():
-        check_choice("method", name, known)
-    methods = {name: known[name] for name in names or known}
-    loaded = {platform: load(data, platform) for platform in PLATFORMS}
+    for platform in platforms:
+        check_choice("data set", platform, PLATFORMS)
+    loaded = {platform: load(data, platform) for platform in platforms or PLATFORMS}
     result_file, store = prepare_output(out / f"devmap-{split}.json"), FoldStore(out / "unfinished")
     lines, records = [], {}
     for platform, (samples, table) in loaded.items():

@@ -1,0 +1,60 @@
+"""Code as a sequence of words, and LSTMs over such sequences."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+MOST_WORDS = 1024  # of a longer sequence, the start is kept
+Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
+
+
+class Words(nn.Module):
+    """A vector for each word that two sequences have, and number 0 for all others."""
+
+    def __init__(self, sequences: Sequence[Sequence[str]], size: int) -> None:
+        super().__init__()
+        counts = Counter(word for sequence in sequences for word in dict.fromkeys(sequence[:MOST_WORDS]))
+        self.numbers = {word: number for number, word in enumerate((w for w, n in counts.items() if n > 1), 1)}
+        self.vectors = nn.Embedding(len(self.numbers) + 1, size)
+
+    def pretrained(self, contexts: Sequence[Sequence[str]], seed: int, *, skip_gram: bool = False) -> "Words":
+        """With word2vec's vectors, which then stay fixed."""
+        from gensim.models import Word2Vec
+
+        size = self.vectors.embedding_dim
+        learned = Word2Vec(contexts, vector_size=size, min_count=1, sg=int(skip_gram), workers=1, seed=seed).wv
+        table = np.array([np.zeros(size), *(learned[w] if w in learned else np.zeros(size) for w in self.numbers)])
+        table = (table - table.mean(0)) / (table.std() + 1e-9)
+        self.vectors = nn.Embedding.from_pretrained(torch.from_numpy(table).float())
+        return self
+
+    def padded(self, sequences: Sequence[Sequence[str]]) -> Padded:
+        numbers = [torch.tensor([self.numbers.get(word, 0) for word in one[:MOST_WORDS]] or [0]) for one in sequences]
+        return pad_sequence(numbers, batch_first=True), torch.tensor([len(one) for one in numbers])
+
+
+def last_states(states: Tensor, lengths: Tensor) -> Tensor:
+    return states[torch.arange(len(states)), lengths - 1]
+
+
+def highest_states(states: Tensor, lengths: Tensor) -> Tensor:
+    is_padding = torch.arange(states.shape[1]) >= lengths[:, None]
+    return states.masked_fill(is_padding[:, :, None], -torch.inf).amax(1)
+
+
+class BothWays(nn.Module):
+    """A bidirectional LSTM that padding does not affect. torch's packed sequences are far slower on a CPU."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.forwards, self.backwards = (nn.LSTM(inputs, width, batch_first=True) for _ in range(2))
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """(sequences, longest, inputs) to (sequences, longest, 2 * width)."""
+        places = (lengths[:, None] - 1 - torch.arange(vectors.shape[1])) % vectors.shape[1]
+        mirrored = torch.arange(len(vectors))[:, None], places
+        return torch.cat([self.forwards(vectors)[0], self.backwards(vectors[mirrored])[0][mirrored]], 2)
