@@ -19,7 +19,8 @@ from poem.baselines.network import Poem
 from poem.data.loading import Columns
 from poem.data.splits import Fold
 from poem.errors import raise_error
-from poem.experiment.cross_validation import FoldStore, cross_validate
+from poem.experiment.cross_validation import cross_validate
+from poem.experiment.resuming import FoldStore
 from poem.experiment.scores import mean_interval
 from poem.extract.pool import core_count
 from poem.learn.settings import Settings
@@ -61,7 +62,9 @@ def main():
     tables = {name: table for name in ("generated", "real") if (table := getattr(arguments, name))}
     devices = read_measurements(Path(f"{arguments.generated}.times.gz")).conditions.devices
     rows = [row | {"set": name} for name, path in tables.items() for row in csv.DictReader(path.open(newline=""))]
-    samples = labelled_samples(rows, Columns(aux=AUX_NAMES, group="family"), "opencl", "auto", (), None, raise_error)
+    samples = labelled_samples(
+        rows, Columns(aux=AUX_NAMES, group="family", weight="lead"), "opencl", "auto", (), None, raise_error
+    )
     times = np.array([[float(row[f"us_{number}_x1"]) for number in range(len(devices))] for row in rows])
     sets, families = (np.array([row[name] for row in rows]) for name in ("set", "family"))
     generated = sets == "generated"

@@ -11,11 +11,12 @@ from poem.version import __version__
 
 if TYPE_CHECKING:
     from poem.api.coarsening import coarsen
-    from poem.api.evaluation import evaluate, reproduce
+    from poem.api.evaluation import evaluate
     from poem.api.graphs import build_graph, build_graphs
     from poem.api.models import embed, explain, info, predict, train
     from poem.api.scanning import scan, train_scanner
     from poem.api.searching import search
+    from poem.api.studies import reproduce
     from poem.api.vectorizing import train_vectorizer, vectorize
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
@@ -62,11 +63,12 @@ __all__ = [
 
 _HOMES = {
     "api.coarsening": ("coarsen",),
-    "api.evaluation": ("evaluate", "reproduce"),
+    "api.evaluation": ("evaluate",),
     "api.graphs": ("build_graph", "build_graphs"),
     "api.models": ("embed", "explain", "info", "predict", "train"),
     "api.scanning": ("scan", "train_scanner"),
     "api.searching": ("search",),
+    "api.studies": ("reproduce",),
     "api.vectorizing": ("train_vectorizer", "vectorize"),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),

@@ -1,10 +1,16 @@
+import numpy as np
 import pytest
 import torch
 
 import poem
+from poem.api.inputs import labelled_samples
+from poem.baselines.catalogue import neural_rival
+from poem.baselines.neurovectorizer import path_contexts
 from poem.baselines.sequences import BothWays, highest_states
+from poem.data.loading import Columns
+from poem.errors import raise_error
 
-RIVALS = ["deeptune", "inst2vec", "gnn-ast", "gnn-cdfg", "lin", "muvuldeepecker"]
+RIVALS = ["deeptune", "inst2vec", "gnn-ast", "gnn-cdfg", "lin", "muvuldeepecker", "neurovectorizer"]
 
 
 def row(number, split):
@@ -28,6 +34,29 @@ def test_variants_and_sweeps_are_methods_too():
     names = ["rgcn", "concat", "rounds-1", "paper"]
     lines = poem.evaluate(ROWS[100:], split_column="part", methods=names, ir="source", epochs=1, jobs=1)
     assert [line["method"] for line in lines] == names
+
+
+@pytest.mark.parametrize("name", ["gnn-ast", "neurovectorizer"])
+def test_a_rival_learns_the_best_of_the_choices_that_were_measured(name):
+    samples = labelled_samples(ROWS[:60], Columns(), "c", "source", (), 1, raise_error)
+    gains = np.array([[[0, 0.5, np.nan]], [[0, -0.5, 0.3]]] * 30)
+    expected = neural_rival(name, epochs=30).fit_gains(samples, gains, 0)(samples)
+    assert np.where(np.isnan(gains), -np.inf, expected).argmax(2).ravel().tolist() == [1, 2] * 30
+
+
+def test_a_path_goes_up_to_the_common_ancestor_and_down_again():
+    contexts = path_contexts(poem.build_graph("void f(void) { x = y + 2; }", ir="source"))
+    assert ("x", "assignment_expression ^ binary_expression", "2") in contexts
+
+
+def test_grewe_and_magni_take_a_table_that_has_their_features():
+    counts = dict.fromkeys(("Comp", "mem", "localmem", "coalesced", "wgsize"), 1)
+    rows = [one | counts | {"transfer": one["size"], "label": one["label"][1]} for one in ROWS]
+    options = {"split_column": "part", "ir": "source", "jobs": 1}
+    assert [line["accuracy"] for line in poem.evaluate(rows, aux="size", methods="grewe,magni", **options)] == [1, 1]
+    for name, words in (("grewe", "no column .comp"), ("magni", "--aux")):
+        with pytest.raises(poem.PoemError, match=words):
+            poem.evaluate(ROWS, methods=name, **options)
 
 
 def test_a_rival_refuses_amounts():

@@ -1,10 +1,9 @@
-import csv
 import json
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
+from support.published import write_devmap
 
 import poem
 from poem.baselines import network
@@ -103,24 +102,7 @@ def test_renamed_copies_across_folds_bring_a_warning():
 
 @pytest.fixture
 def devmap(tmp_path):
-    """Files shaped like the published ones, in which the GPU is four times faster on large transfers."""
-    random, rows = Random(0), []
-    for index in range(60):
-        large = index % 3 > 0
-        rows.append(
-            {
-                "benchmark": f"suite{index % 2}-k{index // 3}",
-                "src": f"__kernel void A(__global int* a) {{ *a = {index // 3}; }}",
-            }
-            | {name: random.randint(1, 9) for name in ("comp", "rational", "mem", "localmem", "coalesced", "atomic")}
-            | {"transfer": 10**9 if large else 10, "wgsize": 64, "oracle": "GPU" if large else "CPU"}
-            | {"runtime_cpu": 4 if large else 1, "runtime_gpu": 1 if large else 8}
-        )
-    for platform in ("amd", "nvidia"):
-        with (tmp_path / f"cgo17-{platform}.csv").open("w", newline="") as stream:
-            writer = csv.DictWriter(stream, rows[0])
-            writer.writeheader()
-            writer.writerows(rows)
+    write_devmap(tmp_path)
     return tmp_path
 
 

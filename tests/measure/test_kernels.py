@@ -1,5 +1,6 @@
 import csv
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def test_the_table_has_the_fastest_device_and_factor_and_a_run_resumes(measure):
     _, device, factor = min((float(large[f"us_{d}_x{f}"]), d, f) for d in (0, 1) for f in (1, 4))
     assert large["label"] == read_measurements(Path("t.csv.times.gz")).conditions.devices[device]
     assert large["factor"] == str(factor)
+    first, second = sorted(min(float(large[f"us_{d}_x{f}"]) for f in (1, 4)) for d in (0, 1))
+    assert float(large["lead"]) == pytest.approx(math.log(second / first), abs=1e-4)
     assert measure(descriptions).is_refusal("was measured on", "factors 1,4")
 
 

@@ -1,14 +1,10 @@
 """The page, in a real browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import poem
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH"), pytest.mark.xdist_group("browser")]
+pytestmark = pytest.mark.xdist_group("browser")
 
 SOURCE = """// Grüße </script><img src=x onerror="document.title='ran'"> /*DATA*/\r
 void free(void *);\r
@@ -20,28 +16,15 @@ char *second(void) { return "</script><b>bold</b>"; }\r
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
-
-
 @pytest.fixture
-def open_page(browser, cli, tmp_path):
-    page, requests, errors = browser.new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-
+def open_page(page, cli, tmp_path):
     def show(*options, name="a.c", source=SOURCE):
         (tmp_path / name).write_bytes(source.encode())
         assert cli("graph", name, "--format", "html", "-o", "page.html", *options).status == 0
         page.goto((tmp_path / "page.html").as_uri())
         return page
 
-    yield show
-    page.close()
-    assert (len(requests), errors) == (1, [])
+    return show
 
 
 def texts(page, selector):

@@ -52,6 +52,8 @@ def labelled_samples(
         loader.add_table(table)
     samples = loader.load(jobs)
     samples.classes()
+    if columns.weight and not samples.is_weighted:
+        raise PoemError(f"{columns.weight} is 0 in every row, so there is nothing to learn")
     if not samples.is_regression and (
         lone := [label for label, count in Counter(samples.labels).items() if count == 1]
     ):

@@ -31,6 +31,7 @@ def train(
     code: str | None = None,
     label: str = "label",
     regression: bool = False,
+    weight: str | None = None,
     aux: str | Sequence[str] = (),
     group: str | None = None,
     id: str | None = None,
@@ -52,6 +53,7 @@ def train(
         output: where to write the model. With it, an interrupted run resumes when it is started again.
         code: the column of source text. By default `code`, or else `path` for file names.
         regression: the label is an amount, such as a time, and not a class.
+        weight: a column of what a wrong answer costs. With it, classes are not balanced.
         aux: columns of numbers to learn from besides the code.
         group: rows with the same value in this column are held out together.
         init: a model whose vocabulary and graph network are the starting point.
@@ -72,7 +74,7 @@ def train(
     ir = start.ir if start and ir == "auto" else ir
     samples = labelled_samples(
         tables,
-        Columns(code, label, names_in(aux), group, id=id, regression=regression),
+        Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight),
         language,
         ir,
         flags,

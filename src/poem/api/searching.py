@@ -25,6 +25,7 @@ def search(
     code: str | None = None,
     label: str = "label",
     regression: bool = False,
+    weight: str | None = None,
     aux: str | Sequence[str] = (),
     group: str | None = None,
     split_column: str | None = None,
@@ -49,7 +50,7 @@ def search(
     if output is not None:
         refuse_to_overwrite(output, tables)
     store = None if output is None else Path(f"{prepare_output(output)}.trials")
-    columns = Columns(code, label, names_in(aux), group, split_column, regression=regression)
+    columns = Columns(code, label, names_in(aux), group, split_column, regression=regression, weight=weight)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     if split_column:
         fold, *others = make_folds(samples, "column", 1, seed)

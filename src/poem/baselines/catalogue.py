@@ -1,48 +1,59 @@
-"""The methods that run only when they are named: POEM's variants and its neural rivals."""
+"""The methods that run only on request: the rivals of the paper's Table II, and the variants of POEM."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any
 
 from poem.baselines.deeptune import DeepTune, Inst2vec
 from poem.baselines.flaw_lstms import Lin, MuVulDeePecker
 from poem.baselines.gated import GatedGraphs
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
+from poem.baselines.neural import Rival, Training
+from poem.baselines.neurovectorizer import NeuroVectorizer
 from poem.errors import check_choice
 from poem.learn.settings import PRESETS
 from poem.nn.network import VARIANTS
 
-Rival = TypeVar("Rival", DeepTune, Inst2vec, GatedGraphs, Lin, MuVulDeePecker)
+EVERY = "all"
+NEURAL_RIVALS: dict[str, Rival] = {
+    "deeptune": DeepTune(),
+    "inst2vec": Inst2vec(),
+    "gnn-ast": GatedGraphs(Training(), "ast"),
+    "gnn-cdfg": GatedGraphs(Training(), "cdfg"),
+    "neurovectorizer": NeuroVectorizer(),
+    "lin": Lin(),
+    "muvuldeepecker": MuVulDeePecker(),
+}
 _MOST_ROUNDS = 8
+
+
+def choose_names(names: Sequence[str], usual: Iterable[str], others: Iterable[str]) -> list[str]:
+    usual = list(usual)
+    known = [*usual, *others]
+    for name in names:
+        check_choice("method", name, [*known, EVERY])
+    return known if EVERY in names else list(names) or usual
 
 
 def choose_methods(
     names: Sequence[str], usual: Mapping[str, Method], others: Mapping[str, Method]
 ) -> dict[str, Method]:
-    known = {**usual, **others}
-    for name in names:
-        check_choice("method", name, known)
-    return {name: known[name] for name in names or usual}
+    return {name: {**usual, **others}[name] for name in choose_names(names, usual, others)}
 
 
-def on_request(poem: Poem, epochs: int | None) -> dict[str, Method]:
-    def changed(variant: str = "poem", rounds: int = poem.settings.architecture.rounds) -> Poem:
-        shape = replace(poem.settings.architecture, variant=variant, rounds=rounds)
-        return replace(poem, settings=replace(poem.settings, architecture=shape))
+def neural_rival(name: str, **training: Any) -> Rival:
+    """With other training settings, where they are not None."""
+    rival, given = NEURAL_RIVALS[name], {key: value for key, value in training.items() if value is not None}
+    return replace(rival, training=replace(rival.training, **given))
 
-    def limited(rival: Rival) -> Rival:
-        return replace(rival, training=replace(rival.training, epochs=epochs or rival.training.epochs))
 
-    paper = replace(PRESETS["paper"], epochs=epochs or PRESETS["paper"].epochs)
+def variants_of(poem: Poem, epochs: int | None) -> dict[str, Method]:
+    def changed(**shape: Any) -> Poem:
+        return replace(poem, settings=replace(poem.settings, architecture=replace(poem.settings.architecture, **shape)))
+
     return {
-        "deeptune": limited(DeepTune()),
-        "inst2vec": limited(Inst2vec()),
-        "gnn-ast": limited(GatedGraphs("ast")),
-        "gnn-cdfg": limited(GatedGraphs("cdfg")),
-        "lin": limited(Lin()),
-        "muvuldeepecker": limited(MuVulDeePecker()),
-        "paper": replace(poem, settings=paper),
-        **{name: changed(name) for name in VARIANTS if name != "poem"},
+        "paper": replace(poem, settings=replace(PRESETS["paper"], epochs=epochs or PRESETS["paper"].epochs)),
+        **{name: changed(variant=name) for name in VARIANTS if name != "poem"},
         **{f"rounds-{rounds}": changed(rounds=rounds) for rounds in range(1, _MOST_ROUNDS + 1)},
     }

@@ -58,7 +58,8 @@ class TokenGrams:
         counter = CountVectorizer(
             tokenizer=tokens, token_pattern=None, lowercase=False, ngram_range=(1, 3), binary=True
         )
-        linear = Ridge() if train.is_regression else LogisticRegression(max_iter=1000, class_weight="balanced")
+        balance = None if train.is_weighted else "balanced"
+        linear = Ridge() if train.is_regression else LogisticRegression(max_iter=1000, class_weight=balance)
         return fit_estimator(make_pipeline(counter, linear), lambda samples: [row.graph for row in samples.rows], train)
 
 

@@ -1,16 +1,14 @@
 """DeepTune (Cummins et al., 2017) and inst2vec (Ben-Nun et al., 2018): two LSTM layers over tokens or instructions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor, nn
 
 from poem.baselines.controls import tokens
-from poem.baselines.method import Predictor
-from poem.baselines.neural import Encoder, Training, fit_rival
+from poem.baselines.neural import Encoder, Rival
 from poem.baselines.sequences import Padded, Words, last_states
-from poem.data.samples import Samples
 from poem.graph.program import ProgramGraph
 
 _MOST_CONTEXTS = 2000  # from one graph
@@ -31,29 +29,21 @@ class _Reader(Encoder):
 
 
 @dataclass(frozen=True)
-class DeepTune:
-    training: Training = field(default_factory=Training)
+class DeepTune(Rival):
     width: int = 64
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        def reader(graphs: Sequence[ProgramGraph]) -> Encoder:
-            return _Reader(tokens, Words(list(map(tokens, graphs)), self.width))
-
-        return fit_rival(reader, train, self.training, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        return _Reader(tokens, Words(list(map(tokens, graphs)), self.width))
 
 
 @dataclass(frozen=True)
-class Inst2vec:
-    training: Training = field(default_factory=Training)
+class Inst2vec(Rival):
     width: int = 200
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        def reader(graphs: Sequence[ProgramGraph]) -> Encoder:
-            contexts = [context for graph in graphs for context in _flow_contexts(graph)]
-            words = Words(list(map(_instructions, graphs)), self.width)
-            return _Reader(_instructions, words.pretrained(contexts, seed, skip_gram=True))
-
-        return fit_rival(reader, train, self.training, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        contexts = [context for graph in graphs for context in _flow_contexts(graph)]
+        words = Words(list(map(_instructions, graphs)), self.width)
+        return _Reader(_instructions, words.pretrained(contexts, seed, skip_gram=True))
 
 
 def _instructions(graph: ProgramGraph) -> list[str]:

@@ -7,10 +7,8 @@ import torch
 from torch import Tensor
 
 from poem.baselines.controls import tokens
-from poem.baselines.method import Predictor
-from poem.baselines.neural import Encoder, Training, fit_rival
+from poem.baselines.neural import Encoder, Rival, Training
 from poem.baselines.sequences import BothWays, Padded, Words, highest_states
-from poem.data.samples import Samples
 from poem.graph.program import ProgramGraph
 
 _ENDS_A_STATEMENT = {";", "{", "}"}
@@ -66,18 +64,18 @@ class _TwoReaders(Encoder):
 
 
 @dataclass(frozen=True)
-class Lin:
+class Lin(Rival):
     training: Training = field(default_factory=lambda: Training(batch_graphs=32, head_width=64))
     width: int = 64
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        return fit_rival(lambda graphs: _TreeReader(graphs, self.width, seed), train, self.training, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        return _TreeReader(graphs, self.width, seed)
 
 
 @dataclass(frozen=True)
-class MuVulDeePecker:
+class MuVulDeePecker(Rival):
     training: Training = field(default_factory=lambda: Training(batch_graphs=32, head_width=128))
     width: int = 64
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        return fit_rival(lambda graphs: _TwoReaders(graphs, self.width, seed), train, self.training, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        return _TwoReaders(graphs, self.width, seed)

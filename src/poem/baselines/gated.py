@@ -1,15 +1,13 @@
 """GNN-AST and GNN-CDFG (Brauckmann et al., 2020): a gated graph network over the kinds of nodes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from poem.baselines.method import Predictor
-from poem.baselines.neural import Encoder, Training, fit_rival
-from poem.data.samples import Samples
+from poem.baselines.neural import Encoder, Rival
 from poem.graph.program import IR_RELATIONS, ProgramGraph
 from poem.nn.batch import channel_counts, make_batch
 from poem.nn.sharing import Plan, make_plan
@@ -60,14 +58,10 @@ class _Gated(Encoder):
 
 
 @dataclass(frozen=True)
-class GatedGraphs:
-    graph: str  # `ast` or `cdfg`
-    training: Training = field(default_factory=lambda: Training(epochs=100))
+class GatedGraphs(Rival):
+    graph: str = "ast"  # or `cdfg`
     width: int = 32
     rounds: int = 4
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        def encoder(graphs: Sequence[ProgramGraph]) -> Encoder:
-            return _Gated(graphs, _RELATIONS[self.graph], self.width, self.rounds)
-
-        return fit_rival(encoder, train, self.training, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        return _Gated(graphs, _RELATIONS[self.graph], self.width, self.rounds)

@@ -11,14 +11,15 @@ from poem.data.samples import Floats, Samples
 
 @dataclass(frozen=True)
 class Grewe:
+    COLUMNS = ("comp", "mem", "localmem", "coalesced", "transfer", "wgsize")
+
     def fit(self, train: Samples, seed: int) -> Predictor:
         tree = DecisionTreeClassifier(criterion="entropy", max_depth=5, min_samples_leaf=5, random_state=seed)
         return fit_estimator(tree, _ratios, train)
 
 
 def _ratios(samples: Samples) -> Floats:
-    compute, memory, local, coalesced = feature_columns(samples, ("comp", "mem", "localmem", "coalesced")).T
-    transfer, group_size = (samples.aux[:, samples.aux_names.index(name)] for name in ("transfer", "wgsize"))
+    compute, memory, local, coalesced, transfer, group_size = feature_columns(samples, Grewe.COLUMNS).T
     memory = np.maximum(memory, 1)
     ratios = (transfer / (compute + memory), coalesced / memory, local / memory * group_size, compute / memory)
     return np.column_stack(ratios)

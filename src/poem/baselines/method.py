@@ -1,14 +1,15 @@
 """The one interface that POEM, its controls and its rivals share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 from sklearn.base import is_classifier
+from sklearn.pipeline import Pipeline
 
 from poem.data.amounts import Scale
 from poem.data.samples import Floats, Samples
-from poem.errors import PoemError
 
 # Test rows to (rows, classes) probabilities, with the training rows' classes in sorted order.
 # For regression, to (rows, 1) amounts.
@@ -21,16 +22,27 @@ class Method(Protocol):
     def fit(self, train: Samples, seed: int) -> Predictor: ...
 
 
+@dataclass(frozen=True)
+class Embedder:
+    """A predictor that also gives the vectors that it has learned for code."""
+
+    predict: Predictor
+    embed: Callable[[Samples], Floats]
+
+    def __call__(self, test: Samples) -> Floats:
+        return self.predict(test)
+
+
 def fit_estimator(estimator: Any, inputs: Callable[[Samples], Any], train: Samples) -> Predictor:
     """For a scikit-learn classifier or regressor."""
-    if train.is_regression:
-        if is_classifier(estimator):
-            raise PoemError("this method predicts classes, not amounts")
-        scale = Scale.of(train.amounts)
-        estimator.fit(inputs(train), scale.standardised(train.amounts))
-        return lambda test: scale.restored(estimator.predict(inputs(test))[:, None])
-    estimator.fit(inputs(train), train.labels)
-    return lambda test: estimator.predict_proba(inputs(test))
+    step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
+    weights = {f"{step}sample_weight": train.row_weights()} if train.is_weighted else {}
+    if is_classifier(estimator):
+        estimator.fit(inputs(train), train.labels, **weights)
+        return lambda test: estimator.predict_proba(inputs(test))
+    scale = Scale.of(train.amounts)
+    estimator.fit(inputs(train), scale.standardised(train.amounts), **weights)
+    return lambda test: scale.restored(estimator.predict(inputs(test))[:, None])
 
 
 def feature_columns(samples: Samples, names: Sequence[str]) -> Floats:

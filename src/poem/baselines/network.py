@@ -1,12 +1,13 @@
 """POEM itself as a method."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 
-from poem.baselines.method import Predictor
+from poem.baselines.method import Embedder, Predictor
 from poem.data.samples import Samples
-from poem.learn.model import probabilities
+from poem.learn.model import embeddings, probabilities
 from poem.learn.settings import Settings
 from poem.learn.training import fit
 
@@ -18,4 +19,6 @@ class Poem:
 
     def fit(self, train: Samples, seed: int) -> Predictor:
         model = fit(train, replace(self.settings, seed=seed), self.device)
-        return lambda test: probabilities(model, test, self.device)
+        return Embedder(
+            partial(probabilities, model, device=self.device), partial(embeddings, model, device=self.device)
+        )

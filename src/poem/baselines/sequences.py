@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 MOST_WORDS = 1024  # of a longer sequence, the start is kept
+_MOST_PRETRAINING_WORDS = 500_000
 Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
 
 
@@ -26,7 +27,16 @@ class Words(nn.Module):
         from gensim.models import Word2Vec
 
         size = self.vectors.embedding_dim
-        learned = Word2Vec(contexts, vector_size=size, min_count=1, sg=int(skip_gram), workers=1, seed=seed).wv
+        order = np.random.default_rng(seed).permutation(len(contexts))
+        enough = np.searchsorted(np.cumsum([len(contexts[index]) for index in order]), _MOST_PRETRAINING_WORDS) + 1
+        learned = Word2Vec(
+            [contexts[index] for index in order[:enough]],
+            vector_size=size,
+            min_count=1,
+            sg=int(skip_gram),
+            workers=1,
+            seed=seed,
+        ).wv
         table = np.array([np.zeros(size), *(learned[w] if w in learned else np.zeros(size) for w in self.numbers)])
         table = (table - table.mean(0)) / (table.std() + 1e-9)
         self.vectors = nn.Embedding.from_pretrained(torch.from_numpy(table).float())

@@ -1,5 +1,8 @@
 """`poem evaluate` and `reproduce`."""
 
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +14,7 @@ from poem.cli.output import tell, write_lines
 from poem.report.coarsening import coarsening_table
 from poem.report.detection import detection_table
 from poem.report.loops import speedup_table
-from poem.report.tables import score_table
+from poem.report.tables import Line, score_table
 
 
 def evaluate(
@@ -20,6 +23,7 @@ def evaluate(
     code: options.Code = None,
     label: options.Label = "label",
     regression: options.Regression = False,
+    weight: options.Weight = None,
     aux: options.AuxColumns = None,
     group: options.Group = None,
     id_column: options.Id = None,
@@ -37,9 +41,7 @@ def evaluate(
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep every prediction here, and resume after an interruption.")
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="For a report and every prediction, and to resume.")] = None,
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
@@ -50,6 +52,7 @@ def evaluate(
         code=code,
         label=label,
         regression=regression,
+        weight=weight,
         aux=",".join(aux or ()),
         group=group,
         id=id_column,
@@ -68,24 +71,29 @@ def evaluate(
         jobs=jobs,
     )
     write_lines(lines, form, score_table)
+    if out:
+        tell(f"the report is {out / 'evaluate.html'}")
 
 
 def reproduce(
-    task: Annotated[str, Argument(help="devmap, coarsening, vectorization or vulnerability")],
+    task: Annotated[str, Argument(help="devmap, coarsening, vectorization, vulnerability, or all with every rival")],
     data: Annotated[
         Path | None,
         Option(metavar="DIR", help="The published files, or measured loops. [default: data/TASK, or the included]"),
     ] = None,
-    methods: Annotated[str, Option(metavar="M,M", help="poem, controls or rivals. [default: no rivals]")] = "",
+    methods: Annotated[str, Option(metavar="M,M", help="poem, controls, rivals, or all. [default: no rivals]")] = "",
     split: Annotated[
         str | None, Option(metavar="random|kernel|suite", help="How devmap's rows are divided. [default: random]")
     ] = None,
     datasets: Annotated[str, Option(metavar="D,D", help="Such as amd or juliet-c. [default: all]")] = "",
+    folds: Annotated[int | None, Option(metavar="N", help="For devmap: run only the first N folds.")] = None,
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
     seed: options.Seed = 204,
-    out: Annotated[Path, Option(metavar="DIR", help="For the result file and unfinished folds.")] = Path("runs"),
+    out: Annotated[Path, Option(metavar="DIR", help="For the result file, the report and unfinished folds.")] = Path(
+        "runs"
+    ),
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
@@ -97,6 +105,7 @@ def reproduce(
         methods=methods,
         split=split,
         datasets=datasets,
+        folds=folds,
         preset=preset,
         epochs=epochs,
         steps=steps,
@@ -105,9 +114,14 @@ def reproduce(
         device=device,
         jobs=jobs,
     )
-    tables = {"coarsening": coarsening_table, "vectorization": speedup_table, "vulnerability": detection_table}
-    write_lines(lines, form, tables.get(task, score_table))
-    result_file = out / f"{task}-{lines[0]['split']}.json"
-    tell(f"every prediction is in {result_file}")
-    if task == "coarsening" and {line["method"] for line in lines} & {"poem", "no-transfer"}:
+    write_lines(lines, form, partial(_study_tables, task))
+    report = out / f"{task}-{lines[0]['split']}.html"
+    tell(f"the report is {report}, and every prediction is in {out if task == 'all' else report.with_suffix('.json')}")
+    if task in ("coarsening", "all") and {line["method"] for line in lines} & {"poem", "no-transfer"}:
         tell(f"a model for each GPU, for `poem coarsen --model`, is in {out}")
+
+
+def _study_tables(task: str, lines: Sequence[Line]) -> str:
+    tables = {"coarsening": coarsening_table, "vectorization": speedup_table, "vulnerability": detection_table}
+    studies = groupby(lines, lambda line: line.get("task", task))
+    return "\n".join(tables.get(name, score_table)(list(own)) for name, own in studies)

@@ -13,6 +13,7 @@ Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="W
 Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]
 Label = Annotated[str, Option(metavar="COL", help="The column to predict.")]
 Regression = Annotated[bool, Option("--regression", help="The label is an amount, such as a time, not a class.")]
+Weight = Annotated[str | None, Option(metavar="COL", help="What a wrong answer costs in each row.")]
 AuxColumns = Annotated[list[str] | None, Option("--aux", metavar="COL,COL", help="Columns of numeric inputs.")]
 AuxValues = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")]
 Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]

@@ -20,6 +20,7 @@ def search(
     code: options.Code = None,
     label: options.Label = "label",
     regression: options.Regression = False,
+    weight: options.Weight = None,
     aux: options.AuxColumns = None,
     group: options.Group = None,
     split_column: Annotated[
@@ -45,6 +46,7 @@ def search(
         code=code,
         label=label,
         regression=regression,
+        weight=weight,
         aux=",".join(aux or ()),
         group=group,
         split_column=split_column,

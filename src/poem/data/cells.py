@@ -77,6 +77,13 @@ def numbers(table: Table, column: str) -> list[float]:
     return [value for value in (with_comma if None in with_point else with_point) if value is not None]
 
 
+def weights(table: Table, column: str) -> list[float]:
+    values = numbers(table, column)
+    if min(values) < 0:
+        raise table.error(values.index(min(values)), f"{column} is {min(values):g}, but a weight is 0 or more")
+    return values
+
+
 def optional_numbers(table: Table, column: str) -> list[float | None]:
     """None for an empty cell."""
     cells = table.cells(column)

@@ -96,10 +96,11 @@ def with_graphs(functions: Sequence[Function], workers: int | None, on_error: On
 
 
 def as_samples(examples: Sequence[Example]) -> Samples:
-    label = (SAFE, VULNERABLE)
-    return Samples(
-        tuple(Sample(one.graph, one.key, {"id": one.id}, label=label[one.flawed], group=one.group) for one in examples)
-    )
+    def sample(one: Example) -> Sample:
+        label, job = VULNERABLE if one.flawed else SAFE, Job(one.language, code=one.code)
+        return Sample(one.graph, one.key, {"id": one.id}, label=label, group=one.group, job=job)
+
+    return Samples(tuple(map(sample, examples)))
 
 
 def _functions(table: Table, language: str | None) -> Iterator[Function]:

@@ -28,9 +28,10 @@ class Columns:
     id: str | None = None
     features: Sequence[str] = ()
     regression: bool = False  # the label is a number
+    weight: str | None = None
 
     def expected(self) -> list[str]:
-        named = (self.label, self.group, self.split, self.id or "id", *self.aux, *self.features)
+        named = (self.label, self.group, self.split, self.weight, self.id or "id", *self.aux, *self.features)
         return [name for name in (*([self.code] if self.code else ["code", "path"]), *named) if name]
 
 
@@ -85,7 +86,7 @@ class Loader:
                     origin.pop("table", None)
                 if job.by_function:
                     origin |= {"function": graph.function, "line": int(graph.lines[0])}
-                rows.append(Sample(graph, key, **fields | {"origin": origin}))
+                rows.append(Sample(graph, key, job=job, **fields | {"origin": origin}))
         if not rows:
             raise NoGraphs("no input gave a graph")
         labels = cells.one_spelling([row.label for row in rows])
@@ -109,6 +110,8 @@ class Loader:
         texts: dict[str, Sequence[Any]] = {role: cells.names(table, column) for role, column in named.items() if column}
         if columns.regression and columns.label:
             texts |= {"label": [columns.label] * count, "amount": cells.numbers(table, columns.label)}
+        if columns.weight:
+            texts["weight"] = cells.weights(table, columns.weight)
         id_column = columns.id or table.find("id")
         ids = table.cells(id_column) if id_column else None
         for index in range(count):

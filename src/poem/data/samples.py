@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poem.errors import PoemError
+from poem.extract.job import Job
 from poem.graph.program import ProgramGraph
 
 Floats = NDArray[np.float64]
@@ -26,6 +27,8 @@ class Sample:
     split: str | None = None
     features: Mapping[str, float] = field(default_factory=dict)  # for rival methods, never for the network
     amount: float | None = None  # for regression, where every row's label is the name of the column
+    weight: float | None = None  # what a wrong answer costs
+    job: Job | None = None  # where its code is
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,18 @@ class Samples:
     def amounts(self) -> Floats:
         return np.array([row.amount for row in self.rows], np.float64)
 
+    def row_weights(self, balance_classes: bool = False) -> Floats:
+        """With mean 1. The user's own come first, unless all are 0, as those of a few held-out rows may be."""
+        weights, counts = np.array([row.weight or 0.0 for row in self.rows]), Counter(self.labels)
+        if not weights.any():
+            weights = np.array([1 / counts[label] if balance_classes else 1.0 for label in self.labels])
+        scaled: Floats = weights / weights.mean()
+        return scaled
+
+    @property
+    def is_weighted(self) -> bool:
+        return any(row.weight for row in self.rows)
+
     def classes(self) -> list[str]:
         """The names of a model's outputs."""
         found = sorted(set(self.labels))
@@ -77,6 +92,7 @@ class Samples:
 
     def digest(self) -> str:
         content = [
-            (row.key, row.aux, row.label, row.amount, row.group, row.split, dict(row.features)) for row in self.rows
+            (row.key, row.aux, row.label, row.amount, row.weight, row.group, row.split, dict(row.features))
+            for row in self.rows
         ]
         return hashlib.sha256(repr((self.aux_names, content)).encode()).hexdigest()

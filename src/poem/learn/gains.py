@@ -44,7 +44,7 @@ def fit_gains(
             optimizer.zero_grad()
             for batch in batches:
                 measured = targets[batch.rows]
-                _loss(batch.logits(network).view_as(measured), measured, settings.temperature).backward()
+                gain_losses(batch.logits(network).view_as(measured), measured, settings.temperature).mean().backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimizer.param_groups[0]["lr"] = settings.learning_rate * min(1, 2 - 2 * step / settings.steps)
             optimizer.step()
@@ -61,10 +61,12 @@ def fit_gains(
     )
 
 
-def _loss(predicted: Tensor, measured: Tensor, temperature: float) -> Tensor:
-    """The error of every gain, less the gain that choosing by them would bring."""
-    expected = ((predicted / temperature).softmax(-1) * measured).sum(-1)
-    return nn.functional.smooth_l1_loss(predicted, measured, beta=0.25) - expected.mean()
+def gain_losses(predicted: Tensor, measured: Tensor, temperature: float = GainSettings.temperature) -> Tensor:
+    """(rows,) The error of every known gain, less the gain that choosing by them would bring."""
+    is_known, measured = measured.isfinite(), measured.nan_to_num()
+    expected = ((predicted / temperature).masked_fill(~is_known, -torch.inf).softmax(-1) * measured).sum(-1)
+    errors = nn.functional.smooth_l1_loss(predicted, measured, beta=0.25, reduction="none") * is_known
+    return (errors.mean(-1) - expected).mean(-1)
 
 
 def classifier_for(model: Model, machine: int, choices: Sequence[str], settings: GainSettings) -> Model:

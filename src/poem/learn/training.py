@@ -164,12 +164,11 @@ def plan_training(train: Samples, outputs: Outputs, network: Network, settings: 
 
 def _labelled(samples: Samples, outputs: Outputs, batches: Sequence[Batch], settings: Settings) -> Labelled:
     if outputs.scale:
-        amounts = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float().to(batches[0].rows.device)
-        return Labelled(batches, amounts, torch.ones_like(amounts), 0)
-    number = {label: index for index, label in enumerate(outputs.classes)}
-    targets = torch.tensor([number[label] for label in samples.labels], device=batches[0].rows.device)
-    weights = 1 / targets.bincount()[targets] if settings.balance_classes else torch.ones_like(targets).float()
-    return Labelled(batches, targets, weights / weights.mean(), settings.label_smoothing)
+        targets = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float()
+    else:
+        targets = torch.from_numpy(np.searchsorted(outputs.classes, samples.labels))
+    weights, device = torch.from_numpy(samples.row_weights(settings.balance_classes)).float(), batches[0].rows.device
+    return Labelled(batches, targets.to(device), weights.to(device), settings.label_smoothing)
 
 
 def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from poem.errors import PoemError, describe
 from poem.extract.job import Job
@@ -64,13 +65,19 @@ class Measurements:
                 if np.isnan(times[:, 0]).any():
                     continue
                 fastest, best = np.nanmin(times, 1).argmin(), [factors[index] for index in np.nanargmin(times, 1)]
-                row = launch_row(kernel.program, launch) | {"label": devices[fastest]}
+                row = launch_row(kernel.program, launch) | {"label": devices[fastest], "lead": _lead(times)}
                 if len(factors) > 1:
                     row["factor"] = best[fastest]
                     row |= {f"factor_{number}": factor for number, factor in enumerate(best)}
                 for number, by_factor in enumerate(by_device):
                     row |= {f"us_{number}_x{factor}": time for factor, time in zip(factors, by_factor, strict=True)}
                 yield row | {"language": "opencl", "code": kernel.program.code.strip()}
+
+
+def _lead(times: NDArray[np.float64]) -> float:
+    """The log of how much faster the best device is than the next. A near tie makes a label that says little."""
+    best, *others = np.sort(np.nanmin(times, 1))
+    return round(math.log(others[0] / best), 4) if others else 0.0
 
 
 def launch_row(program: KernelProgram, launch: Launch) -> dict[str, Any]:

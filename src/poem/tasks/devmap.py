@@ -1,62 +1,74 @@
 """Device mapping: does an OpenCL kernel run faster on the CPU or on the GPU?"""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from poem.baselines.catalogue import choose_methods, neural_rival, variants_of
 from poem.baselines.controls import Trees
 from poem.baselines.grewe import Grewe
 from poem.baselines.method import Method
+from poem.baselines.network import Poem
 from poem.data import cells
 from poem.data.loading import Columns, Loader
 from poem.data.samples import Floats, Samples
 from poem.data.splits import Fold, make_folds
 from poem.data.table import Table, read_table
 from poem.errors import PoemError, check_choice, raise_error
-from poem.experiment.cross_validation import FoldStore, Outcome, cross_validate
+from poem.experiment.cross_validation import Outcome, cross_validate
 from poem.experiment.results import dataset_record, score_line, write_results
+from poem.experiment.review import Review
 from poem.experiment.scores import mean_interval
+from poem.experiment.setup import Setup
 from poem.extract.job import Job
 from poem.extract.project import JobMaker
 from poem.files import prepare_output
+from poem.learn.settings import Settings
 
 PLATFORMS = ("amd", "nvidia")
 SPLITS = ("random", "kernel", "suite")
 PUBLISHED_SEED = 204  # it fixes the folds, whatever seed the methods get
 _FOLDS = 10
 _STATIC_COUNTS = ("comp", "rational", "mem", "localmem", "coalesced", "atomic")
-_COLUMNS = Columns(code="src", label="oracle", aux=("transfer", "wgsize"), features=_STATIC_COUNTS)
-CONTROLS: dict[str, Method] = {"no-code": Trees(), "static-counts": Trees(_STATIC_COUNTS), "grewe": Grewe()}
+_COLUMNS = Columns(code="src", label="oracle", aux=("transfer", "wgsize"), features=(*_STATIC_COUNTS, *Grewe.COLUMNS))
+_CONTROLS: dict[str, Method] = {"no-code": Trees(), "static-counts": Trees(_STATIC_COUNTS), "grewe": Grewe()}
+_RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 
 def reproduce(
-    data: Path, out: Path, methods: Mapping[str, Method], platforms: Sequence[str], split: str, seed: int, jobs: int
-) -> list[dict[str, Any]]:
-    start = time.perf_counter()
-    check_choice("split", split, SPLITS)
+    data: Path,
+    setup: Setup,
+    settings: Settings,
+    names: Sequence[str],
+    platforms: Sequence[str],
+    split: str,
+    fold_count: int | None,
+) -> Review:
+    start, poem = time.perf_counter(), Poem(settings, setup.device)
+    rivals = {name: neural_rival(name, epochs=setup.epochs) for name in _RIVALS}
+    methods = choose_methods(names, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
     for platform in platforms:
         check_choice("data set", platform, PLATFORMS)
     loaded = {platform: load(data, platform) for platform in platforms or PLATFORMS}
-    result_file, store = prepare_output(out / f"devmap-{split}.json"), FoldStore(out / "unfinished")
-    lines, records = [], {}
+    result_file, review, records = prepare_output(setup.out / f"devmap-{split}.json"), Review("devmap"), {}
     for platform, (samples, table) in loaded.items():
         samples, folds = _divide(samples, table, split)
-        outcomes = cross_validate(samples, folds, methods, seed, store, jobs)
+        outcomes = cross_validate(samples, folds[:fold_count], methods, setup.seed, setup.store, setup.processes)
         # Rows of one kernel are not independent, whichever way they were split.
         kernels = [row.key for row in samples.rows]
-        times = {device: np.array(cells.numbers(table, f"runtime_{device.lower()}")) for device in ("CPU", "GPU")}
+        cpu, gpu = (np.array(cells.numbers(table, f"runtime_{device}")) for device in ("cpu", "gpu"))
         for name, outcome in outcomes.items():
             line = score_line(name, platform, split, samples, outcome, kernels)
-            lines.append(line | _speedups(outcome, samples.classes(), times, kernels))
-        records[platform] = dataset_record(samples, folds, outcomes)
-    run = {"seed": seed, "fold_seed": PUBLISHED_SEED, "resumed_folds": store.resumed}
-    write_results(result_file, lines, records, methods, **run, seconds=round(time.perf_counter() - start))
-    store.clear()
-    return lines
+            review.lines.append(line | _speedups(outcome, np.log(gpu / cpu), kernels))
+        review.add_outcomes(platform, samples, outcomes, np.abs(np.log(gpu / cpu)))
+        records[platform] = dataset_record(samples, folds[:fold_count], outcomes)
+    run = {"seed": setup.seed, "fold_seed": PUBLISHED_SEED, "resumed_folds": setup.store.resumed}
+    write_results(result_file, review.lines, records, methods, **run, seconds=round(time.perf_counter() - start))
+    return review
 
 
 def load(data: Path, platform: str) -> tuple[Samples, Table]:
@@ -84,14 +96,11 @@ def _divide(samples: Samples, table: Table, split: str) -> tuple[Samples, list[F
     return by_kernel, make_folds(replace(samples, rows=rows), "leave-one-group-out", _FOLDS, PUBLISHED_SEED)
 
 
-def _speedups(
-    outcome: Outcome, classes: Sequence[str], times: dict[str, Floats], kernels: Sequence[str]
-) -> dict[str, Any]:
+def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> dict[str, Any]:
     """Geometric means, over always using the GPU."""
-    chose_cpu = np.array([name.upper() == "CPU" for name in classes])[outcome.probabilities.argmax(1)]
-    logs = np.log(times["GPU"] / np.where(chose_cpu, times["CPU"], times["GPU"]))
+    chose_cpu, gains = outcome.probabilities.argmax(1) == 0, cpu_gains[outcome.rows]
     return {
-        "speedup": float(np.exp(logs.mean())),
-        "speedup_interval": np.exp(mean_interval(logs, kernels)).tolist(),
-        "oracle_speedup": float(np.exp(np.log(times["GPU"] / np.minimum(times["CPU"], times["GPU"])).mean())),
+        "speedup": float(np.exp(np.mean(gains * chose_cpu))),
+        "speedup_interval": np.exp(mean_interval(gains * chose_cpu, [kernels[i] for i in outcome.rows])).tolist(),
+        "oracle_speedup": float(np.exp(gains.clip(min=0).mean())),
     }

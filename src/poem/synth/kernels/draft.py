@@ -47,20 +47,23 @@ class Draft:
         self._parameters: list[str] = []
         self._arguments: list[Argument] = []
         self._steps = 0
+        self._repeats = 1
         self.over_items()
 
     def over_items(self, largest: int = 20) -> None:
         """One work-item for each of `n`."""
-        self._launch(("n",), range(10, largest + 1), [(16,), (32,), (64,), (128,), (256,)])
+        self._launch(("n",), range(10, largest + 1), [(16,), (32,), (64,), (128,), (256,)], 1)
 
     def over_rows(self) -> None:
         """The same, where each does `n` steps or reads a row of `n`."""
-        self._launch(("n",), range(5, 12), [(8,), (16,), (32,)])
+        self._launch(("n",), range(5, 12), [(8,), (16,), (32,)], 2)
 
     def over_square(self, largest: int = 10) -> None:
-        self._launch(("n", "n"), range(4, largest + 1), [(4, 4), (8, 2), (8, 8), (16, 4), (16, 16), (32, 8)])
+        self._launch(("n", "n"), range(4, largest + 1), [(4, 4), (8, 2), (8, 8), (16, 4), (16, 16), (32, 8)], 2)
 
-    def _launch(self, size: tuple[Formula, ...], powers: range, shapes: list[tuple[int, ...]]) -> None:
+    def _launch(self, size: tuple[Formula, ...], powers: range, shapes: list[tuple[int, ...]], degree: int) -> None:
+        """The work grows as `n` to the power of `degree`."""
+        self._largest, self._degree = 2 ** powers[-1], degree
         self._sizes = tuple(2**power for power in sorted(self.random.sample(powers, _SIZES_A_KERNEL)))
         self._global_size = size
         self._local_sizes = (self.random.choice([one for one in shapes if one[0] <= self._sizes[0]]),)
@@ -103,6 +106,7 @@ class Draft:
         ]
         if steps and not light and random.random() < 0.25:
             bound = random.choice((4, 16, 64))
+            self._repeats = max(self._repeats, bound // 4)
             steps = [f"for (int round = 0; round < {bound}; round++) {{", *steps[: len(names) + 2], "}"]
         loads = [f"{type_} {name} = {value};" for name, value in zip(names, inputs, strict=True)]
         return "\n".join([*loads, f"{type_} v = {names[0]};", *steps])
@@ -110,7 +114,9 @@ class Draft:
     def finish(self, body: str, name: str, family: str) -> KernelProgram:
         kernel = "run_" + family.replace("-", "_")  # some families are named like built-in functions
         code = _indented(f"{self.helpers}__kernel void {kernel}({', '.join(self._parameters)}) {{\n{body.strip()}\n}}")
-        launch = (self._sizes, self._global_size, self._local_sizes)
+        # Work that repeats gets smaller launches, so that none takes seconds.
+        most = round(self._largest / self._repeats ** (1 / self._degree))
+        launch = (tuple(dict.fromkeys(min(size, most) for size in self._sizes)), self._global_size, self._local_sizes)
         return KernelProgram(name, family, code, kernel, *launch, tuple(self._arguments))
 
 

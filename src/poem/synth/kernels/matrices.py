@@ -55,7 +55,7 @@ def convolve(draft: Draft) -> str:
 
 
 def product(draft: Draft) -> str:
-    draft.over_square(8)
+    draft.over_square(7)
     _squares(draft, "a", "b", "out")
     other = draft.random.choice(("b[k * side + x]", "b[x * side + k]"))
     return _cell(draft, _sum(draft, "side", "y * side + x", "a[y * side + k]", other))

@@ -1,21 +1,25 @@
 """The run times of Magni et al. (2014): 17 kernels, by coarsening factor, on four GPUs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from poem.baselines.controls import tokens
 from poem.data import cells
 from poem.data.loading import Columns, Loader
 from poem.data.samples import Floats, Sample, Samples
-from poem.data.table import read_table
+from poem.data.table import Table, read_table
 from poem.errors import PoemError, raise_error
 from poem.extract.job import Job
 from poem.extract.project import JobMaker
 from poem.rewrite.coarsening import FACTORS
 
 GPUS = {"hd5900": "Cypress", "tahiti": "Tahiti", "gtx480": "Fermi", "k20c": "Kepler"}
+COMPONENTS = tuple(f"PCA{number}" for number in range(1, 8))
+Choices = NDArray[np.int64]  # (seeds, kernels, GPUs) places in FACTORS
 _ALIKE = 0.5  # of their token trigrams
 
 
@@ -28,27 +32,57 @@ class Timed:
     def names(self) -> list[str]:
         return [row.origin["id"] for row in self.samples.rows]
 
+    def digest(self) -> tuple[str, bytes]:
+        return self.samples.digest(), self.gains.tobytes()
+
 
 def load(data: Path) -> Timed:
-    path = data / "pact-2014-runtimes.csv"
-    if not path.exists():
-        raise PoemError(f"{path}: no such file; `poem data coarsening` downloads it")
-    table = read_table(path, ["kernel", "cf", "src"])
-    names, factors = cells.names(table, "kernel"), cells.numbers(table, "cf")
-    sources = dict(zip(names, cells.texts(table, "src"), strict=True))
+    table = _table(data)
+    times = _by_kernel_and_factor(table, [f"runtime_{gpu}" for gpu in GPUS.values()]).transpose(0, 2, 1)
+    sources = dict(zip(cells.names(table, "kernel"), cells.texts(table, "src"), strict=True))
     kernels = sorted(sources)
-    times = np.full((len(kernels), len(GPUS), len(FACTORS)), np.nan)
-    for number, gpu in enumerate(GPUS.values()):
-        column = f"runtime_{gpu}"
-        for index, seconds in enumerate(cells.optional_numbers(table, column)):
-            if factors[index] not in FACTORS or (seconds is not None and seconds <= 0):
-                raise table.error(index, f"cf must be one of {FACTORS}, and {column} above 0")
-            times[kernels.index(names[index]), number, FACTORS.index(int(factors[index]))] = seconds
-    if len(kernels) < 3 or np.isnan(times[:, :, 0]).any():
-        raise PoemError(f"{path}: it takes 3 kernels or more, each with times for factor 1 on every GPU")
+    if len(kernels) < 3 or np.isnan(times[:, :, 0]).any() or (times <= 0).any():
+        raise PoemError(f"{table.name}: it takes 3 kernels or more, with times above 0, for factor 1 on every GPU")
     loader = Loader(JobMaker(Job("opencl")), Columns(label=None), raise_error, "opencl")
     loader.add_table([{"id": name, "code": sources[name]} for name in kernels])
     return Timed(loader.load(), np.log(times[:, :, :1] / times))
+
+
+def load_components(data: Path) -> Floats:
+    """(kernels, factors, components) Magni's features of each coarsened kernel."""
+    return _by_kernel_and_factor(_table(data), COMPONENTS)
+
+
+def _table(data: Path) -> Table:
+    path = data / "pact-2014-runtimes.csv"
+    if not path.exists():
+        raise PoemError(f"{path}: no such file; `poem data coarsening` downloads it")
+    return read_table(path, ["kernel", "cf", "src"])
+
+
+def _by_kernel_and_factor(table: Table, columns: Sequence[str]) -> Floats:
+    names = cells.names(table, "kernel")
+    kernels, numbers = sorted(set(names)), np.array([cells.optional_numbers(table, one) for one in columns], np.float64)
+    values = np.full((len(kernels), len(FACTORS), len(columns)), np.nan)
+    for index, factor in enumerate(cells.numbers(table, "cf")):
+        if factor not in FACTORS:
+            raise table.error(index, f"cf must be one of {FACTORS}")
+        values[kernels.index(names[index]), FACTORS.index(int(factor))] = numbers[:, index]
+    return values
+
+
+def _nearest_measured(gains: Floats) -> NDArray[np.int64]:
+    """For each factor, the place of the largest measured one that is no larger."""
+    return np.maximum.accumulate(np.where(np.isfinite(gains), np.arange(len(FACTORS)), 0), -1)
+
+
+def with_caps(gains: Floats) -> Floats:
+    return np.take_along_axis(gains, _nearest_measured(gains), -1)
+
+
+def capped(choices: Choices, gains: Floats) -> Choices:
+    """As in published work, a factor that was not measured for a kernel gives way to the largest that was."""
+    return np.take_along_axis(_nearest_measured(gains)[None], choices[..., None], -1)[..., 0]
 
 
 def without_lookalikes(samples: Samples, tested: Samples) -> Samples:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from poem.data.samples import Floats, Sample, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.flags import optimising_flags
+from poem.extract.job import Job
 from poem.extract.loops import LoopSample, analyse_loops
 from poem.graph.program import fingerprint
 from poem.measure.loop_file import Conditions, Measured, Measurements
@@ -56,7 +57,11 @@ def loop_rows(measurements: Measurements, clang: str | None, jobs: int) -> LoopR
         for loop, sample in zip(timed, pool.map(analyse, timed), strict=True):
             if sample is not None:
                 program = loop.program
-                rows += sample_rows(sample, program.trip_counts, program.id, program.family)
+                job = Job("c", code=program.source)
+                rows += [
+                    replace(row, job=job)
+                    for row in sample_rows(sample, program.trip_counts, program.id, program.family)
+                ]
                 gains.append(np.where(_obeyed(loop), loop.log_speedups()[:, :, 1:], np.nan))
                 times.append(np.log(np.array(loop.nanoseconds, np.float64)[:, :, 0] / program.rows).mean(0))
                 reorders = loop.reassociates or sample.has_loose_arithmetic

@@ -1,25 +1,31 @@
 """The case study: choosing pragmas for families of loops that training never saw."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from sklearn.ensemble import ExtraTreesRegressor
 
+from poem.baselines.catalogue import choose_names, neural_rival
 from poem.data.samples import Floats, Sample
-from poem.errors import PoemError, check_choice
+from poem.errors import PoemError
 from poem.experiment.results import write_results
+from poem.experiment.resuming import key_of
+from poem.experiment.review import Review
 from poem.experiment.scores import mean_interval
+from poem.experiment.setup import Setup
+from poem.extract.pool import core_count
 from poem.files import prepare_output
 from poem.learn.loops import ERRATIC, LoopSettings
-from poem.measure.loop_file import Conditions, read_measurements
+from poem.measure.loop_file import read_measurements
 from poem.tasks.vectorization.dataset import LoopRows, loop_rows
-from poem.tasks.vectorization.model import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains, fit_model
+from poem.tasks.vectorization.methods import RIVALS, Expect, fit_no_code, fit_poem, fit_rival, whole_functions
+from poem.tasks.vectorization.model import LEAST_GAIN, USUAL_TRIP_COUNTS
 from poem.toolchain.vectorizer import SETTINGS
 
 SPLIT = "family"
@@ -30,32 +36,47 @@ _SLOW = np.log(1 / 1.1)
 _ALONE = len(SETTINGS)  # the choice after the last setting
 
 
-def reproduce(
-    data: Path | None, out: Path, names: Sequence[str], settings: LoopSettings, device: torch.device, jobs: int
-) -> list[dict[str, Any]]:
-    for name in names:
-        check_choice("method", name, METHODS)
-    start, measurements = time.perf_counter(), read_measurements(data or INCLUDED)
-    result_file = prepare_output(out / f"vectorization-{SPLIT}.json")
+def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
+    start, names = time.perf_counter(), choose_names(names, METHODS, RIVALS)
+    measurements, jobs = read_measurements(data or INCLUDED), setup.jobs or core_count()
+    result_file = prepare_output(setup.out / f"vectorization-{SPLIT}.json")
     train, test = hold_out_families(loop_rows(measurements, None, jobs))
-    lines, records = [], dict[str, Any]()
-    for name in names or METHODS:
-        for is_told, scores in _scores(name, train, test, measurements.conditions, settings, device).items():
-            for mode in ("strict", "reassociation"):
-                dataset = mode if is_told else f"{mode}-no-trip-count"
-                choices = choose(name, scores, test, mode == "strict")
-                line = score(choices, test, mode == "strict", is_told)
-                lines.append({"method": name, "dataset": dataset, "split": SPLIT, **line})
-                record = records.setdefault(dataset, {"rows": [dict(row.origin) for row in test.samples.rows]})
-                record[name] = [SETTINGS[index] if index != _ALONE else None for index in choices]
-    lines.sort(key=lambda line: list(records).index(line["dataset"]))
-    run = {
-        "seed": settings.seed,
-        "measured_on": str(measurements.conditions),
-        "seconds": round(time.perf_counter() - start),
+    methods: dict[str, Any] = {"poem": LoopSettings(epochs=setup.epochs or LoopSettings.epochs, seed=setup.seed)}
+    methods |= {
+        name: neural_rival(name, epochs=setup.epochs or LoopSettings.epochs, head_width=128)
+        for name in RIVALS
+        if name in names
     }
-    write_results(result_file, lines, records, {"poem": settings}, **run)
-    return lines
+
+    def fit(name: str) -> Expect:
+        if name in RIVALS:
+            functions = whole_functions(train.samples.rows + test.samples.rows, jobs)
+            return fit_rival(methods[name], train, functions, setup.seed)
+        if name == "poem":
+            return fit_poem(train, measurements.conditions, methods[name], setup.device)
+        return fit_no_code(train, setup.seed)
+
+    review, records = Review("vectorization"), dict[str, Any]()
+    for name in names:
+        if name in ("constant", "oracle"):  # these look at the first run, and are scored on the second
+            told, untold = test.gains[0], _by_loop(test.gains[0], test)
+        else:
+            key = key_of(name, methods.get(name), setup.seed, train.samples.digest(), train.gains.tobytes())
+            result = setup.store.result(key, partial(_expectations, partial(fit, name), test.samples.rows))
+            told, untold = np.array(result["told"]), np.array(result["untold"])
+        for is_told, mode in product((True, False), ("strict", "reassociation")):
+            dataset = mode if is_told else f"{mode}-no-trip-count"
+            choices = choose(name, told if is_told else untold, test, mode == "strict")
+            line = score(choices, test, mode == "strict", is_told)
+            review.lines.append({"method": name, "dataset": dataset, "split": SPLIT, **line})
+            record = records.setdefault(dataset, {"rows": [dict(row.origin) for row in test.samples.rows]})
+            record[name] = [SETTINGS[index] if index != _ALONE else None for index in choices]
+            if name == names[0] and is_told:
+                _add_slowdowns(review, dataset, name, choices, test)
+    review.lines.sort(key=lambda line: list(records).index(line["dataset"]))
+    run = {"seed": setup.seed, "measured_on": str(measurements.conditions), "resumed_folds": setup.store.resumed}
+    write_results(result_file, review.lines, records, methods, **run, seconds=round(time.perf_counter() - start))
+    return review
 
 
 def hold_out_families(rows: LoopRows) -> tuple[LoopRows, LoopRows]:
@@ -66,34 +87,27 @@ def hold_out_families(rows: LoopRows) -> tuple[LoopRows, LoopRows]:
     return rows.subset(~np.isin(families, tested)), rows.subset(np.isin(families, tested))
 
 
-def _scores(
-    name: str, train: LoopRows, test: LoopRows, conditions: Conditions, settings: LoopSettings, device: torch.device
-) -> dict[bool, Floats]:
-    """(rows, settings) expected gains, when the trip count is told and when it is not."""
-    if name in ("constant", "oracle"):  # these look at the first run, and are scored on the second
-        return {True: test.gains[0], False: _by_loop(test.gains[0], test)}
-    rows = test.samples.rows
-    if name == "poem":
-        model = fit_model(train, conditions, settings, device)
-        gains = expected_gains(model, [[row] for row in rows] + [_untold(row) for row in rows])
-        return dict(zip((True, False), np.split(np.array([one.mean(0) for one in gains]), 2), strict=True))
-    trees = ExtraTreesRegressor(100, min_samples_leaf=5, random_state=settings.seed)
-    trees.fit(_trip_features(train.samples.rows), np.nan_to_num(train.gains.mean(0)))
-    untold = [_untold(row) for row in rows]
-    gains = np.split(
-        trees.predict(_trip_features([r for one in untold for r in one])), np.cumsum(list(map(len, untold)))[:-1]
-    )
-    return {True: trees.predict(_trip_features(rows)), False: np.array([one.mean(0) for one in gains])}
+def _expectations(fit: Callable[[], Expect], rows: Sequence[Sample]) -> dict[str, Any]:
+    """(rows, settings) gains, when the trip count is told and when it is not."""
+    expect, untold = fit(), list(map(_untold, rows))
+    gains = np.split(expect([row for one in untold for row in one]), np.cumsum(list(map(len, untold)))[:-1])
+    return {"told": expect(rows).tolist(), "untold": [one.mean(0).tolist() for one in gains]}
+
+
+def _add_slowdowns(review: Review, dataset: str, method: str, choices: NDArray[np.int64], rows: LoopRows) -> None:
+    logs = np.pad(rows.gains[1], ((0, 0), (0, 1)))[np.arange(len(choices)), choices]
+
+    def what(index: int) -> str:
+        return "width {}, interleave {} ran at {:.2f} of its speed".format(
+            *SETTINGS[choices[index]], np.exp(logs[index])
+        )
+
+    review.add_mistakes(dataset, method, rows.samples.rows, -logs, what)
 
 
 def _untold(row: Sample) -> list[Sample]:
     is_constant = row.aux[-1]
     return [row] if is_constant else [replace(row, aux=(trips, *row.aux[1:])) for trips in USUAL_TRIP_COUNTS]
-
-
-def _trip_features(rows: Sequence[Sample]) -> Floats:
-    aux = np.array([row.aux for row in rows], np.float64)
-    return np.hstack([np.log2(aux[:, :3]), aux[:, 3:], aux[:, :1] % (4, 8, 16, 32, 64) / aux[:, :1]])
 
 
 def _by_loop(values: Floats, rows: LoopRows) -> Floats:

@@ -1,0 +1,78 @@
+"""Work in parallel, with each finished part safe from interruption."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from poem.files import write_atomically
+from poem.progress import progress
+from poem.version import __version__
+
+
+class FoldStore:
+    """The finished folds of a run that has not ended. Without a folder, nothing is kept."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._used: list[Path] = []
+        self.resumed = 0
+
+    @property
+    def has_folder(self) -> bool:
+        return self._folder is not None
+
+    def path(self, name: str) -> Path:
+        """For a file that `clear` will remove."""
+        assert self._folder
+        self._used.append(self._folder / name)
+        return self._folder / name
+
+    def get(self, key: str) -> dict[str, Any] | None:
+        if not self.has_folder or not (path := self.path(f"{key}.json")).exists():
+            return None
+        self.resumed += 1
+        result: dict[str, Any] = json.loads(path.read_bytes())
+        return result
+
+    def put(self, key: str, result: Mapping[str, Any]) -> None:
+        if self.has_folder:
+            write_atomically(self.path(f"{key}.json"), json.dumps(result).encode())
+
+    def result(self, key: str, run: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        if not (result := self.get(key)):
+            self.put(key, result := run())
+        return result
+
+    def clear(self) -> None:
+        """Call when the run has ended, so that no later run can take its results for its own."""
+        for path in self._used:
+            path.unlink(missing_ok=True)
+        if self._folder and self._folder.is_dir() and not any(self._folder.iterdir()):
+            self._folder.rmdir()
+
+
+def key_of(*inputs: object) -> str:
+    """For a FoldStore, from all that a result depends on."""
+    return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
+
+
+def run_resumably(title: str, work: Mapping[str, Callable[[], Any]], store: FoldStore, jobs: int) -> dict[str, Any]:
+    """Each call's result, which JSON must be able to hold, by its key."""
+    results = {key: kept["result"] for key in work if (kept := store.get(key))}
+    calls = [delayed(_keyed)(key, call) for key, call in work.items() if key not in results]
+    if calls:
+        parallel = Parallel(min(jobs, len(calls)), return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        with progress(title, len(calls)) as advance:
+            for key, result in parallel(calls):
+                store.put(key, {"result": result})
+                results[key] = result
+                advance("")
+    return results
+
+
+def _keyed(key: str, call: Callable[[], Any]) -> tuple[str, Any]:
+    return key, call()
