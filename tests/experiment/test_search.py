@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,12 @@ def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkey
     assert seen == [set(range(9, 39))] * 4
 
 
-def test_a_trial_that_falls_behind_is_pruned():
-    lines = poem.search(demo_rows(24), trials=7, **QUICK | {"epochs": 12})
-    pruned = [line for line in lines if line["pruned"]]
-    assert pruned and min(line["epochs"] for line in pruned) < 12 and not lines[0]["pruned"]
+def test_a_trial_that_falls_behind_is_pruned(monkeypatch):
+    rates = iter([0.002, 0.002, 0.002, 0])
+    monkeypatch.setattr(search, "chosen_settings", lambda usual, _: replace(usual, learning_rate=next(rates)))
+    rows = [{"code": f"void f(void) {{ {'ab'[n % 2]}({n}); }}", "label": n % 2} for n in range(24)]
+    lines = poem.search(rows, trials=4, **QUICK | {"epochs": 10})
+    assert [(line["pruned"], line["epochs"]) for line in lines] == [(False, 10)] * 3 + [(True, 8)]
 
 
 def test_it_needs_validation_rows():

@@ -53,7 +53,7 @@ class _Gated(Encoder):
             *senders, own = (round_.senders @ states).split(list(round_.channel_sizes))
             sent = [linear(part) for linear, part in zip(self.messages, senders, strict=True)]
             states = self.update(round_.receivers @ torch.cat([*sent, torch.zeros_like(own)]), states[parent])
-        sums = plan.members[-1] @ (self.gate(states).sigmoid() * self.value(states))
+        sums: Tensor = plan.members[-1] @ (self.gate(states).sigmoid() * self.value(states))
         return sums.asinh()  # graphs range from tens of nodes to tens of thousands
 
 

@@ -60,7 +60,7 @@ def run_trials(
 
 def _open_study(store: Path | None, name: str) -> optuna.Study:
     """Other data or settings have another name, and so start anew."""
-    storage = store and f"sqlite:///file:{quote(quote(str(store.absolute())))}?uri=true"
+    storage = f"sqlite:///file:{quote(quote(str(store.absolute())))}?uri=true" if store else None
     pruner = optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=8)
     return optuna.create_study(study_name=name, storage=storage, pruner=pruner, load_if_exists=True)
 

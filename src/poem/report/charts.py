@@ -51,7 +51,7 @@ def intervals(lines: Sequence[Line], figure: str) -> str:
         for panel, own in zip(panels, datasets.values(), strict=True):
             for place, line in enumerate(own):
                 colour = _OWN if line["method"] == "poem" else _OTHER
-                panel.hlines(place, *line[f"{figure}_interval"], colour)
+                panel.plot(line[f"{figure}_interval"], [place, place], color=colour)
                 panel.plot(line[figure], place, "o", color=colour)
             panel.set_yticks(range(len(own)), [line["method"] for line in own])
             panel.set_ylim(len(own) - 0.5, -0.5)
