@@ -31,7 +31,7 @@ def test_a_rival_learns_from_code_and_auxiliary_inputs(name):
 
 
 def test_variants_and_sweeps_are_methods_too():
-    names = ["rgcn", "concat", "rounds-1", "paper"]
+    names = ["network", "rgcn", "concat", "rounds-1", "paper"]
     lines = poem.evaluate(ROWS[100:], split_column="part", methods=names, ir="source", epochs=1, jobs=1)
     assert [line["method"] for line in lines] == names
 
@@ -39,9 +39,9 @@ def test_variants_and_sweeps_are_methods_too():
 @pytest.mark.parametrize("name", ["gnn-ast", "neurovectorizer"])
 def test_a_rival_learns_the_best_of_the_choices_that_were_measured(name):
     samples = labelled_samples(ROWS[:60], Columns(), "c", "source", (), 1, raise_error)
-    gains = np.array([[[0, 0.5, np.nan]], [[0, -0.5, 0.3]]] * 30)
+    gains = np.array([[0, 0.5, np.nan], [0, -0.5, 0.3]] * 30)
     expected = neural_rival(name, epochs=30).fit_gains(samples, gains, 0)(samples)
-    assert np.where(np.isnan(gains), -np.inf, expected).argmax(2).ravel().tolist() == [1, 2] * 30
+    assert np.where(np.isnan(gains), -np.inf, expected).argmax(1).tolist() == [1, 2] * 30
 
 
 def test_a_path_goes_up_to_the_common_ancestor_and_down_again():

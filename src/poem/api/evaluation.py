@@ -8,7 +8,7 @@ from typing import Any
 from poem.api.inputs import Inputs, labelled_samples, names_in
 from poem.api.models import settings_of
 from poem.baselines.catalogue import NEURAL_RIVALS, choose_methods, neural_rival, variants_of
-from poem.baselines.controls import Majority, TokenGrams, Trees
+from poem.baselines.controls import GraphCounts, Majority, TokenGrams, Trees
 from poem.baselines.grewe import Grewe
 from poem.baselines.magni import Magni
 from poem.baselines.method import Method
@@ -73,13 +73,19 @@ def evaluate(
     if names_in(aux):
         usual["no-code"] = Trees()
     rivals = {name: neural_rival(name, epochs=epochs) for name in NEURAL_RIVALS}
-    others: dict[str, Method] = {**rivals, **variants_of(network, epochs), "magni": Magni(), "grewe": Grewe()}
+    others: dict[str, Method] = {
+        **rivals,
+        **variants_of(network, epochs),
+        "graph-counts": GraphCounts(),
+        "magni": Magni(),
+        "grewe": Grewe(),
+    }
     chosen = choose_methods(names_in(methods), usual, others)
     if "grewe" not in names_in(methods):  # `all` is what this table has the inputs for
         chosen.pop("grewe", None)
     if not names_in(aux) and "magni" not in names_in(methods):
         chosen.pop("magni", None)
-    if regression and (refused := [name for name in chosen if name in (*rivals, "magni", "grewe")]):
+    if regression and (refused := [name for name in chosen if name in (*rivals, "graph-counts", "magni", "grewe")]):
         raise PoemError(f"{refused[0]} predicts classes, not amounts")
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 

@@ -140,9 +140,10 @@ def explain(
     columns = Columns(code, None, model.aux_names, id=id)
     samples = _unlabelled(model, inputs, columns, _checked(model, aux or {}), language, per, flags, jobs, on_error)
     lines = _predictions(model, samples, choose_device("cpu"))
+    predicted = [0 if model.scale else model.classes.index(line["prediction"]) for line in lines]
     return [
         line | {"evidence": [{"line": number, "weight": weight} for number, weight in islice(shares.items(), top)]}
-        for line, shares in zip(lines, line_shares(model, samples), strict=True)
+        for line, shares in zip(lines, line_shares(model, samples, predicted), strict=True)
     ]
 
 

@@ -49,11 +49,16 @@ def neural_rival(name: str, **training: Any) -> Rival:
 
 
 def variants_of(poem: Poem, epochs: int | None) -> dict[str, Method]:
+    """None has trees, which would hide how the networks differ."""
+
     def changed(**shape: Any) -> Poem:
-        return replace(poem, settings=replace(poem.settings, architecture=replace(poem.settings.architecture, **shape)))
+        return replace(
+            poem, settings=replace(poem.settings, architecture=replace(poem.settings.architecture, **shape), trees=0)
+        )
 
     return {
         "paper": replace(poem, settings=replace(PRESETS["paper"], epochs=epochs or PRESETS["paper"].epochs)),
+        "network": changed(),
         **{name: changed(variant=name) for name in VARIANTS if name != "poem"},
         **{f"rounds-{rounds}": changed(rounds=rounds) for rounds in range(1, _MOST_ROUNDS + 1)},
     }

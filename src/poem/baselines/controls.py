@@ -12,6 +12,8 @@ from sklearn.pipeline import make_pipeline
 from poem.baselines.method import Predictor, feature_columns, fit_estimator
 from poem.data.samples import Floats, Samples
 from poem.graph.program import ProgramGraph
+from poem.learn.forest import fit_forest
+from poem.learn.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ class Trees:
         values = np.hstack([samples.aux, feature_columns(samples, self.features)])
         logs: Floats = np.sign(values) * np.log1p(np.abs(values))
         return logs
+
+
+@dataclass(frozen=True)
+class GraphCounts:
+    """POEM's trees, without its network."""
+
+    trees: int = Settings.trees
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        return fit_forest(train, self.trees, seed).probabilities
 
 
 @dataclass(frozen=True)

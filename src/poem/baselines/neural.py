@@ -3,21 +3,21 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from poem.baselines.method import Embedder, Predictor
 from poem.data.samples import Floats, Samples
 from poem.data.splits import hold_out
 from poem.graph.program import ProgramGraph
-from poem.learn.gains import gain_losses
 
 _PATIENCE = 20
+_TEMPERATURE = 0.1
 _CODE_ALONE = 0.2  # the weight of a second loss, without the auxiliary inputs
 Losses = Callable[[Tensor, Tensor], Tensor]  # outputs and targets to (rows,)
 
@@ -37,7 +37,6 @@ class Training:
     learning_rate: float = 0.001
     batch_graphs: int = 16
     head_width: int = 32
-    validation_share: float = 0.1  # with 0, the last epoch's weights are kept
     balance_classes: bool = False
 
 
@@ -52,7 +51,7 @@ class _Batch:
 class _Network(nn.Module):
     def __init__(self, encoder: Encoder, train: Samples, output_count: int, training: Training) -> None:
         super().__init__()
-        self.encoder, self._most_graphs = encoder, training.batch_graphs
+        self.encoder, self._most_graphs, self._aux_names = encoder, training.batch_graphs, train.aux_names
         self._aux_mean, self._aux_spread = train.aux.mean(0), np.where(np.ptp(train.aux, 0), train.aux.std(0), 1)
         inputs, width = encoder.size + len(train.aux_names), training.head_width
         self.head = nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, output_count))
@@ -72,16 +71,24 @@ class _Network(nn.Module):
             batches.append(_Batch(prepared, rows, places, aux[rows].float()))
         return batches
 
-    def forward(self, batch: _Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """The outputs, those from the code alone, and the code's vectors."""
+    def forward(self, batch: _Batch) -> tuple[Tensor, Tensor]:
+        """The outputs, and those from the code alone."""
         code = self.encoder(batch.prepared)[batch.graph_of_row]
-        return self.head(torch.cat([code, batch.aux], 1)), self.code_alone(code), code
+        return self.head(torch.cat([code, batch.aux], 1)), self.code_alone(code)
+
+    def outputs(self, samples: Samples) -> Tensor:
+        return self._each_row(samples, lambda batch: self(batch)[0])
+
+    def vectors(self, samples: Samples) -> Floats:
+        """The rows may be of another task, with other auxiliary inputs."""
+        rows = Samples(tuple(replace(row, aux=tuple(self._aux_mean)) for row in samples.rows), self._aux_names)
+        return self._each_row(rows, lambda batch: self.encoder(batch.prepared)[batch.graph_of_row]).numpy()
 
     @torch.no_grad()
-    def each_row(self, samples: Samples, part: int) -> Tensor:
+    def _each_row(self, samples: Samples, compute: Callable[[_Batch], Tensor]) -> Tensor:
         batches = self.batches(samples)
         order = np.argsort([row for batch in batches for row in batch.rows])
-        return torch.cat([self(batch)[part] for batch in batches])[order].double()
+        return torch.cat(list(map(compute, batches)))[order].double()
 
 
 @dataclass(frozen=True)
@@ -97,36 +104,30 @@ class Rival:
         return cross_entropy(logits, classes, reduction="none")
 
     def gain_losses(self, outputs: Tensor, gains: Tensor) -> Tensor:
-        return gain_losses(outputs.view_as(gains), gains)
+        """The error of every known gain, less the gain that choosing by them would bring."""
+        is_known, gains = gains.isfinite(), gains.nan_to_num()
+        expected = ((outputs / _TEMPERATURE).masked_fill(~is_known, -torch.inf).softmax(-1) * gains).sum(-1)
+        errors = smooth_l1_loss(outputs, gains, beta=0.25, reduction="none") * is_known
+        return errors.mean(-1) - expected
 
-    def fit(self, train: Samples, seed: int) -> Predictor:
-        network = self._classifier(train, seed)
-        return Embedder(
-            lambda test: network.each_row(test, 0).softmax(1).numpy(), lambda rows: network.each_row(rows, 2).numpy()
-        )
-
-    def pretrained(self, train: Samples, seed: int) -> Encoder:
-        return self._classifier(train, seed).encoder
-
-    def fit_gains(self, train: Samples, gains: Floats, seed: int, start: Encoder | None = None) -> Predictor:
-        """`gains` and the predictions are (rows, machines, choices) log speedups. NaN is a choice that a row lacks."""
-        network = self._fitted(train, torch.from_numpy(gains).float(), gains[0].size, self.gain_losses, seed, start)
-        return lambda test: network.each_row(test, 0).numpy().reshape(-1, *gains.shape[1:])
-
-    def _classifier(self, train: Samples, seed: int) -> _Network:
+    def fit(self, train: Samples, seed: int) -> Embedder:
         targets = torch.from_numpy(np.searchsorted(train.classes(), train.labels))
-        return self._fitted(train, targets, len(train.classes()), self.class_losses, seed, None)
+        network = self._fitted(train, targets, len(train.classes()), self.class_losses, seed)
+        return Embedder(lambda test: network.outputs(test).softmax(1).numpy(), network.vectors)
 
-    def _fitted(
-        self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int, start: Encoder | None
-    ) -> _Network:
-        share = self.training.validation_share
-        train, held = hold_out(samples, share, seed) if share else (list(range(len(samples))), [])
+    def fit_gains(self, train: Samples, gains: Floats, seed: int) -> Predictor:
+        """`gains` and the predictions are (rows, choices) log speedups. NaN is a choice that a row lacks."""
+        network = self._fitted(train, torch.from_numpy(gains).float(), gains.shape[1], self.gain_losses, seed)
+        return lambda test: network.outputs(test).numpy()
+
+    def _fitted(self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int) -> _Network:
+        """A tenth of the rows chooses the epoch, as for POEM. If there are too few for that, the last is kept."""
+        train, held = hold_out(samples, 0.1, seed)
         weights = torch.from_numpy(samples.row_weights(self.training.balance_classes)).float()
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             graphs = list({samples.rows[index].key: samples.rows[index].graph for index in train}.values())
-            encoder = copy.deepcopy(start) or self.encoder(graphs, seed)
+            encoder = self.encoder(graphs, seed)
             network = _Network(encoder, samples.subset(train), output_count, self.training)
             parts = [_Rows(network.batches(samples.subset(r)), targets[r], weights[r], losses) for r in (train, held)]
             _train(network, parts[0], parts[1], self.training)
@@ -151,7 +152,7 @@ def _train(network: _Network, train: _Rows, held: _Rows, training: Training) -> 
     for epoch in range(training.epochs):
         for index in torch.randperm(len(train.batches)).tolist():
             optimizer.zero_grad()
-            whole, alone, _ = network(batch := train.batches[index])
+            whole, alone = network(batch := train.batches[index])
             ((train.loss(whole, batch) + _CODE_ALONE * train.loss(alone, batch)) * len(train.batches)).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
             optimizer.step()

@@ -68,13 +68,13 @@ class NeuroVectorizer(Rival):
         return _Paths(graphs, self.width)
 
     def class_losses(self, logits: Tensor, classes: Tensor) -> Tensor:
-        return self.gain_losses(logits, nn.functional.one_hot(classes, logits.shape[1])[:, None].float())
+        return self.gain_losses(logits, nn.functional.one_hot(classes, logits.shape[1]).float())
 
     def gain_losses(self, outputs: Tensor, gains: Tensor) -> Tensor:
         """Its value is the policy's expected loss. Its gradient comes from the rewards of sampled choices alone."""
-        policy = Categorical(logits=outputs.view_as(gains).masked_fill(gains.isnan(), -torch.inf))
-        choices = policy.sample((_TRIES,))  # (tries, rows, machines)
+        policy = Categorical(logits=outputs.masked_fill(gains.isnan(), -torch.inf))
+        choices = policy.sample((_TRIES,))  # (tries, rows)
         rewards = gains.expand(_TRIES, *gains.shape).gather(-1, choices[..., None])[..., 0]
         trial = ((rewards - rewards.mean(0)) * policy.log_prob(choices)).mean(0) + _CURIOSITY * policy.entropy()
         losses: Tensor = -((policy.probs * gains.nan_to_num()).sum(-1) - trial).detach() - trial
-        return losses.mean(1)
+        return losses

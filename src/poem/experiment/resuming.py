@@ -25,14 +25,13 @@ class FoldStore:
     def has_folder(self) -> bool:
         return self._folder is not None
 
-    def path(self, name: str) -> Path:
-        """For a file that `clear` will remove."""
+    def _path(self, key: str) -> Path:
         assert self._folder
-        self._used.append(self._folder / name)
-        return self._folder / name
+        self._used.append(path := self._folder / f"{key}.json")
+        return path
 
     def get(self, key: str) -> dict[str, Any] | None:
-        if not self.has_folder or not (path := self.path(f"{key}.json")).exists():
+        if not self.has_folder or not (path := self._path(key)).exists():
             return None
         self.resumed += 1
         result: dict[str, Any] = json.loads(path.read_bytes())
@@ -40,7 +39,7 @@ class FoldStore:
 
     def put(self, key: str, result: Mapping[str, Any]) -> None:
         if self.has_folder:
-            write_atomically(self.path(f"{key}.json"), json.dumps(result).encode())
+            write_atomically(self._path(key), json.dumps(result).encode())
 
     def result(self, key: str, run: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         if not (result := self.get(key)):

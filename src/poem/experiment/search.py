@@ -84,7 +84,7 @@ def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: torch.
             raise optuna.TrialPruned
 
     try:
-        model = fit(samples, replace(chosen_settings(usual, values), final_epochs=0), device, on_epoch=report)
+        model = fit(samples, replace(chosen_settings(usual, values), final_epochs=0, trees=0), device, on_epoch=report)
     except Diverged:
         raise optuna.TrialPruned from None
     return float(model.training["validation"]["loss"])

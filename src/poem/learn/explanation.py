@@ -1,6 +1,6 @@
 """Which source lines speak for a model's prediction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -17,29 +17,28 @@ from poem.nn.network import Network
 _POINTS = 8  # on the way from an average node to the real one
 
 
-def line_shares(model: Model, samples: Samples) -> Iterator[dict[int, float]]:
+def line_shares(model: Model, samples: Samples, predicted: Sequence[int]) -> Iterator[dict[int, float]]:
     """For each row, the largest first."""
     if isinstance(model.network, Detector):
         yield from (verdict.shares for verdict in verdicts(model.network, [row.graph for row in samples.rows]))
         return
-    for row in samples.rows:
-        (sums,) = sums_by_line([row.graph], _node_effects(classifier_of(model).eval(), row))
+    for row, chosen in zip(samples.rows, predicted, strict=True):
+        (sums,) = sums_by_line([row.graph], _node_effects(classifier_of(model).eval(), row, chosen))
         in_favour = {line: effect for line, effect in sums.items() if effect > 0}
         total = sum(in_favour.values())
         yield {line: effect / total for line, effect in in_favour.items()}
 
 
-def _node_effects(network: Network, row: Sample) -> Floats:
+def _node_effects(network: Network, row: Sample, chosen: int) -> Floats:
     """Integrated gradients of the prediction's lead. Without sharing, since a class pools its members' gradients."""
     views, aux = network.batch([row.graph]), torch.tensor([row.aux], dtype=torch.float64)
     encoders = [encoder for encoder in network.encoders if isinstance(encoder, Encoder)]
     real = [encoder.first_states(network.vectors, view).detach() for encoder, view in zip(encoders, views, strict=True)]
-    chosen, effects = None, []
+    effects = []
     for share in np.linspace(1, 0, _POINTS, endpoint=False):
         states = [torch.lerp(one.mean(0), one, share).requires_grad_() for one in real]
         sums = torch.cat(list(map(Encoder.plain_from, encoders, states, views)), 1)
         logits = network(network.read_out(sums), aux)[0]
-        chosen = logits.argmax() if chosen is None else chosen
         lead = logits[chosen] - logits.mean() if len(logits) > 1 else logits[0]  # an amount has no rival
         slopes = torch.autograd.grad(lead, states, materialize_grads=True)
         effects.append(

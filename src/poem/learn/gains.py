@@ -1,78 +1,44 @@
-"""Fitting the network to the measured gains of a few choices, on several machines at once."""
+"""A device-mapping network with a new head, which picks the choice that should gain most."""
 
-import copy
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from poem.data.samples import Floats, Samples
-from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import make_batches
 from poem.learn.model import Model
 from poem.learn.settings import Settings
 from poem.learn.training import classifier_of, starting_network
-from poem.nn.network import Architecture
-from poem.version import __version__
+
+_TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
+_LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
 
 
-@dataclass(frozen=True)
-class GainSettings:
-    """With a dozen rows none can be spared to choose when to stop, so the number of steps is fixed."""
-
-    architecture: Architecture = field(default_factory=Architecture)
-    steps: int = 60
-    learning_rate: float = 0.002
-    temperature: float = 0.1
-    seed: int = 0
-
-
-def fit_gains(
-    samples: Samples, gains: Floats, settings: GainSettings, device: torch.device, init: Model | None
-) -> Model:
-    """`gains` is (rows, machines, choices) log speedups. The model has an output for each machine and choice."""
-    classes = [f"{machine}:{choice}" for machine in range(gains.shape[1]) for choice in range(gains.shape[2])]
-    shape = classifier_of(init).shape if init else settings.architecture
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
+def untrained(samples: Samples, settings: Settings) -> Model:
+    """word2vec and a network of random weights, scaled to these graphs."""
+    with torch.random.fork_rng([]):
         torch.manual_seed(settings.seed)
-        network = starting_network(samples, classes, Settings(shape, seed=settings.seed), init).to(device)
-        batches, targets = list(make_batches(samples, network)), torch.from_numpy(gains).float().to(device)
-        network.calibrate(batch.plans for batch in batches)
-        optimizer = torch.optim.AdamW(network.train().parameters(), settings.learning_rate, fused=True)
-        for step in range(settings.steps):
-            optimizer.zero_grad()
-            for batch in batches:
-                measured = targets[batch.rows]
-                gain_losses(batch.logits(network).view_as(measured), measured, settings.temperature).mean().backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-            optimizer.param_groups[0]["lr"] = settings.learning_rate * min(1, 2 - 2 * step / settings.steps)
-            optimizer.step()
-    chosen = {name: value for name, value in asdict(settings).items() if name != "architecture"}
-    return Model(
-        network.cpu().eval(),
-        classes=tuple(classes),
-        aux_names=samples.aux_names,
-        languages=tuple(sorted({row.graph.language for row in samples.rows})),
-        ir="auto",
-        routes=tuple(sorted({row.graph.ir_route for row in samples.rows})),
-        front_end=FRONT_END_VERSION,
-        training={"poem": __version__, "rows": len(samples), "transfer": bool(init), "settings": chosen},
-    )
+        network = starting_network(samples, ("",), settings, None)
+    network.calibrate(batch.plans for batch in make_batches(samples, network))
+    return Model.of(network.eval(), samples, {})
 
 
-def gain_losses(predicted: Tensor, measured: Tensor, temperature: float = GainSettings.temperature) -> Tensor:
-    """(rows,) The error of every known gain, less the gain that choosing by them would bring."""
-    is_known, measured = measured.isfinite(), measured.nan_to_num()
-    expected = ((predicted / temperature).masked_fill(~is_known, -torch.inf).softmax(-1) * measured).sum(-1)
-    errors = nn.functional.smooth_l1_loss(predicted, measured, beta=0.25, reduction="none") * is_known
-    return (errors.mean(-1) - expected).mean(-1)
-
-
-def classifier_for(model: Model, machine: int, choices: Sequence[str], settings: GainSettings) -> Model:
-    """One machine's outputs as an ordinary classifier, which any command takes."""
-    network, own = copy.deepcopy(classifier_of(model)), slice(machine * len(choices), (machine + 1) * len(choices))
-    last = network.head[-1]
-    assert isinstance(last, nn.Linear)
-    last.weight, last.bias = (nn.Parameter(one[own] / settings.temperature) for one in (last.weight, last.bias))
-    return replace(model, network=network, classes=tuple(choices))
+@torch.no_grad()
+def with_linear_head(model: Model, samples: Samples, choices: Sequence[str], weights: Floats, biases: Floats) -> Model:
+    """An ordinary classifier, which any command takes. `weights` is (embedding size, choices)."""
+    network = starting_network(samples, choices, Settings(classifier_of(model).shape), model)
+    first, middle, last = (layer for layer in network.head if isinstance(layer, nn.Linear))
+    low, high = network.embedding_scaler.low, network.embedding_scaler.high
+    # The head gets each feature scaled from its range to -1..1.
+    half_range, slopes = (high - low).clamp_min(1e-3) / 2, torch.from_numpy(weights).float()
+    for layer in (first, middle, last):
+        nn.init.eye_(layer.weight)
+        nn.init.zeros_(layer.bias)
+    first.weight[: len(choices)] = slopes.T * half_range
+    first.bias[: len(choices)] = torch.from_numpy(biases).float() + (low + half_range) @ slopes + _LIFT
+    last.weight /= _TEMPERATURE
+    last.bias -= _LIFT / _TEMPERATURE
+    made = Model.of(network.eval(), samples, {"transfer": "settings" in model.training})
+    return replace(made, classes=tuple(choices))

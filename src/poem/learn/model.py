@@ -16,7 +16,9 @@ from poem.data.samples import Floats, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import AnyNetwork, Batch, make_batches
+from poem.learn.forest import Forest
 from poem.nn.loop_network import LoopNetwork
+from poem.version import __version__
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +34,24 @@ class Model:
     front_end: int
     training: Mapping[str, Any]  # how it was trained, for `info`
     scale: Scale | None = None  # for regression, where the one class is the name of the amount
+    forest: Forest | None = None
+
+    @classmethod
+    def of(cls, network: AnyNetwork, samples: Samples, record: Mapping[str, Any]) -> "Model":
+        """For a network that has learned from these samples."""
+        routes = sorted({row.graph.ir_route for row in samples.rows})
+        return cls(
+            network,
+            classes=tuple(sorted(set(samples.labels))),
+            aux_names=samples.aux_names,
+            languages=tuple(sorted({row.graph.language for row in samples.rows})),
+            # A model that never saw a compiler's IR should not get it later, nor the other way round by choice.
+            ir="source" if routes == ["source"] else "auto",
+            routes=tuple(routes),
+            front_end=FRONT_END_VERSION,
+            training={"poem": __version__, "rows": len(samples), **record},
+            scale=Scale.of(samples.amounts) if samples.is_regression else None,
+        )
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(self.languages)} code: {', '.join(self.classes)}>"
@@ -41,7 +61,8 @@ def probabilities(model: Model, samples: Samples, device: torch.device) -> Float
     """(rows, classes), or for regression (rows, 1) amounts."""
     if model.scale:
         return model.scale.restored(outputs(model, samples, device))
-    return _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
+    chances = _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
+    return (chances + model.forest.probabilities(samples)) / 2 if model.forest else chances
 
 
 def outputs(model: Model, samples: Samples, device: torch.device) -> Floats:

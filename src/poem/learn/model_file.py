@@ -16,13 +16,15 @@ from poem.data.amounts import Scale
 from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
 from poem.learn.batches import AnyNetwork
+from poem.learn.forest import Forest
 from poem.learn.model import Model
 from poem.nn.detector import Detector, DetectorShape
 from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.network import Architecture, Network
 from poem.nn.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FOREST = "forest."
 _KEY = "poem"
 _MOST_LAYERS = 64
 _INCLUDED = Path(__file__).parents[1] / "models"
@@ -72,6 +74,8 @@ def describe_model(model: Model) -> dict[str, Any]:
         described["weaknesses"] = list(model.network.weaknesses)
     if model.scale:
         described["scale"] = asdict(model.scale)
+    if model.forest:
+        described["trees"] = model.forest.count
     return described
 
 
@@ -79,7 +83,11 @@ def save_model(model: Model, path: StrPath) -> None:
     """Write a model to one file. An interruption leaves any earlier file as it was."""
     vocabulary = model.network.vocabulary
     header = describe_model(model) | {"words": vocabulary.words, "pieces": vocabulary.pieces}
-    write_tensors(path, model.network.state_dict(), header)
+    tensors = dict(model.network.state_dict())
+    if model.forest:
+        header["counted_words"] = list(model.forest.words)
+        tensors |= {_FOREST + name: torch.from_numpy(getattr(model.forest, name)) for name in Forest.ARRAYS}
+    write_tensors(path, tensors, header)
 
 
 def load_model(path: StrPath) -> Model:
@@ -92,6 +100,7 @@ def load_model(path: StrPath) -> Model:
     try:
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
             network = _empty_network(header)
+        forest = _take_forest(tensors, header) if "trees" in header else None
         network.load_state_dict(tensors, assign=True)
         names = {key: tuple(header[key]) for key in ("classes", "languages", "routes")}
         return Model(
@@ -101,10 +110,18 @@ def load_model(path: StrPath) -> Model:
             front_end=header["front_end"],
             training=header["training"],
             scale=Scale(**header["scale"]) if "scale" in header else None,
+            forest=forest,
             **names,
         )
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+
+
+def _take_forest(tensors: dict[str, Tensor], header: Mapping[str, Any]) -> Forest:
+    arrays = {name: tensors.pop(_FOREST + name).numpy() for name in Forest.ARRAYS}
+    forest = Forest(header["counted_words"], header["trees"], **arrays)
+    forest.check(len(header["aux"]), len(header["classes"]))
+    return forest
 
 
 def _empty_network(header: Mapping[str, Any]) -> AnyNetwork:

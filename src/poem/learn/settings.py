@@ -24,6 +24,7 @@ class Settings:
     batch_nodes: int = 100_000
     balance_classes: bool = True
     tune_vectors: bool = True
+    trees: int = 200  # they vote beside the network, where a small table of classes has auxiliary inputs
     seed: int = 0
 
 
@@ -40,6 +41,7 @@ PRESETS = {
         averaging=0,
         balance_classes=False,
         tune_vectors=False,
+        trees=0,
     ),
 }
 

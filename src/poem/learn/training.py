@@ -17,9 +17,9 @@ from poem.data.amounts import Scale
 from poem.data.samples import Samples
 from poem.data.splits import hold_out, marked_for_validation
 from poem.errors import PoemError
-from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import Batch, make_batches
 from poem.learn.checkpoint import RunState
+from poem.learn.forest import MOST_CELLS, fit_forest
 from poem.learn.model import Model, refuse_loop_model
 from poem.learn.settings import Settings
 from poem.nn.network import Network
@@ -228,10 +228,7 @@ def _identify(samples: Samples, settings: Settings, start: Network) -> str:
 
 def _model(network: Network, samples: Samples, settings: Settings, state: RunState, held_out: int) -> Model:
     history, best = state.history, _best_epoch(state.history)
-    routes = sorted({row.graph.ir_route for row in samples.rows})
     record = {
-        "poem": __version__,
-        "rows": len(samples),
         "skipped_rows": samples.skipped,
         "routes_by_class": samples.routes_by_class(),
         "epochs": len(history),
@@ -240,15 +237,9 @@ def _model(network: Network, samples: Samples, settings: Settings, state: RunSta
         "validation": {"rows": held_out, **history[best - 1]} if held_out else None,
         "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
     }
-    return Model(
-        network,
-        classes=tuple(samples.classes()),
-        aux_names=samples.aux_names,
-        languages=tuple(sorted({row.graph.language for row in samples.rows})),
-        # A model that never saw a compiler's IR should not get it later, nor the other way round by choice.
-        ir="source" if routes == ["source"] else "auto",
-        routes=tuple(routes),
-        front_end=FRONT_END_VERSION,
-        training=record,
-        scale=Outputs.of(samples).scale,
-    )
+    model = Model.of(network, samples, record)
+    if settings.trees and samples.aux_names and not model.scale and len(samples) * len(model.classes) <= MOST_CELLS:
+        learned = samples.subset(sorted(set(range(len(samples))) - marked_for_validation(samples)))
+        if set(learned.labels) == set(model.classes):
+            return replace(model, forest=fit_forest(learned, settings.trees, settings.seed))
+    return model

@@ -61,7 +61,7 @@ def _table(review: Review) -> list[dict[str, str]]:
 
 def _charts(review: Review) -> Iterator[Chart]:
     rounds = [line for line in review.lines if line["method"].startswith("rounds-")]
-    variants = [line for line in review.lines if line["method"] in (*VARIANTS, "paper")]
+    variants = [line for line in review.lines if line["method"] in (*VARIANTS, "paper", "network")]
     rivals = [line for line in review.lines if line["method"] == "poem" or line not in rounds + variants]
     figure, name = ("mean_error", "Mean error") if "mean_error" in review.lines[0] else ("accuracy", "Accuracy")
     for number, shown, caption in _MAIN_CHARTS.get(review.task, [("", figure, name)]) if rivals else ():

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from poem.baselines.catalogue import choose_methods, neural_rival, variants_of
-from poem.baselines.controls import Trees
+from poem.baselines.controls import GraphCounts, Trees
 from poem.baselines.grewe import Grewe
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
@@ -35,7 +35,12 @@ PUBLISHED_SEED = 204  # it fixes the folds, whatever seed the methods get
 _FOLDS = 10
 _STATIC_COUNTS = ("comp", "rational", "mem", "localmem", "coalesced", "atomic")
 _COLUMNS = Columns(code="src", label="oracle", aux=("transfer", "wgsize"), features=(*_STATIC_COUNTS, *Grewe.COLUMNS))
-_CONTROLS: dict[str, Method] = {"no-code": Trees(), "static-counts": Trees(_STATIC_COUNTS), "grewe": Grewe()}
+_CONTROLS: dict[str, Method] = {
+    "no-code": Trees(),
+    "static-counts": Trees(_STATIC_COUNTS),
+    "graph-counts": GraphCounts(),
+    "grewe": Grewe(),
+}
 _RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 

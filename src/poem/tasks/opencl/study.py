@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,6 +13,7 @@ import torch
 
 from poem.baselines.catalogue import choose_names, neural_rival
 from poem.baselines.magni import Magni
+from poem.baselines.neural import Rival
 from poem.data.samples import Floats, Samples
 from poem.experiment.results import write_results
 from poem.experiment.resuming import key_of, run_resumably
@@ -20,14 +21,15 @@ from poem.experiment.review import Review
 from poem.experiment.scores import mean_interval
 from poem.experiment.setup import Setup
 from poem.files import prepare_output
-from poem.learn.gains import GainSettings, classifier_for, fit_gains
-from poem.learn.model import Model, outputs
-from poem.learn.model_file import load_model, save_model
+from poem.learn.gains import untrained, with_linear_head
+from poem.learn.model import embeddings
+from poem.learn.model_file import save_model
+from poem.learn.probe import fit_probe
 from poem.learn.settings import Settings
 from poem.learn.training import fit
 from poem.rewrite.coarsening import FACTORS
 from poem.tasks import devmap
-from poem.tasks.opencl import rivals
+from poem.tasks.opencl.magni import cascade
 from poem.tasks.opencl.published import (
     GPUS,
     Choices,
@@ -40,26 +42,29 @@ from poem.tasks.opencl.published import (
 )
 
 SPLIT = "kernel"
-METHODS = ("poem", "no-transfer", "constant", "always-2", "oracle")
-SEEDS = 5
+SEEDS = 5  # for POEM; a rival gets one
+_NETWORKS, _CONTROLS = ("poem", "no-transfer"), ("constant", "always-2", "oracle")
+_RIVALS = ("magni", "deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
+Runs = dict[str, Callable[[], list[list[int]]]]  # by their keys; each gives (kernels, GPUs) places in FACTORS
 
 
 class Study:
     def __init__(self, data: Path, setup: Setup, pretraining: Settings) -> None:
-        self._data, self._setup, self._pretraining = data, setup, pretraining
-        self._store, self._device, self._timed = setup.store, setup.device, load(data)
-        self._settings = GainSettings(pretraining.architecture)
-        self._seeds = [(setup.seed + offset) % 2**32 for offset in range(SEEDS)]
-        self._methods: dict[str, object] = {"poem": self._settings, "pretraining": pretraining}
+        self._data, self._setup, self._timed = data, setup, load(data)
+        self._settings = [replace(pretraining, trees=0, seed=(setup.seed + offset) % 2**32) for offset in range(SEEDS)]
+        self._methods: dict[str, object] = {}
         self._facts: dict[str, Any] = {}
 
     def run(self, names: Sequence[str]) -> Review:
-        start, timed, names = time.perf_counter(), self._timed, choose_names(names, METHODS, (*rivals.NEURAL, "magni"))
+        start, timed = time.perf_counter(), self._timed
+        names = choose_names(names, (*_NETWORKS, *_CONTROLS), _RIVALS)
         result_file = prepare_output(self._setup.out / f"coarsening-{SPLIT}.json")
-        by_rivals = self._rivals([name for name in names if name not in METHODS])
+        runs = {name: self._runs(name, "poem" in names) for name in names if name not in _CONTROLS}
+        work = {key: call for one in runs.values() for key, call in one.items()}
+        results = run_resumably("seeds", work, self._setup.store, self._setup.processes)
+        learned = {name: np.array([results[key] for key in one]) for name, one in runs.items()}
         choices = {
-            name: capped(self._choices(name, timed) if name in METHODS else by_rivals[name], timed.gains)
-            for name in names
+            name: capped(learned[name] if name in runs else _control(name, timed), timed.gains) for name in names
         }
         lines = [
             {"method": name, "dataset": gpu, "split": SPLIT, **score(chosen, timed, places)}
@@ -71,29 +76,31 @@ class Study:
             | {name: np.take(FACTORS, one[:, :, number]).tolist() for name, one in choices.items()}
             for number, gpu in enumerate(GPUS)
         }
-        run = {"seed": self._seeds[0], "seeds": self._seeds, "resumed_folds": self._store.resumed, **self._facts}
+        seeds = [one.seed for one in self._settings]
+        run = {"seed": seeds[0], "seeds": seeds, "resumed_folds": self._setup.store.resumed, **self._facts}
         write_results(result_file, lines, records, self._methods, **run, seconds=round(time.perf_counter() - start))
-        review, lost = (
-            Review("coarsening", lines),
-            (np.nanmax(timed.gains, 2) - _logs(choices[names[0]], timed)).mean((0, 2)),
-        )
-        review.add_mistakes(
-            "all", names[0], timed.samples.rows, lost, lambda n: f"ran at {np.exp(-lost[n]):.2f} of its best speed"
-        )
+        review = Review("coarsening", lines)
+        lost = (np.nanmax(timed.gains, 2) - _logs(choices[names[0]], timed)).mean((0, 2))
+        said = [f"ran at {share:.2f} of its best speed" for share in np.exp(-lost)]
+        review.add_mistakes("all", names[0], timed.samples.rows, lost, said.__getitem__)
         return review
 
-    def _choices(self, name: str, timed: Timed) -> Choices:
-        if name == "oracle":
-            return np.array([np.nanargmax(timed.gains, 2)])
-        if name == "always-2":
-            return np.full((1, *timed.gains.shape[:2]), FACTORS.index(2))
-        if name == "constant":  # the best single factor for each GPU, on the other kernels
-            gains = with_caps(timed.gains)
-            return np.array((gains.sum(0) - gains).argmax(2)[None])
-        starts = self._pretrained() if name == "poem" else [None] * SEEDS
-        if name == "poem" or "models" not in self._facts:
-            self._write_models(timed, starts[0])
-        return self._left_out(timed, starts)
+    def _runs(self, name: str, has_transfer: bool) -> Runs:
+        timed, seed = self._timed, self._setup.seed
+        if name == "magni":
+            self._methods[name], components = Magni(), load_components(self._data)
+            return {key_of(timed.digest(), components.tobytes(), seed): partial(cascade, timed, components, seed)}
+        mapping = None if name == "no-transfer" else self._mapping
+        data = timed.digest(), mapping and mapping.digest()
+        if name in _RIVALS:
+            rival = self._methods[name] = neural_rival(name, epochs=self._setup.epochs)
+            return {key_of(data, rival, seed): partial(_by_rival, rival, self._mapping, timed, seed)}
+        self._methods[name] = self._settings[0]
+        folders = [self._setup.out if mapping or not has_transfer else None, *[None] * (SEEDS - 1)]
+        return {
+            key_of(data, settings, folder): partial(_by_network, settings, mapping, timed, self._setup.device, folder)
+            for settings, folder in zip(self._settings, folders, strict=True)
+        }
 
     @cached_property
     def _mapping(self) -> Samples:
@@ -103,69 +110,39 @@ class Study:
         self._facts["pretraining_rows"] = {"used": len(samples), "left_out": len(every) - len(samples)}
         return samples
 
-    def _rivals(self, names: Sequence[str]) -> dict[str, Choices]:
-        """With one seed."""
-        timed, seed, keys, work = self._timed, self._setup.seed, {}, {}
-        for name in names:
-            if name == "magni":
-                self._methods[name], inputs = Magni(), (components := load_components(self._data)).tobytes()
-                call = partial(rivals.cascade, timed, components, seed)
-            else:
-                rival = self._methods[name] = neural_rival(name, epochs=self._setup.epochs)
-                inputs = self._mapping.digest().encode()
-                call = partial(
-                    rivals.transferred, rival, self._mapping, timed, self._setup.epochs or self._settings.steps, seed
-                )
-            keys[name] = key_of(timed.digest(), inputs, self._methods[name], seed)
-            work[keys[name]] = call
-        results = self._resumable("rivals", work)
-        return {name: np.array([results[key]]) for name, key in keys.items()}
 
-    def _pretrained(self) -> Sequence[Path | None]:
-        """A device-mapping model for each seed."""
-        runs = [replace(self._pretraining, seed=seed) for seed in self._seeds]
-        paths = {run: self._store.path(f"{key_of(self._mapping.digest(), run)}.poem") for run in runs}
-        work = {path.stem: partial(_pretrain, self._mapping, run, self._device, path) for run, path in paths.items()}
-        self._resumable("pre-training", work)
-        return list(paths.values())
-
-    def _left_out(self, timed: Timed, starts: Sequence[Path | None]) -> Choices:
-        runs = [replace(self._settings, seed=seed) for seed in self._seeds]
-        work = {
-            key_of(timed.digest(), run, start and start.name, index): partial(
-                _fold, timed, run, start, index, self._device
-            )
-            for run, start in zip(runs, starts, strict=True)
-            for index in range(len(timed.samples))
-        }
-        results = self._resumable("folds", work)
-        return np.array([results[key] for key in work]).reshape(SEEDS, -1, len(GPUS))
-
-    def _write_models(self, timed: Timed, start: Path | None) -> None:
-        """From all kernels, for `poem coarsen --model`."""
-        settings = replace(self._settings, seed=self._seeds[0])
-        model = _fit(timed.samples, timed.gains, settings, start, self._device)
-        self._facts["models"] = [f"coarsening-{gpu}.poem" for gpu in GPUS]
-        for number, name in enumerate(self._facts["models"]):
-            save_model(classifier_for(model, number, list(map(str, FACTORS)), settings), self._setup.out / name)
-
-    def _resumable(self, title: str, work: Mapping[str, Callable[[], Any]]) -> dict[str, Any]:
-        return run_resumably(title, work, self._store, self._setup.processes)
+def _control(name: str, timed: Timed) -> Choices:
+    if name == "oracle":
+        return np.array([np.nanargmax(timed.gains, 2)])
+    if name == "always-2":
+        return np.full((1, *timed.gains.shape[:2]), FACTORS.index(2))
+    gains = with_caps(timed.gains)  # the best single factor for each GPU, on the other kernels
+    return np.array((gains.sum(0) - gains).argmax(2)[None])
 
 
-def _pretrain(samples: Samples, settings: Settings, device: torch.device, path: Path) -> None:
-    save_model(fit(samples, settings, device), path)
+def _by_rival(rival: Rival, mapping: Samples, timed: Timed, seed: int) -> list[list[int]]:
+    vectors = rival.fit(mapping, seed).embed(timed.samples)
+    return [_choices(vectors, timed, index) for index in range(len(vectors))]
 
 
-def _fit(samples: Samples, gains: Floats, settings: GainSettings, start: Path | None, device: torch.device) -> Model:
-    return fit_gains(samples, with_caps(gains), settings, device, load_model(start) if start else None)
+def _by_network(
+    settings: Settings, mapping: Samples | None, timed: Timed, device: torch.device, folder: Path | None
+) -> list[list[int]]:
+    """To `folder` go models from all kernels, for `poem coarsen --model`."""
+    model, count = fit(mapping, settings, device) if mapping else None, len(timed.samples)
+    if folder:
+        whole = model or untrained(timed.samples, settings)
+        weights, biases = fit_probe(embeddings(whole, timed.samples, device), with_caps(timed.gains))
+        for gpu, own in zip(GPUS, np.split(np.arange(len(biases)), len(GPUS)), strict=True):
+            classifier = with_linear_head(whole, timed.samples, list(map(str, FACTORS)), weights[:, own], biases[own])
+            save_model(classifier, folder / f"coarsening-{gpu}.poem")
+    models = (model or untrained(timed.samples.subset(np.delete(range(count), n)), settings) for n in range(count))
+    return [_choices(embeddings(one, timed.samples, device), timed, index) for index, one in enumerate(models)]
 
 
-def _fold(timed: Timed, settings: GainSettings, start: Path | None, index: int, device: torch.device) -> list[int]:
-    others = np.delete(np.arange(len(timed.samples)), index)
-    model = _fit(timed.samples.subset(others), timed.gains[others], settings, start, device)
-    gains = outputs(model, timed.samples.subset([index]), device).reshape(len(GPUS), -1)
-    return [int(choice) for choice in gains.argmax(1)]
+def _choices(vectors: Floats, timed: Timed, left_out: int) -> list[int]:
+    weights, biases = fit_probe(np.delete(vectors, left_out, 0), np.delete(with_caps(timed.gains), left_out, 0))
+    return [int(gains.argmax()) for gains in (vectors[left_out] @ weights + biases).reshape(len(GPUS), -1)]
 
 
 def _logs(choices: Choices, timed: Timed) -> Floats:

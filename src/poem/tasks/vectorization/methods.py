@@ -45,10 +45,10 @@ def fit_rival(rival: Rival, train: LoopRows, functions: Mapping[str, Sample], se
         return Samples(tuple(read), tuple(map(str, range(features.shape[1]))))
 
     gains = np.pad(np.where(ERRATIC, np.nan, train.gains.mean(0)), ((0, 0), (0, 1)))  # the last leaves the loop alone
-    predict = rival.fit_gains(as_functions(train.samples.rows), gains[:, None], seed)
+    predict = rival.fit_gains(as_functions(train.samples.rows), gains, seed)
 
     def expect(rows: Sequence[Sample]) -> Floats:
-        outputs = predict(as_functions(rows))[:, 0]
+        outputs = predict(as_functions(rows))
         return outputs[:, :-1] - outputs[:, -1:]
 
     return expect
