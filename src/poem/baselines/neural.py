@@ -15,6 +15,7 @@ from poem.baselines.method import Embedder, Predictor
 from poem.data.samples import Floats, Samples
 from poem.data.splits import hold_out
 from poem.graph.program import ProgramGraph
+from poem.nn.scaling import AuxScaler
 
 _PATIENCE = 20
 _TEMPERATURE = 0.1
@@ -37,6 +38,7 @@ class Training:
     learning_rate: float = 0.001
     batch_graphs: int = 16
     head_width: int = 32
+    aux_bins: int = 64  # as for POEM, so that the methods differ in how they read code
     balance_classes: bool = False
 
 
@@ -52,8 +54,9 @@ class _Network(nn.Module):
     def __init__(self, encoder: Encoder, train: Samples, output_count: int, training: Training) -> None:
         super().__init__()
         self.encoder, self._most_graphs, self._aux_names = encoder, training.batch_graphs, train.aux_names
-        self._aux_mean, self._aux_spread = train.aux.mean(0), np.where(np.ptp(train.aux, 0), train.aux.std(0), 1)
-        inputs, width = encoder.size + len(train.aux_names), training.head_width
+        self.aux_scaler = AuxScaler(len(train.aux_names), training.aux_bins)
+        self.aux_scaler.fit(torch.from_numpy(train.aux))
+        inputs, width = encoder.size + len(train.aux_names) * training.aux_bins, training.head_width
         self.head = nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, output_count))
         self.code_alone = nn.Linear(encoder.size, output_count)
 
@@ -62,7 +65,7 @@ class _Network(nn.Module):
         members: dict[str, list[int]] = {}
         for index, row in sorted(enumerate(samples.rows), key=lambda pair: len(pair[1].graph)):
             members.setdefault(row.key, []).append(index)
-        groups, aux = list(members.values()), torch.from_numpy((samples.aux - self._aux_mean) / self._aux_spread)
+        groups, aux = list(members.values()), 2 * self.aux_scaler(torch.from_numpy(samples.aux)) - 1
         batches = []
         for start in range(0, len(groups), self._most_graphs):
             chosen = groups[start : start + self._most_graphs]
@@ -81,7 +84,7 @@ class _Network(nn.Module):
 
     def vectors(self, samples: Samples) -> Floats:
         """The rows may be of another task, with other auxiliary inputs."""
-        rows = Samples(tuple(replace(row, aux=tuple(self._aux_mean)) for row in samples.rows), self._aux_names)
+        rows = Samples(tuple(replace(row, aux=(0,) * len(self._aux_names)) for row in samples.rows), self._aux_names)
         return self._each_row(rows, lambda batch: self.encoder(batch.prepared)[batch.graph_of_row]).numpy()
 
     @torch.no_grad()
