@@ -1,7 +1,5 @@
 """What the neural rivals share: their dense head, and how they are trained."""
 
-import copy
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,11 +11,9 @@ from torch.nn.functional import cross_entropy, smooth_l1_loss
 
 from poem.baselines.method import Embedder, Predictor
 from poem.data.samples import Floats, Samples
-from poem.data.splits import hold_out
 from poem.graph.program import ProgramGraph
 from poem.nn.scaling import AuxScaler
 
-_PATIENCE = 20
 _TEMPERATURE = 0.1
 _CODE_ALONE = 0.2  # the weight of a second loss, without the auxiliary inputs
 Losses = Callable[[Tensor, Tensor], Tensor]  # outputs and targets to (rows,)
@@ -34,8 +30,8 @@ class Encoder(nn.Module):
 
 @dataclass(frozen=True)
 class Training:
-    epochs: int = 50  # at most
-    learning_rate: float = 0.001
+    epochs: int = 50
+    learning_rate: float = 0.004
     batch_graphs: int = 16
     head_width: int = 32
     aux_bins: int = 64  # as for POEM, so that the methods differ in how they read code
@@ -124,45 +120,20 @@ class Rival:
         return lambda test: network.outputs(test).numpy()
 
     def _fitted(self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int) -> _Network:
-        """A tenth of the rows chooses the epoch, as for POEM. If there are too few for that, the last is kept."""
-        train, held = hold_out(samples, 0.1, seed)
+        """The last epoch is kept: on a few hundred rows, stopping by a validation tenth cost 6 points or more."""
         weights = torch.from_numpy(samples.row_weights(self.training.balance_classes)).float()
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
-            graphs = list({samples.rows[index].key: samples.rows[index].graph for index in train}.values())
-            encoder = self.encoder(graphs, seed)
-            network = _Network(encoder, samples.subset(train), output_count, self.training)
-            parts = [_Rows(network.batches(samples.subset(r)), targets[r], weights[r], losses) for r in (train, held)]
-            _train(network, parts[0], parts[1], self.training)
+            encoder = self.encoder(list({row.key: row.graph for row in samples.rows}.values()), seed)
+            network = _Network(encoder, samples, output_count, self.training)
+            batches, optimizer = network.batches(samples), torch.optim.Adam(network.parameters(), fused=True)
+            order = [index for _ in range(self.training.epochs) for index in torch.randperm(len(batches)).tolist()]
+            for step, index in enumerate(order):
+                optimizer.zero_grad()
+                rows = batches[index].rows
+                whole, alone = (losses(one, targets[rows]) @ weights[rows] for one in network(batches[index]))
+                ((whole + _CODE_ALONE * alone) * len(batches) / len(samples)).backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
+                optimizer.param_groups[0]["lr"] = self.training.learning_rate * min(1, 3 - 3 * step / len(order))
+                optimizer.step()
         return network
-
-
-@dataclass(frozen=True)
-class _Rows:
-    batches: Sequence[_Batch]
-    targets: Tensor
-    weights: Tensor
-    losses: Losses
-
-    def loss(self, outputs: Tensor, batch: _Batch) -> Tensor:
-        """This batch's part of the mean over all rows."""
-        return self.losses(outputs, self.targets[batch.rows]) @ self.weights[batch.rows] / len(self.targets)
-
-
-def _train(network: _Network, train: _Rows, held: _Rows, training: Training) -> None:
-    optimizer = torch.optim.Adam(network.parameters(), training.learning_rate, fused=True)
-    lowest, best_epoch, best = math.inf, 0, network.state_dict()
-    for epoch in range(training.epochs):
-        for index in torch.randperm(len(train.batches)).tolist():
-            optimizer.zero_grad()
-            whole, alone = network(batch := train.batches[index])
-            ((train.loss(whole, batch) + _CODE_ALONE * train.loss(alone, batch)) * len(train.batches)).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
-            optimizer.step()
-        with torch.no_grad():
-            loss = sum(held.loss(network(batch)[0], batch).item() for batch in held.batches)
-        if loss <= lowest:
-            lowest, best_epoch, best = loss, epoch, copy.deepcopy(network.state_dict())
-        elif epoch - best_epoch >= _PATIENCE:
-            break
-    network.load_state_dict(best)
