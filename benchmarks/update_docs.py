@@ -7,12 +7,12 @@ import json
 import re
 from pathlib import Path
 
+from claims import claim_table, scores
 from vectorize_tables import real_tables
 
 import poem
 from poem.data.layouts import LANGUAGES
 from poem.data.weaknesses import TITLES
-from poem.experiment.results import read_results
 from poem.report.coarsening import coarsening_cells
 from poem.report.detection import count_cells, cwe_cells, detection_cells
 from poem.report.loops import speedup_cells
@@ -25,12 +25,12 @@ MARKED = re.compile(r"(<!-- ([\w-]+) -->\n).*?(?=<!-- /\2 -->)", re.DOTALL)
 
 
 def devmap_tables():
-    lines = [line for split in SPLITS for line in read_results(RESULTS / f"devmap-{split}.json")["scores"]]
+    lines = [line for split in SPLITS for line in scores(f"devmap-{split}")]
     return {"devmap": [{name: score_cells(line)[name] for name in DEVMAP_COLUMNS} for line in lines]}
 
 
 def vulnerability_tables():
-    lines = read_results(RESULTS / "vulnerability-grouped.json")["scores"]
+    lines = scores("vulnerability-grouped")
     own = [line for line in lines if line["method"] == "poem"]
     return {
         "vulnerability": list(map(detection_cells, lines)),
@@ -50,12 +50,12 @@ def opencl_tables():
         for name, found in json.loads((RESULTS / "kernels.json").read_text()).items()
         for method, line in found["scores"].items()
     ]
-    lines = read_results(RESULTS / "coarsening-kernel.json")["scores"]
+    lines = scores("coarsening-kernel")
     return {"coarsening": coarsening_cells(lines), "own-devices": own_devices}
 
 
 def vectorization_tables():
-    lines = read_results(RESULTS / "vectorization-family.json")["scores"]
+    lines = scores("vectorization-family")
     real = json.loads((RESULTS / "vectorize-real.json").read_text())
     return {"vectorization": list(map(speedup_cells, lines)), **real_tables(real)}
 
@@ -130,6 +130,7 @@ def markdown(rows):
 
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
+    tables["claims"] = claim_table()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     return {

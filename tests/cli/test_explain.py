@@ -1,19 +1,17 @@
 import pytest
+from support.published import flaw_twins
 
 import poem
 from poem.report.explanations import explanations
 from poem.synth.demo import demo_rows
 
 
-def test_the_evidence_for_a_double_free_is_mostly_a_free(trained):
-    rows = [row for row in demo_rows(60, seed=5) if "double" in row["label"]]
-    lines = poem.explain(trained, rows, top=2)
-    cited = [
-        [row["code"].split("\n")[item["line"] - 1] for item in line["evidence"]]
-        for row, line in zip(rows, lines, strict=True)
-    ]
-    assert sum(any("free(" in text for text in texts) for texts in cited) >= 0.8 * len(rows) > 0
-    assert [line["probabilities"] for line in lines] == [line["probabilities"] for line in poem.predict(trained, rows)]
+@pytest.mark.parametrize("seed", range(3))
+def test_the_evidence_is_the_line_that_decides(seed):
+    model, rows = poem.train(flaw_twins(range(20)), ir="source", epochs=10, seed=seed), flaw_twins(range(20, 24))
+    lines = poem.explain(model, rows, top=1)
+    assert [(line["prediction"], line["evidence"][0]["line"]) for line in lines] == [("1", 3), ("0", 3)] * 4
+    assert [line["probabilities"] for line in lines] == [line["probabilities"] for line in poem.predict(model, rows)]
 
 
 @pytest.mark.parametrize("scanner", [False, True])

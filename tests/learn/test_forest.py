@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -30,7 +31,8 @@ def test_the_arrays_predict_what_scikit_learn_does(seed):
     aux, labels = random.integers(0, 6, (60, 2)), random.integers(0, 3, 60)
     rows, logs = samples(aux, labels, [0] * 60), np.log1p(aux)
     expected = ExtraTreesClassifier(7, random_state=seed).fit(logs[:40], labels[:40]).predict_proba(logs[40:])
-    found = fit_forest(rows.subset(range(40)), 7, seed).probabilities(rows.subset(range(40, 60)))
+    with patch("poem.learn.forest._MOST_WORDS", 0):
+        found = fit_forest(rows.subset(range(40)), 7, seed).probabilities(rows.subset(range(40, 60)))
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
 

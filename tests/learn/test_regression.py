@@ -59,4 +59,4 @@ def test_a_label_that_is_no_number_is_refused(cli, table):
 def test_scores_of_a_worked_example():
     scores = regression_scores(np.array([1.0, 4, 16]), np.array([2.0, 2, 32]), list("abc"))
     assert (scores["mean_error"], scores["error_factor"], scores["r2"]) == pytest.approx((19 / 3, 2, 1 - 3 / 8))
-    assert regression_scores(np.array([-1.0, 1]), np.zeros(2), "ab")["error_factor"] is None
+    assert regression_scores(np.array([-1.0, 1]), np.zeros(2), list("ab"))["error_factor"] is None

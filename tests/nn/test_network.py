@@ -54,9 +54,9 @@ def test_each_variant_shares_states_exactly_and_sees_only_its_own_relations(vari
     whole = network.embed(network.plan([graph]))
     torch.testing.assert_close(whole, network.embed_plain(network.batch([graph])), atol=1e-5, rtol=1e-5)
     for name in poem.RELATIONS:
-        turned = replace(graph, edges={**graph.edges, name: graph.edges[name][:, ::-1]})
+        looped = replace(graph, edges={**graph.edges, name: graph.edges[name][:, [0, 0]]})
         is_seen = any(name in view for view in VARIANTS[variant])
-        assert torch.allclose(network.embed(network.plan([turned])), whole, atol=1e-9, rtol=0) != is_seen, name
+        assert torch.allclose(network.embed(network.plan([looped])), whole, atol=1e-9, rtol=0) != is_seen, name
 
 
 def test_the_plain_layer_is_equation_1():

@@ -46,8 +46,9 @@ class Forest:
             is_above = inputs[rows, self.columns[nodes]] > self.thresholds[nodes]
             previous, nodes = nodes, self.children[nodes, is_above.astype(int)]
             if np.array_equal(previous, nodes):
-                sums: Floats = self.chances[nodes].sum(1, np.float64)
-                return np.divide(sums, sums.sum(1, keepdims=True), out=sums)
+                sums = self.chances[nodes].sum(1, np.float64)
+                means: Floats = sums / sums.sum(1, keepdims=True)
+                return means
 
 
 def fit_forest(samples: Samples, count: int, seed: int) -> Forest:
@@ -55,7 +56,7 @@ def fit_forest(samples: Samples, count: int, seed: int) -> Forest:
 
     graphs = {row.key: row.graph for row in samples.rows}.values()
     graphs_with = Counter(word for graph in graphs for word in graph.words)
-    words = [word for word, found in graphs_with.most_common(_MOST_WORDS) if found >= max(2, len(graphs) // 20)]
+    words = [word for word, found in graphs_with.most_common(_MOST_WORDS) if found >= len(graphs) // 20]
     # A split draws its candidates at random, so the few auxiliary inputs are repeated to a third of all columns.
     aux_count = len(samples.aux_names)
     columns = np.array([*range(aux_count)] * (len(words) // (2 * aux_count or 1)) + [*range(aux_count + len(words))])

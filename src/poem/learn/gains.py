@@ -38,7 +38,7 @@ def with_linear_head(model: Model, samples: Samples, choices: Sequence[str], wei
         nn.init.zeros_(layer.bias)
     first.weight[: len(choices)] = slopes.T * half_range
     first.bias[: len(choices)] = torch.from_numpy(biases).float() + (low + half_range) @ slopes + _LIFT
-    last.weight /= _TEMPERATURE
-    last.bias -= _LIFT / _TEMPERATURE
+    last.weight.div_(_TEMPERATURE)
+    last.bias.fill_(-_LIFT / _TEMPERATURE)
     made = Model.of(network.eval(), samples, {"transfer": "settings" in model.training})
     return replace(made, classes=tuple(choices))
