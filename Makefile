@@ -4,7 +4,7 @@ READY := .venv/.ready
 CPU_TORCH := torch==2.13.0+cpu
 CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-all lint
 
 install: $(READY)
 
@@ -28,8 +28,11 @@ demo: $(READY)
 	$(BIN)/poem graph examples -o demo/graphs.html
 	@echo "Open demo/graphs.html to see the graphs of examples/."
 
-test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+# Tests start many child processes, and each would compile the source anew where Python writes no bytecode.
+test: SELECTION := -m "not slow"
+test test-all: $(READY)
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(SELECTION)
 
 lint: $(READY)
 	$(BIN)/ruff check .

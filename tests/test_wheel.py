@@ -5,9 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.xdist_group("browser")  # the largest group starts first, so this long test does not run alone at the end
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     def python(*arguments):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}

@@ -24,12 +24,13 @@ def row(number, split):
 ROWS = [row(number, "train" if number < 120 else "test") for number in range(140)]
 
 
-@pytest.mark.parametrize("name", RIVALS)
+@pytest.mark.parametrize("name", [RIVALS[0], *(pytest.param(name, marks=pytest.mark.slow) for name in RIVALS[1:])])
 def test_a_rival_learns_from_code_and_auxiliary_inputs(name):
     (line,) = poem.evaluate(ROWS, aux="size", split_column="part", methods=name, ir="source", epochs=30, jobs=1)
     assert line["accuracy"] >= 0.9
 
 
+@pytest.mark.slow
 def test_variants_and_sweeps_are_methods_too():
     names = ["network", "rgcn", "concat", "rounds-1", "paper"]
     lines = poem.evaluate(ROWS[100:], split_column="part", methods=names, ir="source", epochs=1, jobs=1)
@@ -37,6 +38,7 @@ def test_variants_and_sweeps_are_methods_too():
 
 
 @pytest.mark.parametrize("name", ["gnn-ast", "neurovectorizer"])
+@pytest.mark.slow
 def test_a_rival_learns_the_best_of_the_choices_that_were_measured(name):
     samples = labelled_samples(ROWS[:60], Columns(), "c", "source", (), 1, raise_error)
     gains = np.array([[0, 0.5, np.nan], [0, -0.5, 0.3]] * 30)

@@ -27,6 +27,7 @@ def test_the_best_trial_becomes_a_model_and_a_preset(cli):
     assert cli("train", "t.jsonl", "-o", "n.poem", "--preset", "best").is_refusal("unknown preset")
 
 
+@pytest.mark.slow
 def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkeypatch):
     rows = [row | {"id": index, "part": "test" if index < 9 else "train"} for index, row in enumerate(demo_rows(39))]
     options, seen, fit = QUICK | {"trials": 3, "split_column": "part"}, [], search.fit
@@ -46,6 +47,7 @@ def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkey
     assert seen == [set(range(9, 39))] * 4
 
 
+@pytest.mark.slow
 def test_a_trial_that_falls_behind_is_pruned(monkeypatch):
     rates = iter([0.002, 0.002, 0.002, 0])
     monkeypatch.setattr(search, "chosen_settings", lambda usual, _: replace(usual, learning_rate=next(rates)))

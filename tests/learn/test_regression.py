@@ -35,6 +35,7 @@ def test_an_amount_is_learned_saved_predicted_and_explained(cli, table):
     assert f"new.c: {line['prediction']:.4g}" in cli("explain", "m.poem", "new.c", "--aux", "size=100").out
 
 
+@pytest.mark.slow
 def test_amounts_of_either_sign_are_learned_as_they_are():
     rows = [row | {"seconds": math.log(row["seconds"])} for row in ROWS]
     model = poem.train(rows, label="seconds", regression=True, aux="size", ir="source", epochs=30)
@@ -42,6 +43,7 @@ def test_amounts_of_either_sign_are_learned_as_they_are():
     assert first["prediction"] < -3 and last["prediction"] > 2
 
 
+@pytest.mark.slow
 def test_evaluate_puts_poem_beside_controls_that_see_half_of_it(cli, table):
     arguments = ("evaluate", table, *OPTIONS, "--folds", "2", "--split", "grouped", "--jobs", "1")
     lines = cli(*arguments, "--epochs", "30", "--out", "runs", "--format", "json").lines

@@ -73,7 +73,7 @@ def interrupt(monkeypatch):
     return started
 
 
-@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("preset", ["default", pytest.param("paper", marks=pytest.mark.slow)])
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, interrupt, preset):
     rows, options = demo_rows(30), QUICK | {"epochs": 4, "preset": preset}
     with pytest.raises(KeyboardInterrupt):
@@ -111,6 +111,7 @@ def test_training_stops_when_validation_stops_gaining(monkeypatch):
     assert record["epochs"] == record["best_epoch"] + 3 < 50
 
 
+@pytest.mark.slow
 def test_transfer_to_other_classes_beats_a_fresh_start(trained):
     def two_classes(rows):
         return [row | {"label": "fine" if row["label"] == "safe" else "flawed"} for row in rows]

@@ -45,6 +45,7 @@ def test_amounts_have_a_report_too(page, tmp_path):
     assert "row 7: is 900" in texts(page, "summary")[0]
 
 
+@pytest.mark.slow
 def test_one_command_gives_every_figure_with_every_method(page, cli, tmp_path, monkeypatch):
     loops = read_measurements(vectorization.INCLUDED)
     replace(loops, loops=loops.loops[:5]).write(Path("loops.gz"))

@@ -10,7 +10,7 @@ from hypothesis.strategies import randoms
 import poem
 from poem.extract.discovery import language_of
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "examples").iterdir())
+EXAMPLES = sorted(path for path in (Path(__file__).parents[2] / "examples").iterdir() if path.suffix != ".json")
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)

@@ -32,6 +32,7 @@ def test_it_learns_with_transfer_from_other_kernels_and_writes_models(cli, repro
     assert line["factors"]["update"] >= 4 and line["factors"]["window"] == 1
 
 
+@pytest.mark.slow
 def test_magnis_cascade_and_a_transferred_rival_find_the_best_factors(reproduce):
     write_devmap("data/devmap")
     speedups = overall(reproduce("--methods", "magni,gnn-cdfg", "--epochs", "25", "--format", "json"))
