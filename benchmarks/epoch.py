@@ -20,6 +20,7 @@ from torch_geometric.nn import MessagePassing, global_add_pool
 from torch_geometric.utils import spmm, to_torch_csr_tensor
 
 from poem.learn import training
+from poem.learn.ranks import ALONE
 from poem.learn.settings import Settings, choose_device
 from poem.tasks import devmap
 from poem.toolchain.machine import cpu_name
@@ -92,6 +93,13 @@ class PygBatch:
         return network(self.embeddings(network), self.aux)
 
 
+class PygBatches(list):
+    ranks = ALONE
+
+    def in_order(self, indexes):
+        return (self[index] for index in indexes)
+
+
 def seconds(device, function, *arguments):
     start = time.perf_counter()
     result = function(*arguments)
@@ -119,7 +127,7 @@ def main():
 
     variants = {"poem": planned}
     for style in ("scatter", "sparse, by relation", "sparse, one product"):
-        batches = [PygBatch(batch, samples, network, style) for batch in planned.batches]
+        batches = PygBatches(PygBatch(batch, samples, network, style) for batch in planned.batches)
         for theirs, ours in zip(batches, planned.batches, strict=True):
             torch.testing.assert_close(theirs.embeddings(network), ours.embeddings(network), atol=1e-2, rtol=1e-2)
         variants[f"PyG, {style}"] = replace(planned, batches=batches)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from poem.api.searching import search
     from poem.api.studies import reproduce
     from poem.api.vectorizing import train_vectorizer, vectorize
+    from poem.cluster import on_ray
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
     from poem.graph.store import load_graphs, save_graphs
@@ -42,6 +43,7 @@ __all__ = [
     "info",
     "load_graphs",
     "load_model",
+    "on_ray",
     "predict",
     "reproduce",
     "save_graphs",
@@ -70,6 +72,7 @@ _HOMES = {
     "api.searching": ("search",),
     "api.studies": ("reproduce",),
     "api.vectorizing": ("train_vectorizer", "vectorize"),
+    "cluster": ("on_ray",),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),
     "graph.store": ("load_graphs", "save_graphs"),

@@ -49,11 +49,11 @@ def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkey
 
 @pytest.mark.slow
 def test_a_trial_that_falls_behind_is_pruned(monkeypatch):
-    rates = iter([0.002, 0.002, 0.002, 0])
+    rates = iter([0.002] * 4 + [0])
     monkeypatch.setattr(search, "chosen_settings", lambda usual, _: replace(usual, learning_rate=next(rates)))
     rows = [{"code": f"void f(void) {{ {'ab'[n % 2]}({n}); }}", "label": n % 2} for n in range(24)]
-    lines = poem.search(rows, trials=4, **QUICK | {"epochs": 10})
-    assert [(line["pruned"], line["epochs"]) for line in lines] == [(False, 10)] * 3 + [(True, 8)]
+    lines = poem.search(rows, trials=5, **QUICK | {"epochs": 10})
+    assert [(line["pruned"], line["epochs"]) for line in lines] == [(False, 10)] * 4 + [(True, 8)]
 
 
 def test_it_needs_validation_rows():

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -45,6 +46,22 @@ def test_shared_and_plain_passes_give_equal_outputs_and_gradients(device, random
     gradients = [torch.autograd.grad((output * weights).sum(), parameters) for output in (shared, plain)]
     torch.testing.assert_close(*gradients)
     assert gradients[0][0].abs().sum() > 0
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@settings(max_examples=8)
+@given(randoms(use_true_random=True))
+def test_a_batch_in_parts_gives_equal_outputs_and_gradients(device, random):
+    graphs = [poem.build_graph(CFunction(random).text, ir="source"), poem.build_graph(IR_ALONE, "llvm")]
+    shape = replace(SMALL, rounds=random.randint(1, 3), variant=random.choice(["poem", "rgcn"]))
+    network = random_network(graphs, shape).to(device)
+    whole = network.embed(network.plan(graphs))
+    with patch("poem.nn.network.NODES_AT_ONCE", len(graphs[0]) // 3):
+        plans = network.plan(graphs)
+    assert len(plans) >= 3 * len(network.encoders)
+    parted, parameters = network.embed(plans), [network.vectors, *network.encoders.parameters()]
+    torch.testing.assert_close(parted, whole)
+    torch.testing.assert_close(*(torch.autograd.grad(one.square().sum(), parameters) for one in (parted, whole)))
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -20,6 +20,7 @@ from poem.files import StrPath, prepare_output, refuse_to_overwrite
 from poem.learn.explanation import line_shares
 from poem.learn.model import Model, embeddings, probabilities, refuse_loop_model, warn_of_mismatches
 from poem.learn.model_file import describe_model, load_model, save_model
+from poem.learn.ranks import join
 from poem.learn.settings import PRESETS, Settings, check_run, choose_device
 from poem.learn.training import classifier_of, fit
 
@@ -46,7 +47,7 @@ def train(
     jobs: int | None = None,
     on_error: OnError = warn,
 ) -> Model:
-    """Learn to predict a label from code.
+    """Learn to predict a label from code. Under `torchrun`, the ranks share the work and the first writes the model.
 
     Args:
         tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
@@ -61,7 +62,7 @@ def train(
         epochs: the most to train for.
         on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
     """
-    settings, where = settings_of(preset, epochs, seed), choose_device(device)
+    settings, (ranks, where) = settings_of(preset, epochs, seed), join(choose_device(device))
     start = None if init is None else as_model(init)
     tables = each_input(tables)
     if output is not None:
@@ -72,17 +73,11 @@ def train(
         )
     checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
     ir = start.ir if start and ir == "auto" else ir
-    samples = labelled_samples(
-        tables,
-        Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight),
-        language,
-        ir,
-        flags,
-        jobs,
-        on_error,
-    )
-    model = fit(samples, settings, where, init=start, checkpoint=checkpoint)
-    if output is not None and checkpoint is not None:
+    columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
+    with ranks.first_ahead():
+        samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+    model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
+    if output is not None and checkpoint is not None and ranks.is_first:
         save_model(model, output)
         checkpoint.unlink(missing_ok=True)
     return model

@@ -45,6 +45,7 @@ def evaluate(
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Cross-validate on tables of code and labels, beside simple controls."""
     lines = poem.evaluate(
@@ -97,6 +98,7 @@ def reproduce(
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
     lines = poem.reproduce(

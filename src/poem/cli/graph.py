@@ -39,6 +39,7 @@ def graph(
     clang: Annotated[str | None, Option(metavar="PATH", help="A Clang to use instead of the bundled one.")] = None,
     timeout: Annotated[float, Option(metavar="SECONDS", help="For each compiler call.")] = DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
     cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
 ) -> None:
     """Build the graphs of source files. Compiler flags go after `--`."""

@@ -1,5 +1,6 @@
 """`poem train`, `predict`, `explain`, `embed` and `info`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -32,6 +33,7 @@ def train(
     seed: options.Seed = 0,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Train a model on tables of code and labels. After an interruption, the same command resumes."""
     if str(output) == "-":
@@ -57,6 +59,8 @@ def train(
         device=device,
         jobs=jobs,
     )
+    if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0":
+        return
     record = poem.info(model)["training"]
     for name, routes in record["routes_by_class"].items():
         tell(
@@ -88,6 +92,7 @@ def predict(
     output: options.Output = None,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Predict a label for each source file or table row."""
     check_output(output, [model, *inputs])
@@ -154,6 +159,7 @@ def embed(
     output: options.Output = None,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Give the model's vector for each source file or table row."""
     check_output(output, [model, *inputs])

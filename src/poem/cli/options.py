@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+
+import poem
+
+
+def _connect(context: Context, address: str | None) -> None:
+    if address is not None:
+        context.with_resource(poem.on_ray(address))
+
 
 Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines (each also .gz) or Parquet.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
@@ -36,5 +44,6 @@ Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. Traini
 Seed = Annotated[int, Option(metavar="N", help="The same seed repeats a run.")]
 Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="auto is CUDA where there is a GPU.")]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes to use. [default: one for each core]")]
+Ray = Annotated[str | None, Option(metavar="HOST:PORT", callback=_connect, help="A Ray cluster to do the work.")]
 TableOrJson = Annotated[Literal["table", "json"], Option("--format", help="json is JSON Lines.")]
 Clang = Annotated[str | None, Option(metavar="PATH", help="Your own Clang, in place of the bundled one.")]

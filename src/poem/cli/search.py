@@ -34,6 +34,7 @@ def search(
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
+    ray: options.Ray = None,
 ) -> None:
     """Find the rounds, width, learning rate and batch size that suit a table. The same command resumes."""
     if str(output) == "-":

@@ -11,6 +11,7 @@ from itertools import compress
 from typing import Any
 
 from poem.data import cells
+from poem.data.corpus import graphs_by_job
 from poem.data.juliet import without_leaks
 from poem.data.layouts import LANGUAGES
 from poem.data.samples import Sample, Samples
@@ -18,9 +19,8 @@ from poem.data.table import Table, TableSource, read_table
 from poem.data.weaknesses import TOP_25_OF
 from poem.errors import NoGraphs, PoemError, PoemWarning
 from poem.extract.job import Job
-from poem.extract.pool import run_jobs
 from poem.extract.project import OnError
-from poem.graph.program import ProgramGraph, fingerprint
+from poem.graph.program import ProgramGraph
 
 SAFE, VULNERABLE = "safe", "vulnerable"
 JULIET, GENERATED, REAL = "juliet", "generated", "real"
@@ -79,17 +79,12 @@ def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Exa
 def with_graphs(functions: Sequence[Function], workers: int | None, on_error: OnError) -> list[Example]:
     """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
     jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
-    distinct = list(dict.fromkeys(jobs))
-    built: dict[Job, tuple[ProgramGraph, str] | PoemError] = {
-        job: outcome if isinstance(outcome, PoemError) else (outcome[0], fingerprint(outcome[0]))
-        for job, outcome in zip(distinct, run_jobs(distinct, workers), strict=True)
-    }
-    examples = []
+    built, examples = graphs_by_job(jobs, workers), []
     for function, job in zip(functions, jobs, strict=True):
         if isinstance(outcome := built[job], PoemError):
             on_error(PoemError(f"{function.id}: {outcome}"))
         else:
-            examples.append(Example(**vars(function), graph=outcome[0], key=outcome[1]))
+            examples += [Example(**vars(function), graph=graph, key=key) for graph, key in outcome]
     if not examples:
         raise NoGraphs("no input gave a graph")
     return examples

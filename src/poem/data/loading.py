@@ -6,14 +6,13 @@ from typing import Any
 
 from poem.data import cells
 from poem.data.code_column import jobs_of
+from poem.data.corpus import graphs_by_job
 from poem.data.samples import Sample, Samples
 from poem.data.table import Table, TableSource, read_table
 from poem.errors import NoGraphs, PoemError
 from poem.extract.job import Job
-from poem.extract.pool import run_jobs
 from poem.extract.project import JobMaker, OnError
 from poem.files import StrPath
-from poem.graph.program import fingerprint
 
 
 @dataclass(frozen=True)
@@ -68,11 +67,7 @@ class Loader:
             self._pending.append((job, place, fields))
 
     def load(self, workers: int | None = None) -> Samples:
-        jobs = list(dict.fromkeys(job for job, _, _ in self._pending))
-        outcomes = {
-            job: outcome if isinstance(outcome, PoemError) else [(graph, fingerprint(graph)) for graph in outcome]
-            for job, outcome in zip(jobs, run_jobs(jobs, workers), strict=True)
-        }
+        outcomes = graphs_by_job((job for job, _, _ in self._pending), workers)
         rows, skipped = [], 0
         for job, place, fields in self._pending:
             outcome = outcomes[job]

@@ -2,15 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
+from poem.cluster import is_connected, remote_results
 from poem.files import write_atomically
 from poem.progress import progress
 from poem.version import __version__
+
+Result = TypeVar("Result")
 
 
 class FoldStore:
@@ -59,17 +63,26 @@ def key_of(*inputs: object) -> str:
     return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
 
 
-def run_resumably(title: str, work: Mapping[str, Callable[[], Any]], store: FoldStore, jobs: int) -> dict[str, Any]:
-    """Each call's result, which JSON must be able to hold, by its key."""
+def run_resumably(
+    title: str, work: Mapping[str, Callable[[], Any]], store: FoldStore, jobs: int, *, here: bool = False
+) -> dict[str, Any]:
+    """Each call's result, which JSON must be able to hold, by its key. Calls that write files must run `here`."""
     results = {key: kept["result"] for key in work if (kept := store.get(key))}
-    calls = [delayed(_keyed)(key, call) for key, call in work.items() if key not in results]
-    if calls:
-        parallel = Parallel(min(jobs, len(calls)), return_as="generator_unordered", batch_size=1, max_nbytes=None)
-        with progress(title, len(calls)) as advance:
-            for key, result in parallel(calls):
-                store.put(key, {"result": result})
-                results[key] = result
-                advance("")
+    calls = [partial(_keyed, key, call) for key, call in work.items() if key not in results]
+    with progress(title, len(calls)) as advance:
+        for key, result in as_they_finish(calls, jobs, here=here):
+            store.put(key, {"result": result})
+            results[key] = result
+            advance("")
+    return results
+
+
+def as_they_finish(calls: Sequence[Callable[[], Result]], jobs: int, *, here: bool = False) -> Iterable[Result]:
+    """On a Ray cluster if there is one, or else in up to `jobs` processes."""
+    if is_connected() and not here:
+        return remote_results(calls, trains=True)
+    parallel = Parallel(min(jobs, len(calls)) or 1, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    results: Iterable[Result] = parallel(delayed(call)() for call in calls)
     return results
 
 

@@ -2,24 +2,27 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import optuna
 import torch
-from optuna.trial import TrialState
+from optuna.trial import FrozenTrial, TrialState
 
 from poem.data.samples import Samples
 from poem.data.splits import hold_out
 from poem.errors import PoemError
+from poem.experiment.resuming import as_they_finish
 from poem.learn.settings import Settings
 from poem.learn.training import Diverged, fit
 from poem.progress import progress
 from poem.version import __version__
 
-_FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
+_WAVE = 4  # trials that know only of earlier waves, so that they may run at once and give the same
 
 
 def chosen_settings(usual: Settings, values: dict[str, Any]) -> Settings:
@@ -37,23 +40,25 @@ def run_trials(
         raise PoemError("there are too few rows or groups to hold some out for validation")
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = _open_study(store, hashlib.sha256(repr((__version__, samples.digest(), usual)).encode()).hexdigest())
-    done = len(study.get_trials(states=_FINISHED))
-    with progress("trials", max(0, count - done)) as advance:
-        for number in range(done, count):
-            study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, seed=(usual.seed + number) % 2**32)
-            if number == 0:
-                study.enqueue_trial(_values_of(usual))
-            study.optimize(lambda trial: _loss(trial, samples, usual, device), n_trials=1)
-            advance("")
+    done = {trial.user_attrs["number"]: trial for trial in study.trials}
+    with progress("trials", len(set(range(count)) - set(done))) as advance:
+        for start in range(0, count, _WAVE):
+            earlier = [done[number] for number in range(start)]
+            numbers = [number for number in range(start, min(start + _WAVE, count)) if number not in done]
+            calls = [partial(_run_trial, number, earlier, samples, usual, device) for number in numbers]
+            for trial in as_they_finish(calls, 1):
+                study.add_trial(trial)
+                done[trial.user_attrs["number"]] = trial
+                advance("")
     lines = [
         {
-            "trial": number,
+            "trial": number + 1,
             **trial.params,
             "epochs": len(trial.intermediate_values),
             "pruned": trial.state == TrialState.PRUNED,
             "validation_loss": min(trial.intermediate_values.values(), default=None),
         }
-        for number, trial in enumerate(study.get_trials(states=_FINISHED), 1)
+        for number, trial in sorted(done.items())
     ]
     return sorted(lines, key=lambda line: (line["pruned"], line["validation_loss"] or math.inf))
 
@@ -61,8 +66,21 @@ def run_trials(
 def _open_study(store: Path | None, name: str) -> optuna.Study:
     """Other data or settings have another name, and so start anew."""
     storage = f"sqlite:///file:{quote(quote(str(store.absolute())))}?uri=true" if store else None
-    pruner = optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=8)
-    return optuna.create_study(study_name=name, storage=storage, pruner=pruner, load_if_exists=True)
+    return optuna.create_study(study_name=name, storage=storage, load_if_exists=True)
+
+
+def _run_trial(
+    number: int, earlier: Sequence[FrozenTrial], samples: Samples, usual: Settings, device: torch.device
+) -> FrozenTrial:
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = optuna.create_study(
+        sampler=optuna.samplers.TPESampler(n_startup_trials=_WAVE, seed=(usual.seed + number) % 2**32),
+        pruner=optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=8),
+    )
+    study.add_trials(earlier)
+    study.enqueue_trial(_values_of(usual) if number == 0 else {}, {"number": number})
+    study.optimize(lambda trial: _loss(trial, samples, usual, device), n_trials=1)
+    return study.trials[-1]
 
 
 def _values_of(settings: Settings) -> dict[str, Any]:

@@ -2,11 +2,16 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
 from queue import SimpleQueue
 
+from poem.cluster import is_connected, remote_results
 from poem.errors import PoemError
 from poem.extract.compilers import warn_of_missing_compiler
 from poem.extract.job import Job
@@ -29,8 +34,19 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
     """For each job in order, its graphs or the reason why it has none."""
     for job in {job.language: job for job in jobs}.values():
         warn_of_missing_compiler(job)
+    replies = _remote_replies(jobs) if is_connected() else _local_replies(jobs, workers)
+    with closing(replies), progress("graphs", len(jobs)) as advance:
+        for job, reply in zip(jobs, replies, strict=True):
+            advance("")
+            if reply.startswith(b"+"):
+                yield [replace(graph, path=job.path) for graph in from_bytes(reply[1:])]
+            else:
+                yield PoemError(reply[1:].decode())
+
+
+def _local_replies(jobs: Sequence[Job], workers: int | None) -> Generator[bytes, None, None]:
     count = max(1, min(workers or core_count(), len(jobs)))
-    children = [Worker.of_module("building its graph", "poem.extract.child") for _ in range(count)]
+    children = [_new_child() for _ in range(count)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for child in children:
         idle.put(child)
@@ -38,27 +54,44 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
     def ask(job: Job) -> bytes:
         child = idle.get()
         try:
-            return child.ask(job.to_json(), _TIMEOUTS_PER_JOB * job.timeout + _SECONDS_OF_OWN_WORK)
-        except PoemError as error:
-            return b"-" + str(error).encode()
+            return _reply(child, job)
         finally:
             idle.put(child)
 
     threads = ThreadPoolExecutor(count)
-    ahead = count * _JOBS_AHEAD
+    waiting = iter(jobs)
     try:
-        pending: deque[Future[bytes]] = deque(threads.submit(ask, job) for job in jobs[:ahead])
-        with progress("graphs", len(jobs)) as advance:
-            for index, job in enumerate(jobs):
-                reply = pending.popleft().result()
-                if index + ahead < len(jobs):
-                    pending.append(threads.submit(ask, jobs[index + ahead]))
-                advance("")
-                if reply.startswith(b"+"):
-                    yield [replace(graph, path=job.path) for graph in from_bytes(reply[1:])]
-                else:
-                    yield PoemError(reply[1:].decode())
+        pending = deque(threads.submit(ask, job) for job in islice(waiting, count * _JOBS_AHEAD))
+        while pending:
+            reply = pending.popleft().result()
+            pending.extend(threads.submit(ask, job) for job in islice(waiting, 1))
+            yield reply
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for child in children:
             child.close()
+
+
+def _remote_replies(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
+    placed = [replace(job, path=job.path and str(Path(job.path).absolute())) for job in jobs]
+    calls = (partial(_replies_of_node, placed[n : n + _JOBS_AHEAD]) for n in range(0, len(jobs), _JOBS_AHEAD))
+    for replies in remote_results(calls):
+        yield from replies
+
+
+def _replies_of_node(jobs: Sequence[Job]) -> list[bytes]:
+    return [_reply(_lasting_child(), job) for job in jobs]
+
+
+def _new_child() -> Worker:
+    return Worker.of_module("building its graph", "poem.extract.child")
+
+
+_lasting_child = cache(_new_child)
+
+
+def _reply(child: Worker, job: Job) -> bytes:
+    try:
+        return child.ask(job.to_json(), _TIMEOUTS_PER_JOB * job.timeout + _SECONDS_OF_OWN_WORK)
+    except PoemError as error:
+        return b"-" + str(error).encode()

@@ -44,7 +44,7 @@ def from_bytes(content: bytes) -> list[ProgramGraph]:
 def write_graphs(graphs: Iterable[ProgramGraph], stream: BinaryIO) -> None:
     stream.write(MAGIC + FORMAT_VERSION.to_bytes(2, "little"))
     for graph in graphs:
-        record = _encode(graph)
+        record = encode_record(graph)
         stream.write(len(record).to_bytes(4, "little") + record)
     stream.write(bytes(4))
 
@@ -57,12 +57,12 @@ def _read_graphs(stream: BinaryIO, name: str) -> Iterator[ProgramGraph]:
         raise PoemError(f"{name}: graph format {version} is newer than this poem reads; upgrade poem")
     while (header := stream.read(4)) != bytes(4):
         try:
-            yield _decode(stream.read(min(int.from_bytes(header, "little"), _MAX_RECORD_BYTES)))
+            yield decode_record(stream.read(min(int.from_bytes(header, "little"), _MAX_RECORD_BYTES)))
         except (zlib.error, ValueError, KeyError, TypeError, OverflowError) as error:
             raise PoemError(f"{name}: the graph file is truncated or damaged") from error
 
 
-def _encode(graph: ProgramGraph) -> bytes:
+def encode_record(graph: ProgramGraph) -> bytes:
     header = {name: getattr(graph, name) for name in _TEXT_FIELDS}
     header |= {"words": graph.words, "nodes": len(graph), "ast_size": graph.ast_size}
     header["edges"] = {name: len(graph.edges[name]) for name in RELATIONS}
@@ -74,7 +74,7 @@ def _encode(graph: ProgramGraph) -> bytes:
     return zlib.compress(json.dumps(header).encode() + b"\n" + planes, 1)
 
 
-def _decode(record: bytes) -> ProgramGraph:
+def decode_record(record: bytes) -> ProgramGraph:
     inflater = zlib.decompressobj()
     text, _, planes = inflater.decompress(record, _MAX_RECORD_BYTES).partition(b"\n")
     if not inflater.eof:

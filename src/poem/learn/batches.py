@@ -1,21 +1,24 @@
 """Samples to planned batches. Rows that differ only in auxiliary inputs share one graph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from poem.data.samples import Samples
+from poem.learn.ranks import ALONE, Ranks, total
 from poem.nn.batch import pack
 from poem.nn.detector import Detector
 from poem.nn.loop_network import LoopNetwork
-from poem.nn.network import Network
+from poem.nn.network import NODES_AT_ONCE, Network
 from poem.nn.sharing import Plan
 
 AnyNetwork = Network | Detector | LoopNetwork
-PREDICTION_NODES, PREDICTION_GRAPHS = 200_000, 512
+_PREDICTION_GRAPHS = 512
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,16 @@ class Batch:
     rows: Tensor  # (rows,) places among the samples
     graph_of_row: Tensor  # (rows, graphs) one-hot: indexing would add up its gradient in any order on CUDA
     aux: Tensor
+    places: Tensor | None  # (graphs, planned graphs) one-hot, where other ranks have the rest
+
+    def sums(self, network: Network) -> Tensor:
+        """(graphs, sums), before the readout."""
+        own = network.sums(self.plans)
+        return own if self.places is None else total(self.places @ own)
 
     def embeddings(self, network: AnyNetwork) -> Tensor:
+        if isinstance(network, Network):
+            return self.graph_of_row @ network.read_out(self.sums(network))
         return self.graph_of_row @ network.embed(self.plans)
 
     def logits(self, network: AnyNetwork) -> Tensor:
@@ -33,23 +44,65 @@ class Batch:
         return logits
 
 
-def make_batches(
-    samples: Samples,
-    network: AnyNetwork,
-    most_nodes: int = PREDICTION_NODES,
-    most_graphs: int = PREDICTION_GRAPHS,
-    shuffle: np.random.Generator | None = None,
-) -> Iterator[Batch]:
-    rows_by_graph: dict[str, list[int]] = {}
-    for index, row in enumerate(samples.rows):
-        rows_by_graph.setdefault(row.key, []).append(index)
-    members = list(rows_by_graph.values())
-    if shuffle is not None:
-        members = [members[index] for index in shuffle.permutation(len(members))]
-    graphs = [samples.rows[rows[0]].graph for rows in members]
-    device, aux = network.vectors.device, torch.from_numpy(samples.aux)
-    for chosen in pack([len(graph) for graph in graphs], most_nodes, most_graphs):
-        rows = torch.tensor([row for index in chosen for row in members[index]])
-        one_hot = torch.eye(len(chosen)).repeat_interleave(torch.tensor([len(members[i]) for i in chosen]), 0)
-        plans = network.plan([graphs[index] for index in chosen])
-        yield Batch(plans, rows.to(device), one_hot.to(device), aux[rows].to(device))
+class Batches:
+    """A batch is planned when it is asked for. The first are kept, up to `kept_nodes`; the rest are planned anew."""
+
+    def __init__(
+        self,
+        samples: Samples,
+        network: AnyNetwork,
+        most_nodes: int = NODES_AT_ONCE,
+        most_graphs: int = _PREDICTION_GRAPHS,
+        *,
+        shuffle: np.random.Generator | None = None,
+        kept_nodes: int = 0,
+        ranks: Ranks = ALONE,
+    ) -> None:
+        rows_by_graph: dict[str, list[int]] = {}
+        for index, row in enumerate(samples.rows):
+            rows_by_graph.setdefault(row.key, []).append(index)
+        members = list(rows_by_graph.values())
+        if shuffle is not None:
+            members = [members[index] for index in shuffle.permutation(len(members))]
+        sizes = [len(samples.rows[rows[0]].graph) for rows in members]
+        packed = pack(sizes, most_nodes, most_graphs)
+        self._members = [[members[index] for index in chosen] for chosen in packed]
+        self._samples, self._aux, self._network, self.ranks = samples, torch.from_numpy(samples.aux), network, ranks
+        nodes_so_far = accumulate(sum(sizes[index] for index in chosen) for chosen in packed)
+        self._kept = [self._plan(n) for n, nodes in enumerate(nodes_so_far) if nodes <= kept_nodes * ranks.count]
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return self.in_order(range(len(self)))
+
+    def in_order(self, indexes: Iterable[int]) -> Iterator[Batch]:
+        """The next is planned in the background while this one is in use."""
+        if len(self._kept) == len(self) or len(self) == 1:
+            yield from map(self._batch, indexes)
+            return
+        with ThreadPoolExecutor(1) as planner:
+            pending = []
+            for index in indexes:
+                pending.append(planner.submit(self._batch, index))
+                if len(pending) > 1:
+                    yield pending.pop(0).result()
+            yield from (last.result() for last in pending)
+
+    def _batch(self, index: int) -> Batch:
+        return self._kept[index] if index < len(self._kept) else self._plan(index)
+
+    def _plan(self, index: int) -> Batch:
+        members, device = self._members[index], self._network.vectors.device
+        graphs = [self._samples.rows[rows[0]].graph for rows in members]
+        rows, identity = torch.tensor([row for rows in members for row in rows]), torch.eye(len(members))
+        one_hot, places = identity.repeat_interleave(torch.tensor(list(map(len, members))), 0), None
+        if self.ranks.count > 1:
+            own = self.ranks.share(list(map(len, graphs)))
+            # A rank without a share must still have gradients to add, so it plans a graph that counts for nothing.
+            places = (identity[:, own] if own else torch.zeros(len(graphs), 1)).to(device)
+            graphs = [graphs[place] for place in own] or [min(graphs, key=len)]
+        return Batch(
+            self._network.plan(graphs), rows.to(device), one_hot.to(device), self._aux[rows].to(device), places
+        )

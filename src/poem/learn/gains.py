@@ -7,10 +7,10 @@ import torch
 from torch import nn
 
 from poem.data.samples import Floats, Samples
-from poem.learn.batches import make_batches
+from poem.learn.batches import Batches
 from poem.learn.model import Model
 from poem.learn.settings import Settings
-from poem.learn.training import classifier_of, starting_network
+from poem.learn.training import calibrate, classifier_of, starting_network
 
 _TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
 _LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
@@ -21,7 +21,7 @@ def untrained(samples: Samples, settings: Settings) -> Model:
     with torch.random.fork_rng([]):
         torch.manual_seed(settings.seed)
         network = starting_network(samples, ("",), settings, None)
-    network.calibrate(batch.plans for batch in make_batches(samples, network))
+    calibrate(network, Batches(samples, network))
     return Model.of(network.eval(), samples, {})
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 
 from poem.data.samples import Floats, Samples
-from poem.learn.batches import Batch, make_batches
+from poem.learn.batches import Batch, Batches
 from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.muon import Muon
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
@@ -47,7 +47,7 @@ def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device
         network.vectors.data = torch.from_numpy(vectors)
         network.to(device)
         random = np.random.default_rng(settings.seed)
-        batches = list(make_batches(samples, network, most_graphs=settings.batch_graphs, shuffle=random))
+        batches = list(Batches(samples, network, most_graphs=settings.batch_graphs, shuffle=random))
         targets = torch.from_numpy(measured).float().to(device)
         _train(network, batches, targets, settings, random)
     return network.cpu().eval()

@@ -15,7 +15,7 @@ from poem.data.amounts import Scale
 from poem.data.samples import Floats, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
-from poem.learn.batches import AnyNetwork, Batch, make_batches
+from poem.learn.batches import AnyNetwork, Batch, Batches
 from poem.learn.forest import Forest
 from poem.nn.loop_network import LoopNetwork
 from poem.version import __version__
@@ -80,7 +80,7 @@ def _each_row(
     model: Model, samples: Samples, device: torch.device, compute: Callable[[AnyNetwork, Batch], Tensor]
 ) -> Floats:
     network = (model.network if device.type == "cpu" else copy.deepcopy(model.network).to(device)).eval()
-    parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in make_batches(samples, network)]
+    parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in Batches(samples, network)]
     rows, values = (torch.cat(tensors).numpy() for tensors in zip(*parts, strict=True))
     result: Floats = values[np.argsort(rows)].astype(np.float64)
     return result

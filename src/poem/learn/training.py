@@ -17,10 +17,11 @@ from poem.data.amounts import Scale
 from poem.data.samples import Samples
 from poem.data.splits import hold_out, marked_for_validation
 from poem.errors import PoemError
-from poem.learn.batches import Batch, make_batches
+from poem.learn.batches import Batch, Batches
 from poem.learn.checkpoint import RunState
 from poem.learn.forest import MOST_CELLS, fit_forest
 from poem.learn.model import Model, refuse_loop_model
+from poem.learn.ranks import ALONE, Ranks
 from poem.learn.settings import Settings
 from poem.nn.network import Network
 from poem.nn.vocabulary import learn_vocabulary
@@ -28,6 +29,8 @@ from poem.progress import progress
 from poem.version import __version__
 
 _FEWEST_BATCHES = 8  # a small table would otherwise get one step an epoch
+_MOST_CALIBRATING_BATCHES = 256
+MOST_PLANNED_NODES = 6_000_000  # beyond them, each epoch plans its batches anew
 _OWN_TO_A_TASK = ("head.", "aux_scaler.")
 
 
@@ -47,7 +50,7 @@ class Outputs:
 
 @dataclass(frozen=True)
 class Labelled:
-    batches: Sequence[Batch]
+    batches: Batches
     targets: Tensor  # (rows,) class numbers, or standardised amounts
     weights: Tensor  # (rows,) with mean 1
     smoothing: float
@@ -69,6 +72,7 @@ def fit(
     *,
     init: Model | None = None,
     checkpoint: Path | None = None,
+    ranks: Ranks = ALONE,
     on_epoch: Callable[[int, float], None] = lambda epoch, validation_loss: None,
 ) -> Model:
     outputs = Outputs.of(samples)
@@ -77,18 +81,22 @@ def fit(
     train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(settings.seed)
-        network = starting_network(train, outputs.classes, settings, init).to(device)
-        run = _identify(samples, settings, network)
-        training = plan_training(train, outputs, network, settings)
-        validation = _labelled(held, outputs, list(make_batches(held, network)), settings) if len(held) else training
+        ranks.check_same((samples.digest(), settings), "data or options")
+        network = starting_network(train, outputs.classes, settings, init)
+        network.load_state_dict(ranks.of_first(network.state_dict()))
+        run = _identify(samples, settings, network.to(device))
+        training = plan_training(train, outputs, network, settings, ranks)
+        held_batches = Batches(held, network, kept_nodes=MOST_PLANNED_NODES // 8, ranks=ranks)
+        validation = _labelled(held, outputs, held_batches, settings, device) if len(held) else training
         state = start_run(network, training, settings)
         if checkpoint:
             state.resume(checkpoint, run)
-        save = partial(state.save, checkpoint, run) if checkpoint else lambda: None
+        ranks.check_same((state.history, state.final_epochs), "checkpoint; the output must be in a shared folder")
+        save = partial(state.save, checkpoint, run) if checkpoint and ranks.is_first else lambda: None
         _train_until_no_gain(state, training, validation, settings, save, on_epoch)
         if len(held) and settings.final_epochs and not marked_for_validation(samples):
-            del training, validation  # their plans are most of the memory
-            _train_on_every_row(state, plan_training(samples, outputs, network, settings), settings, save)
+            del training, validation, held_batches  # their plans are most of the memory
+            _train_on_every_row(state, plan_training(samples, outputs, network, settings, ranks), settings, save)
     network.load_state_dict(state.best)
     return _model(network.cpu().eval(), samples, settings, state, len(held))
 
@@ -104,7 +112,7 @@ def _train_until_no_gain(
     with progress("training", settings.epochs - len(state.history)) as advance:
         while not state.final_epochs and not _finished(state.history, settings):
             train_epoch(state, training, settings)
-            figures = _score(state.averaged, validation)
+            figures = training.batches.ranks.of_first(_score(state.averaged, validation))
             if not math.isfinite(figures["loss"]):
                 raise Diverged("training diverged: the loss is no longer a number")
             state.history.append(figures)
@@ -154,26 +162,39 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
     return network
 
 
-def plan_training(train: Samples, outputs: Outputs, network: Network, settings: Settings) -> Labelled:
-    """Batches are planned once. Each epoch takes them in another order."""
+def plan_training(
+    train: Samples, outputs: Outputs, network: Network, settings: Settings, ranks: Ranks = ALONE
+) -> Labelled:
+    """Batches keep their members, so that their plans last. Each epoch takes them in another order."""
     graph_count = len({row.key for row in train.rows})
     most_graphs = min(settings.batch_graphs, math.ceil(graph_count / _FEWEST_BATCHES))
-    batches = make_batches(train, network, settings.batch_nodes, most_graphs, np.random.default_rng(settings.seed))
-    return _labelled(train, outputs, list(batches), settings)
+    random = np.random.default_rng(settings.seed)
+    batches = Batches(
+        train, network, settings.batch_nodes, most_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES, ranks=ranks
+    )
+    return _labelled(train, outputs, batches, settings, network.vectors.device)
 
 
-def _labelled(samples: Samples, outputs: Outputs, batches: Sequence[Batch], settings: Settings) -> Labelled:
+def _labelled(
+    samples: Samples, outputs: Outputs, batches: Batches, settings: Settings, device: torch.device
+) -> Labelled:
     if outputs.scale:
         targets = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float()
     else:
         targets = torch.from_numpy(np.searchsorted(outputs.classes, samples.labels))
-    weights, device = torch.from_numpy(samples.row_weights(settings.balance_classes)).float(), batches[0].rows.device
+    weights = torch.from_numpy(samples.row_weights(settings.balance_classes)).float()
     return Labelled(batches, targets.to(device), weights.to(device), settings.label_smoothing)
+
+
+@torch.no_grad()
+def calibrate(network: Network, batches: Batches) -> None:
+    first = batches.in_order(range(min(len(batches), _MOST_CALIBRATING_BATCHES)))
+    network.calibrate(torch.cat([batch.sums(network) for batch in first]))
 
 
 def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:
     network.vectors.requires_grad_(settings.tune_vectors)
-    network.calibrate(batch.plans for batch in training.batches)
+    calibrate(network, training.batches)
     optimizer = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
@@ -185,10 +206,10 @@ def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None
     random = np.random.default_rng([settings.seed, len(state.history) + state.final_epochs])
     torch.manual_seed(int(random.integers(2**63)))
     network = state.network.train()
-    for index in random.permutation(len(training.batches)):
-        batch = training.batches[index]
+    for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
         state.optimizer.zero_grad()
         (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
+        training.batches.ranks.add_up_gradients(network)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         state.optimizer.step()
         with torch.no_grad():

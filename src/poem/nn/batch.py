@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poem.graph.program import AST_RELATIONS, IR_RELATIONS, ProgramGraph
+from poem.graph.shards import unpacked
 from poem.nn.sparse import Sparse
 from poem.nn.vocabulary import Vocabulary
 
@@ -39,6 +40,7 @@ class ViewBatch:
 def make_batch(
     graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, views: Views = TWO_VIEWS
 ) -> list[ViewBatch]:
+    graphs = list(map(unpacked, graphs))
     return [_view(graphs, vocabulary, self_loops, relations) for relations in views]
 
 

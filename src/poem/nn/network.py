@@ -1,18 +1,22 @@
 """The whole network: word vectors, an encoder for each view, the embedding, and the dense head."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
 from poem.nn.batch import TWO_VIEWS, ViewBatch, Views, channel_counts, make_batch
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
+from poem.nn.parts import cut
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
 from poem.nn.vocabulary import Vocabulary
 
+NODES_AT_ONCE = 200_000
 # Those of the paper's Figure 10, each with the views that get an encoder.
 VARIANTS: dict[str, Views] = {
     "poem": TWO_VIEWS,
@@ -68,12 +72,15 @@ class Network(nn.Module):
         return make_batch(graphs, self.vocabulary, self.shape.self_loops, VARIANTS[self.shape.variant])
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
-        means = self.shape.variant == "rgcn"
-        return [make_plan(view, self.shape.rounds, means=means).to(self.vectors.device) for view in self.batch(graphs)]
+        """One for each view, or for too many nodes, one for each view of each part."""
+        rounds, means, views = self.shape.rounds, self.shape.variant == "rgcn", self.batch(graphs)
+        count = math.ceil(sum(map(len, graphs)) / NODES_AT_ONCE)
+        parts = [views] if count <= 1 else zip(*(cut(view, count, rounds) for view in views), strict=True)
+        return [make_plan(view, rounds, means=means).to(self.vectors.device) for part in parts for view in part]
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, embedding_size)"""
-        return self.read_out(self._sums(plans))
+        return self.read_out(self.sums(plans))
 
     def embed_plain(self, views: Sequence[ViewBatch]) -> Tensor:
         """What `embed` gives, without sharing states."""
@@ -86,14 +93,21 @@ class Network(nn.Module):
         return embeddings
 
     @torch.no_grad()
-    def calibrate(self, batches: Iterable[Sequence[Plan]]) -> None:
+    def calibrate(self, sums: Tensor) -> None:
         """Show the scalers the training graphs. In a network that has been trained, only the ranges widen."""
-        sums = torch.cat([self._sums(plans) for plans in batches])
         if isinstance(self.sum_scaler, SumScaler) and self.embedding_scaler.low.isinf().all():
             self.sum_scaler.fit(sums)
         self.embedding_scaler.train()(self.read_out(sums))
 
-    def _sums(self, plans: Sequence[Plan]) -> Tensor:
+    def sums(self, plans: Sequence[Plan]) -> Tensor:
+        """(graphs, sums). A part's states are not kept for the gradient, but computed again."""
+        step = len(self.encoders)
+        if len(plans) == step:
+            return self._sums_of_part(plans)
+        parts = (plans[start : start + step] for start in range(0, len(plans), step))
+        return torch.stack([checkpoint(self._sums_of_part, part, use_reentrant=False) for part in parts]).sum(0)[:-1]
+
+    def _sums_of_part(self, plans: Sequence[Plan]) -> Tensor:
         return torch.cat([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:

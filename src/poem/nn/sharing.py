@@ -42,7 +42,7 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
     channel_count, size = len(view.channels), len(view.word_ids)
     sources, targets = (np.concatenate(ends) for ends in zip(*view.channels, strict=True))
     channels = np.repeat(np.arange(channel_count), [len(senders) for senders, _ in view.channels])
-    classes, count = view.word_ids, int(view.word_ids.max(initial=-1)) + 1
+    classes, count = view.word_ids, len(view.lookup)
 
     def members() -> Sparse:
         return Sparse.of(view.graph_ids, classes, (view.graph_count, count))

@@ -43,6 +43,9 @@ class Sparse:
         matrix = csr_array((data.copy(), (rows, columns)), shape=shape)
         return cls(_Rows.of(matrix), _Rows.of(matrix.T.tocsr()))
 
+    def __len__(self) -> int:
+        return len(self.rows.offsets) - 1
+
     def to(self, device: torch.device) -> "Sparse":
         return Sparse(*(_Rows(*(part.to(device) for part in half)) for half in (self.rows, self.transposed)))
 

@@ -61,7 +61,7 @@ class Study:
         result_file = prepare_output(self._setup.out / f"coarsening-{SPLIT}.json")
         runs = {name: self._runs(name, "poem" in names) for name in names if name not in _CONTROLS}
         work = {key: call for one in runs.values() for key, call in one.items()}
-        results = run_resumably("seeds", work, self._setup.store, self._setup.processes)
+        results = run_resumably("seeds", work, self._setup.store, self._setup.processes, here=True)
         learned = {name: np.array([results[key] for key in one]) for name, one in runs.items()}
         choices = {
             name: capped(learned[name] if name in runs else _control(name, timed), timed.gains) for name in names
