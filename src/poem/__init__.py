@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from poem.api.evaluation import evaluate
     from poem.api.graphs import build_graph, build_graphs
     from poem.api.models import embed, explain, info, predict, train
-    from poem.api.scanning import scan, train_scanner
+    from poem.api.scanners import train_scanner
+    from poem.api.scanning import scan
     from poem.api.searching import search
     from poem.api.studies import reproduce
     from poem.api.vectorizing import train_vectorizer, vectorize
@@ -68,7 +69,8 @@ _HOMES = {
     "api.evaluation": ("evaluate",),
     "api.graphs": ("build_graph", "build_graphs"),
     "api.models": ("embed", "explain", "info", "predict", "train"),
-    "api.scanning": ("scan", "train_scanner"),
+    "api.scanners": ("train_scanner",),
+    "api.scanning": ("scan",),
     "api.searching": ("search",),
     "api.studies": ("reproduce",),
     "api.vectorizing": ("train_vectorizer", "vectorize"),

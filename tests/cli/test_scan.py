@@ -204,3 +204,16 @@ def test_code_has_no_power_over_the_terminal(cli, tmp_path):
     out = cli("scan", ".").out
     assert "\x1b" not in out
     assert out.count("\\x1b[2J") >= 2
+
+
+def test_the_cache_hides_no_change_and_survives_damage(cli, project, monkeypatch):
+    monkeypatch.setenv("POEM_CACHE_DIR", str(project / "cache"))
+    first = cli("scan", "src", "--format", "json")
+    assert names(first) == ["drop"]
+    assert not cli("scan", "src", "--format", "json", "--threshold", "1").lines
+    (entry,) = (project / "cache" / "scans").glob("*/*")
+    for damaged in (entry.read_bytes().replace(b"drop", b"drip"), b"", b"\xff\n\n"):
+        entry.write_bytes(damaged)
+        assert cli("scan", "src", "--format", "json") == first
+    (project / "src" / "a.c").write_text(SOUND + TWICE.replace("    free(buffer);\n}", "}"))
+    assert cli("scan", "src").status == 0

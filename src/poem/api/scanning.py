@@ -1,29 +1,22 @@
-"""Scanning code for flaws, and training the models that do it."""
+"""Scanning code for flaws."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 
-from poem.api.inputs import Inputs, each_input
-from poem.api.models import as_model
-from poem.data.examples import read_functions, with_graphs
 from poem.data.layouts import LANGUAGES
 from poem.errors import PoemError
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, prepare_output, refuse_to_overwrite
-from poem.learn.flaws.training import DetectorSettings
-from poem.learn.model import Model, warn_of_front_end
-from poem.learn.model_file import save_model
-from poem.learn.settings import check_run, choose_device
-from poem.nn.detector import Detector
+from poem.files import StrPath
 from poem.tasks.vulnerability.baseline import read_baseline
 from poem.tasks.vulnerability.scan import Scan, scan_targets
-from poem.tasks.vulnerability.scanner import fit_scanner
 from poem.tasks.vulnerability.targets import changed_targets, find_targets
 
-Models = Model | StrPath | Sequence[Model | StrPath]
+if TYPE_CHECKING:
+    from poem.learn.model import Model
+
+Models = Union["Model", StrPath, Sequence["Model | StrPath"]]
 
 
 def scan(
@@ -66,67 +59,25 @@ def run_scan(
     if threshold is not None and not 0 <= threshold <= 1:
         raise PoemError(f"the threshold is a score from 0 to 1, not {threshold}")
     known = set() if baseline is None else read_baseline(Path(baseline))
-    model_for, found = _scanners(models), Scan(on_error)
+    own_models, found = _by_language(models), Scan(on_error)
     tops = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     targets = find_targets(tops, LANGUAGES, [exclude] if isinstance(exclude, str) else exclude, found.fail)
     if changed_since is not None:
         targets = list(changed_targets(targets, changed_since))
-    scan_targets(targets, model_for, threshold, known, jobs, found)
+    scan_targets(targets, own_models, threshold, known, jobs, found)
     if found.failures and not found.files:
         raise PoemError("no file could be scanned")
     return found
 
 
-def _scanners(models: Models) -> Callable[[str], Model]:
+def _by_language(models: Models) -> dict[str, "Model"]:
     own: dict[str, Model] = {}
     for given in models if isinstance(models, Sequence) and not isinstance(models, str) else [models]:
+        from poem.api.models import as_model
+        from poem.nn.detector import Detector
+
         model = as_model(given)
         if not isinstance(model.network, Detector):
             raise PoemError(f"{given} is not a scanner; `poem train-scanner` makes one, and `poem predict` uses this")
         own |= dict.fromkeys(model.languages, model)
-
-    @cache
-    def model_for(language: str) -> Model:
-        model = own.get(language) or as_model(f"scan-{language}")
-        warn_of_front_end(model)
-        return model
-
-    return model_for
-
-
-def train_scanner(
-    tables: Inputs,
-    output: StrPath | None = None,
-    *,
-    validation: Inputs | None = None,
-    language: str | None = None,
-    steps: int = DetectorSettings.steps,
-    seed: int = 0,
-    device: str = "auto",
-    jobs: int | None = None,
-    on_error: OnError = warn,
-) -> Model:
-    """Train a model for `scan` on tables such as `poem import`, `mine` and `generate` write.
-
-    Args:
-        output: where to write the model. With it, an interrupted run resumes when it is started again.
-        validation: tables from other projects. They calibrate the score and set the threshold.
-        language: keep only this language's rows, and assume it where a row names none.
-    """
-    check_run("steps", steps, seed)
-    where, tables, held = (
-        choose_device(device),
-        each_input(tables),
-        [] if validation is None else each_input(validation),
-    )
-    if output is not None:
-        refuse_to_overwrite(output, [*tables, *held])
-    checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
-    functions, held_functions = read_functions(tables, language), read_functions(held, language)
-    examples = with_graphs(functions, jobs, on_error)
-    held_examples = with_graphs(held_functions, jobs, on_error) if held else []
-    model = fit_scanner(examples, held_examples, DetectorSettings(steps=steps, seed=seed), where, checkpoint)
-    if output is not None and checkpoint is not None:
-        save_model(model, output)
-        checkpoint.unlink(missing_ok=True)
-    return model
+    return own

@@ -6,9 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from poem.cli.output import tell, write_text
-from poem.data.published import DATA_SETS, download
 from poem.errors import check_choice
-from poem.synth.demo import write_demo
 
 
 def data(
@@ -17,6 +15,9 @@ def data(
     mirror: Annotated[str | None, Option(metavar="URL", help="Where else the same files are.")] = None,
 ) -> None:
     """Download a published data set and check it, or generate the demo set."""
+    from poem.data.published import DATA_SETS, download
+    from poem.synth.demo import write_demo
+
     if name is None:
         listing = {"demo": "Small C functions that poem generates, labelled by construction. Free to use."}
         listing |= {key: published.terms for key, published in DATA_SETS.items()}

@@ -10,7 +10,6 @@ from typer import Argument, Option, Typer
 from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
-from poem.extract.project import warn
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from, as JSON Lines.")
 
@@ -26,6 +25,7 @@ def flaws(
     seed: options.Seed = 0,
 ) -> None:
     """List each function as it is, and plant flaws in copies of those in C and Java, each beside its safe twin."""
+    from poem.extract.project import warn
     from poem.synth.planted import planted_rows
 
     check_output(output, folders)

@@ -10,7 +10,6 @@ import poem
 from poem.cli import options
 from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
 from poem.errors import PoemError
-from poem.report.explanations import explanations
 from poem.report.tables import outline, prediction_table
 
 
@@ -128,6 +127,8 @@ def explain(
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
+    from poem.report.explanations import explanations
+
     with reporting_failures() as on_error:
         lines = poem.explain(
             model,

@@ -45,7 +45,7 @@ def stored_graphs(job: Job) -> bytes:
 def _entry(job: Job, content: bytes) -> Path | None:
     if not job.cache:
         return None
-    digest = hashlib.sha256(_front_end() + replace(job, path=None, code=None, timeout=1).to_json())
+    digest = hashlib.sha256(package_digest(_FRONT_END) + replace(job, path=None, code=None, timeout=1).to_json())
     digest.update(hashlib.sha256(content).digest())
     if job.ir != "source":
         compiler = external_compiler(job)
@@ -60,16 +60,19 @@ def _entry(job: Job, content: bytes) -> Path | None:
                 if not error.output:
                     return None
                 digest.update(error.output.encode())
-    name = digest.hexdigest()
-    return cache_folder() / "graphs" / name[:2] / name[2:]
+    return cache_entry("graphs", digest.hexdigest())
+
+
+def cache_entry(kind: str, name: str) -> Path:
+    return cache_folder() / kind / name[:2] / name[2:]
 
 
 @cache
-def _front_end() -> bytes:
-    """Covers the code too, so that a working copy never reads what an earlier state of it wrote."""
+def package_digest(packages: tuple[str, ...] = ("",)) -> bytes:
+    """Covers code and models, so that a working copy never reads what an earlier state of it wrote."""
     digest = hashlib.sha256(f"{__version__} {FRONT_END_VERSION}".encode())
-    for package in _FRONT_END:
+    for package in packages:
         for path in sorted((Path(__file__).parents[1] / package).rglob("*")):
-            if path.suffix in (".py", ".h", ".java"):
+            if path.suffix in (".py", ".h", ".java", ".poem"):
                 digest.update(path.read_bytes())
     return digest.digest()

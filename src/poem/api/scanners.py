@@ -1,0 +1,51 @@
+"""Training the models that scan for flaws."""
+
+from pathlib import Path
+
+from poem.api.inputs import Inputs, each_input
+from poem.data.examples import read_functions, with_graphs
+from poem.extract.project import OnError, warn
+from poem.files import StrPath, prepare_output, refuse_to_overwrite
+from poem.learn.flaws.training import DetectorSettings
+from poem.learn.model import Model
+from poem.learn.model_file import save_model
+from poem.learn.settings import check_run, choose_device
+from poem.tasks.vulnerability.scanner import fit_scanner
+
+
+def train_scanner(
+    tables: Inputs,
+    output: StrPath | None = None,
+    *,
+    validation: Inputs | None = None,
+    language: str | None = None,
+    steps: int = DetectorSettings.steps,
+    seed: int = 0,
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> Model:
+    """Train a model for `scan` on tables such as `poem import`, `mine` and `generate` write.
+
+    Args:
+        output: where to write the model. With it, an interrupted run resumes when it is started again.
+        validation: tables from other projects. They calibrate the score and set the threshold.
+        language: keep only this language's rows, and assume it where a row names none.
+    """
+    check_run("steps", steps, seed)
+    where, tables, held = (
+        choose_device(device),
+        each_input(tables),
+        [] if validation is None else each_input(validation),
+    )
+    if output is not None:
+        refuse_to_overwrite(output, [*tables, *held])
+    checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
+    functions, held_functions = read_functions(tables, language), read_functions(held, language)
+    examples = with_graphs(functions, jobs, on_error)
+    held_examples = with_graphs(held_functions, jobs, on_error) if held else []
+    model = fit_scanner(examples, held_examples, DetectorSettings(steps=steps, seed=seed), where, checkpoint)
+    if output is not None and checkpoint is not None:
+        save_model(model, output)
+        checkpoint.unlink(missing_ok=True)
+    return model

@@ -1,0 +1,27 @@
+import subprocess
+import sys
+from pathlib import Path
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "release.c"
+SCRIPT = "import sys; from poem.cli.main import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+
+
+def output_and_imports(*arguments):
+    done = subprocess.run([sys.executable, "-c", SCRIPT, *arguments], capture_output=True, text=True, check=True)
+    return done.stdout, set(done.stderr.splitlines()[-1].split())
+
+
+def test_help_imports_no_large_library():
+    output, imported = output_and_imports("--help")
+    assert "vectorize" in output and not imported & {"numpy", "tree_sitter", "torch", "rich"}
+
+
+def test_graphs_need_no_torch():
+    output, imported = output_and_imports("graph", EXAMPLE)
+    assert "ASTChild" in output and "torch" not in imported
+
+
+def test_a_second_scan_needs_no_torch(cli):
+    first = cli("scan", EXAMPLE, "--all", "--format", "json").out
+    output, imported = output_and_imports("scan", EXAMPLE, "--all", "--format", "json")
+    assert first and output == first and "torch" not in imported
