@@ -5,6 +5,7 @@ A channel is a relation in one direction. DataFlow has one each for operands 0, 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,39 +42,45 @@ def make_batch(
     graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, views: Views = TWO_VIEWS
 ) -> list[ViewBatch]:
     graphs = list(map(unpacked, graphs))
-    return [_view(graphs, vocabulary, self_loops, relations) for relations in views]
+    words = {
+        word: number for number, word in enumerate(dict.fromkeys(chain.from_iterable(one.words for one in graphs)))
+    }
+    word_ids = [np.fromiter(map(words.__getitem__, one.words), np.int64)[one.word_ids] for one in graphs]
+    return [_view(graphs, list(words), word_ids, vocabulary, self_loops, relations) for relations in views]
 
 
 def _view(
-    graphs: Sequence[ProgramGraph], vocabulary: Vocabulary, self_loops: bool, relations: Sequence[str]
+    graphs: Sequence[ProgramGraph],
+    words: Sequence[str],
+    word_ids: Sequence[Indexes],
+    vocabulary: Vocabulary,
+    self_loops: bool,
+    relations: Sequence[str],
 ) -> ViewBatch:
     has_ast, has_ir = (any(name in view for name in relations) for view in TWO_VIEWS)
-    words: dict[str, int] = {}
-    word_ids, edges, size = [], [], 0
-    for graph in graphs:
-        first, last = 0 if has_ast else graph.ast_size, len(graph) if has_ir else graph.ast_size
-        used, local_ids = np.unique(graph.word_ids[first:last], return_inverse=True)
-        shared_ids = [words.setdefault(graph.words[index], len(words)) for index in used.tolist()]
-        word_ids.append(np.array(shared_ids, np.int64)[local_ids])
-        edges.append([pairs.astype(np.int64) + (size - first) for pairs in _typed_edges(graph, relations)])
-        size += last - first
+    firsts = [0 if has_ast else graph.ast_size for graph in graphs]
+    lasts = [len(graph) if has_ir else graph.ast_size for graph in graphs]
+    ids = np.concatenate([one[first:last] for one, first, last in zip(word_ids, firsts, lasts, strict=True)])
+    sizes, is_used = np.subtract(lasts, firsts), np.bincount(ids, minlength=len(words)) > 0
     channels = []
-    for parts in zip(*edges, strict=True):
-        sources, targets = np.ascontiguousarray(np.concatenate(parts).T)
+    for sources, targets in _typed_edges(graphs, relations, np.cumsum(sizes) - lasts):
         channels += [(sources, targets), (targets, sources)]
     if self_loops:
-        channels.append((np.arange(size), np.arange(size)))
-    graph_ids = np.repeat(np.arange(len(graphs)), [len(ids) for ids in word_ids])
-    return ViewBatch(vocabulary.lookup(list(words)), np.concatenate(word_ids), graph_ids, len(graphs), channels)
+        channels.append((np.arange(len(ids)), np.arange(len(ids))))
+    lookup, graph_ids = vocabulary.lookup(list(compress(words, is_used))), np.repeat(np.arange(len(graphs)), sizes)
+    return ViewBatch(lookup, (np.cumsum(is_used) - 1)[ids], graph_ids, len(graphs), channels)
 
 
-def _typed_edges(graph: ProgramGraph, relations: Sequence[str]) -> Iterator[NDArray[np.int32]]:
+def _typed_edges(graphs: Sequence[ProgramGraph], relations: Sequence[str], shifts: Indexes) -> Iterator[Indexes]:
+    """(2, edges) for each kind, with each graph's node numbers shifted."""
     for name in relations:
+        parts = [graph.edges[name] for graph in graphs]
+        ends = np.add(np.concatenate(parts).T, shifts.repeat(list(map(len, parts))), order="C")
         if name == "DataFlow":
-            positions = np.minimum(graph.operand_positions, _OPERAND_CHANNELS - 1)
-            yield from (graph.edges[name][positions == position] for position in range(_OPERAND_CHANNELS))
+            positions = np.concatenate([graph.operand_positions for graph in graphs]).clip(max=_OPERAND_CHANNELS - 1)
+            yield from (ends.compress(positions == position, 1) for position in range(_OPERAND_CHANNELS))
         else:
-            yield graph.edges[name]
+            yield ends
 
 
 def pack(sizes: Sequence[int], most_nodes: int, most_graphs: int) -> list[list[int]]:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from poem.nn.batch import ViewBatch
+from poem.nn.messages import received_sums
 from poem.nn.sharing import Plan, Round
 
 
@@ -17,14 +18,18 @@ class Layer(nn.Module):
     def __init__(self, channels: int, width: int, depth: int) -> None:
         super().__init__()
         self.messages = nn.ModuleList(_mlp(width, depth) for _ in range(channels))
+        self._is_shallow = depth == 1
         # A node may have thousands of neighbours. This norm is per node, so equal nodes stay equal.
         self.aggregate = nn.Sequential(nn.LayerNorm(width), *_mlp(width, depth))
 
     def forward(self, states: Tensor, plan: Round) -> Tensor:
         """(classes, width) to (next classes, width)."""
-        senders = (plan.senders @ states).split(list(plan.channel_sizes))
-        messages = torch.cat([mlp(part) for mlp, part in zip(self.messages, senders, strict=True)])
-        updated: Tensor = self.aggregate(plan.receivers @ messages)
+        if self._is_shallow:
+            sums = received_sums(states, plan, [next(mlp.children()) for mlp in self.messages])
+        else:
+            senders = (plan.senders @ states).split(list(plan.channel_sizes))
+            sums = plan.receivers @ torch.cat([mlp(part) for mlp, part in zip(self.messages, senders, strict=True)])
+        updated: Tensor = self.aggregate(sums)
         return updated
 
     def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
@@ -39,6 +44,8 @@ class Layer(nn.Module):
 
 class RelationalLayer(Layer):
     """RGCN (Schlichtkrull et al., 2018): h'(v) = ReLU(sum over channels c of the mean of W_c h(u))."""
+
+    _is_shallow = False
 
     def __init__(self, channels: int, width: int, depth: int) -> None:
         nn.Module.__init__(self)

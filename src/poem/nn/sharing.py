@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 from poem.nn.batch import Indexes, ViewBatch
 from poem.nn.sparse import Sparse
@@ -43,51 +44,53 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
     sources, targets = (np.concatenate(ends) for ends in zip(*view.channels, strict=True))
     channels = np.repeat(np.arange(channel_count), [len(senders) for senders, _ in view.channels])
     classes, count = view.word_ids, len(view.lookup)
+    # A message's hash is that of its channel times that of its sender's class, so one product adds them all up.
+    hashing = coo_array(((_scrambled(np.arange(channel_count)) | 1)[channels], (targets, sources)), (size, size))
 
     def members() -> Sparse:
         return Sparse.of(view.graph_ids, classes, (view.graph_count, count))
 
     rounds, memberships, history = [], [members()], [classes]
     for _ in range(round_count):
-        messages = channels * count + classes[sources]  # by edge
-        received = np.zeros(size, np.uint64)
-        np.add.at(received, targets, _scrambled(messages))
-        next_classes, examples = _classes_of(received)
-        is_example = np.zeros(size, bool)
-        is_example[examples] = True
-        kept = np.flatnonzero(is_example[targets])
-        is_sent = np.zeros(channel_count * count, bool)
-        is_sent[messages[kept]] = True
-        sent, place = np.flatnonzero(is_sent), np.cumsum(is_sent) - 1
+        received = hashing @ _scrambled(np.arange(channel_count, channel_count + count))[classes]
+        next_classes, is_example = _classes_of(np.atleast_1d(received))
+        kept, next_count = np.flatnonzero(is_example[targets]), int(is_example.sum())
+        messages = channels[kept] * count + classes[sources[kept]]
+        is_sent, place = np.zeros(channel_count * count, bool), np.empty(channel_count * count, np.int32)
+        is_sent[messages] = True
+        sent = np.flatnonzero(is_sent)
+        place[sent] = np.arange(len(sent))
         rounds.append(
             Round(
-                Sparse.of(np.arange(len(sent)), sent % max(count, 1), (len(sent), count)),
-                is_sent.reshape(channel_count, count).sum(1).tolist(),
+                Sparse.picking(sent % max(count, 1), count),
+                np.diff(np.searchsorted(sent, np.arange(channel_count + 1) * count)).tolist(),
                 Sparse.of(
                     next_classes[targets[kept]],
-                    place[messages[kept]],
-                    (len(examples), len(sent)),
+                    place[messages],
+                    (next_count, len(sent)),
                     1 if weights is None else weights[kept],
                 ),
             )
         )
-        classes, count = next_classes, len(examples)
+        classes, count = next_classes, next_count
         memberships.append(members())
         history.append(classes)
     return Plan(view.lookup, rounds, memberships, history, view.graph_ids)
 
 
-def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, Indexes]:
-    """Each node's class, and each class's first node. Numbering in node order keeps neighbours close in memory."""
-    _, first, classes = np.unique(hashes, return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    rank = np.empty_like(order)
-    rank[order] = np.arange(len(order))
-    return rank[classes], first[order]
+def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, NDArray[np.bool_]]:
+    """Each node's class, and whether it is its first. Numbering in node order keeps neighbours close in memory."""
+    order = np.argsort(hashes)  # np.unique would sort stably, which takes several times as long
+    ordered, is_first, classes = hashes[order], np.zeros(len(hashes), bool), np.empty_like(order)
+    starts = np.flatnonzero(np.diff(ordered, prepend=~ordered[:1]))
+    firsts = np.minimum.reduceat(order, starts)
+    is_first[firsts] = True
+    classes[order] = np.repeat(np.cumsum(is_first)[firsts] - 1, np.diff(starts, append=len(order)))
+    return classes, is_first
 
 
 def _scrambled(values: Indexes) -> NDArray[np.uint64]:
-    """The SplitMix64 mixer. Sums of these collide about once in 2**64 pairs of classes."""
+    """The SplitMix64 mixer."""
     mixed: NDArray[np.uint64] = (values + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed ^= mixed >> np.uint64(shift)
