@@ -12,7 +12,7 @@ VARIANTS = ("rgcn", "vanilla-ast", "ast-only", "ir-only", "concat")
 
 def scores(name):
     """With those of the rivals, which run apart on the same folds."""
-    files = [file for file in (RESULTS / f"{name}.json", RESULTS / "rivals" / f"{name}.json") if file.exists()]
+    files = [*RESULTS.glob(f"{name}.json"), *sorted((RESULTS / "rivals").rglob(f"{name}.json"), reverse=True)]
     lines = [line for file in files for line in read_results(file)["scores"]]
     datasets = [line["dataset"] for line in lines]
     return sorted(lines, key=lambda line: datasets.index(line["dataset"]))
