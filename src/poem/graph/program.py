@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,14 +81,13 @@ def fingerprint(graph: ProgramGraph) -> str:
 
 
 def join_views(ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None) -> ProgramGraph:
-    ids: dict[str, int] = {}
-    word_ids = [ids.setdefault(label, len(ids)) for label in ast.labels + ir.labels]
-    ast_size = len(ast.labels)
+    labels, ast_size = ast.labels + ir.labels, len(ast.labels)
+    ids = dict(zip(dict.fromkeys(labels), count()))
     edges = {name: _pairs(ast.edges.get(name, ())) for name in AST_RELATIONS}
     edges |= {name: _pairs(ir.edges.get(name, ())) + np.int32(ast_size) for name in IR_RELATIONS}
     return ProgramGraph(
         words=tuple(ids),
-        word_ids=np.array(word_ids, np.int32),
+        word_ids=np.fromiter(map(ids.__getitem__, labels), np.int32, len(labels)),
         ast_size=ast_size,
         lines=np.array(ast.lines + ir.lines, np.int32),
         spans=np.array([ast.starts + ir.starts, ast.ends + ir.ends], np.int32).T,

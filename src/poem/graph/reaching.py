@@ -4,7 +4,7 @@ Variables are put in SSA form, so that each costs only at the joins where its hi
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
 from poem.graph.dominance import Successors, frontiers, immediate_dominators, postorder, reverse
 
@@ -30,7 +30,7 @@ class Reaching:
             if block != parent:
                 self._dominated[parent].append(block)
 
-    def latest(self, events: Sequence[Sequence[Event]]) -> Iterator[tuple[int, Sequence[int]]]:
+    def latest(self, events: Sequence[Sequence[Event]]) -> list[tuple[int, Sequence[int]]]:
         """For each asking event, its id and the ids of the NEAREST setting events that reach it."""
         merges_at, merge_count = self._place_merges(events)
         # A value is an event's id, NOTHING, or merge number m written as -2 - m.
@@ -60,8 +60,7 @@ class Reaching:
             stack.append(undo)
             stack += self._dominated[block]
         resolved = _resolve(merged)
-        for event, value in answers:
-            yield event, (value,) if value >= NOTHING else resolved[-2 - value]
+        return [(event, (value,) if value >= NOTHING else resolved[-2 - value]) for event, value in answers]
 
     def _place_merges(self, events: Sequence[Sequence[Event]]) -> tuple[dict[int, list[tuple[Hashable, int]]], int]:
         set_in: dict[Hashable, list[int]] = defaultdict(list)

@@ -1,6 +1,7 @@
 """The `source` route: the IR view lowered from the syntax tree, with no compiler."""
 
 from collections.abc import Hashable, Mapping
+from itertools import count, filterfalse
 
 from poem.graph.program import View
 from poem.graph.reaching import NEAREST, NOTHING
@@ -28,11 +29,12 @@ def _best_to_worst(name: str | None, arity: int, owner: str | None) -> list[Hash
 def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Hashable, list[int]]) -> Routine:
     routine = Routine(symbol)
     labels, nodes, lines, starts, ends = body.labels, body.nodes, ast.lines, tree.starts, tree.ends
-    made: dict[int, int] = {}
-    for step, label in enumerate(labels):
-        if step not in body.reads and step not in body.constants:
-            node = nodes[step]
-            made[step] = routine.add(label, lines[node], (starts[node], ends[node]))
+    operands = body.reads.keys() | body.constants
+    made = dict(zip(filterfalse(operands.__contains__, range(len(labels))), count()))
+    view, own_nodes = routine.view, [nodes[step] for step in made]
+    view.labels += [labels[step] for step in made]
+    for column, values in ((view.lines, lines), (view.starts, starts), (view.ends, ends)):
+        column += map(values.__getitem__, own_nodes)
 
     def shared(key: Hashable, step: int) -> int:
         node = nodes[step]

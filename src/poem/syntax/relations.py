@@ -23,8 +23,8 @@ def ast_view(walk: Walk, source: Source) -> View:
     relations: dict[str, Edges] = {
         "ASTChild": zip(tree.parents[1:], range(1, len(labels)), strict=True),
         "NextToken": pairwise(tokens),
-        "ComputedFrom": ((token, other) for token, inputs in walk.computed_from.items() for other in inputs),
-        "GuardedBy": ((token, root) for token, roots in walk.guards_of.items() for root in roots),
+        "ComputedFrom": [(token, other) for token, inputs in walk.computed_from.items() for other in inputs],
+        "GuardedBy": [(token, root) for token, roots in walk.guards_of.items() for root in roots],
         # A cleanup is walked twice, so these two can find an edge twice.
         "Jump": sorted({edge for body in walk.bodies for edge in _jumps(body)}),
         "LastUse": sorted({edge for body in walk.bodies for edge in last_uses(body)}),
@@ -45,10 +45,9 @@ def _jumps(body: Body) -> Edges:
 
 def last_uses(body: Body) -> Edges:
     if any(body.accesses):
-        for token, earlier in body.reaching.latest(body.accesses):
-            for other in earlier:
-                if other != NOTHING:
-                    yield token, other
+        latest = body.reaching.latest(body.accesses)
+        return [(token, other) for token, earlier in latest for other in earlier if other != NOTHING]
+    return ()
 
 
 def _last_lexical_uses(walk: Walk) -> Edges:

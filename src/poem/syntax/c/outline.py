@@ -65,6 +65,8 @@ def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece
 
 
 def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
+    if not lexed.text[start:end].strip():
+        return Piece((), start, end)
     draft = _draft(lexed, start, end, end)
     repair.settle_statement_macros(draft, 0)
     root = _parse(draft.text)

@@ -1,31 +1,13 @@
-"""Time a training epoch on the device-mapping kernels: poem against the same network in PyTorch Geometric.
-
-    python benchmarks/epoch.py --data data/devmap [--device cuda] [--width 100]
-
-Every variant has the same weights, batches, head and optimizer, and must give the same embeddings.
-poem is charged a fiftieth of its planning for each epoch. The others' preparation is free.
-"""
-
-import argparse
-import copy
-import statistics
-import time
-import warnings
-from dataclasses import replace
-from pathlib import Path
+"""poem's network in PyTorch Geometric, in three styles, with the same weights, batches, head and optimizer."""
 
 import numpy as np
 import torch
 from torch_geometric.nn import MessagePassing, global_add_pool
 from torch_geometric.utils import spmm, to_torch_csr_tensor
 
-from poem.learn import training
 from poem.learn.ranks import ALONE
-from poem.learn.settings import Settings, choose_device
-from poem.tasks import devmap
-from poem.toolchain.machine import cpu_name
 
-EPOCHS_IN_A_RUN = 50
+STYLES = ("scatter", "sparse, by relation", "sparse, one product")
 
 
 class Sum(MessagePassing):
@@ -98,56 +80,3 @@ class PygBatches(list):
 
     def in_order(self, indexes):
         return (self[index] for index in indexes)
-
-
-def seconds(device, function, *arguments):
-    start = time.perf_counter()
-    result = function(*arguments)
-    if device.type == "cuda":
-        torch.cuda.synchronize()
-    return time.perf_counter() - start, result
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, default=Path("data/devmap"))
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--width", type=int, default=Settings().architecture.width)
-    parser.add_argument("--repeats", type=int, default=5)
-    options = parser.parse_args()
-    warnings.filterwarnings("ignore", "Sparse")
-    device = choose_device(options.device)
-    settings = Settings(replace(Settings().architecture, width=options.width))
-    samples = devmap.load(options.data, "amd")[0]
-    network = training.starting_network(samples, samples.classes(), settings, None).to(device)
-    planning, planned = seconds(
-        device, training.plan_training, samples, training.Outputs.of(samples), network, settings
-    )
-    start = training.start_run(network, planned, settings)
-
-    variants = {"poem": planned}
-    for style in ("scatter", "sparse, by relation", "sparse, one product"):
-        batches = PygBatches(PygBatch(batch, samples, network, style) for batch in planned.batches)
-        for theirs, ours in zip(batches, planned.batches, strict=True):
-            torch.testing.assert_close(theirs.embeddings(network), ours.embeddings(network), atol=1e-2, rtol=1e-2)
-        variants[f"PyG, {style}"] = replace(planned, batches=batches)
-    states = {name: copy.deepcopy(start) for name in variants}
-    times = {name: [] for name in variants}
-    for _ in range(options.repeats + 1):  # in turn, so that a slow spell hits all alike; the first warms up
-        for name, data in variants.items():
-            times[name].append(seconds(device, training.train_epoch, states[name], data, settings)[0])
-
-    graphs = {row.key: row.graph for row in samples.rows}.values()
-    hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else cpu_name()
-    print(f"{len(graphs)} graphs, {sum(map(len, graphs))} nodes, width {options.width}")
-    print(f"{hardware}, {torch.get_num_threads()} threads, torch {torch.__version__}")
-    medians = {name: statistics.median(taken[1:]) for name, taken in times.items()}
-    for name, median in medians.items():
-        print(f"{name:26} {median:7.3f} s an epoch")
-    ours = medians.pop("poem") + planning / EPOCHS_IN_A_RUN
-    print(f"{'planning':26} {planning:7.3f} s once")
-    print(f"poem is {min(medians.values()) / ours:.1f} times faster than the fastest PyG variant")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,24 @@
+"""The programs that are timed, from the folders that `poem data` and `poem import` write."""
+
+import random
+
+from poem.data.examples import as_samples, read_functions, with_graphs
+from poem.data.table import is_table
+from poem.errors import PoemError, raise_error
+from poem.tasks import devmap
+
+FUNCTIONS = {"juliet_c": 2000, "linuxvul": 500}  # how many of each
+
+
+def functions(data, name, count):
+    tables = [path for path in (data / "vulnerability").glob(f"{name}.*") if is_table(path)]
+    if not tables:
+        raise PoemError(f"{data / 'vulnerability'} has no table named {name}")
+    found = read_functions(tables, "c")
+    return random.Random(0).sample(found, min(count, len(found)))
+
+
+def samples_by_name(data):
+    yield "kernels", devmap.load(data / "devmap", "amd")[0]
+    for name, count in FUNCTIONS.items():
+        yield name, as_samples(with_graphs(functions(data, name, count), None, raise_error))
