@@ -51,6 +51,7 @@ def address(tmp_path_factory):
             nodes.communicate()
 
 
+@pytest.mark.slow
 def test_graphs_match_and_are_built_by_the_nodes(cli, address):
     Path("a.c").write_bytes((EXAMPLES / "release.c").read_bytes())
     Path("empty.c").touch()
@@ -68,6 +69,7 @@ def test_folds_and_trials_match(cli, address):
         assert local and [line | {"seconds": 0} for line in remote] == [line | {"seconds": 0} for line in local]
 
 
+@pytest.mark.slow
 def test_a_killed_worker_loses_nothing_and_an_error_keeps_its_message(address, tmp_path):
     def die_once(number):
         if not (mark := tmp_path / str(number)).exists():

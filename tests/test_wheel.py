@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 @pytest.mark.xdist_group("browser")  # the largest group starts first, so this long test does not run alone at the end
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     def python(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "POEM_CACHE_DIR": str(tmp_path / "cache")}
         command = [sys.executable, *map(str, arguments)]
         return subprocess.run(
             command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True, check=True
@@ -29,10 +29,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     routes = {"saxpy.cl": "llvm", "Lines.java": "jvm" if shutil.which("javac") else "source"}
     for name, route in routes.items():
         assert json.loads(python(poem, "graph", ROOT / "examples" / name, "--no-cache"))["ir_route"] == route
-    for language, name in (("c", "release.c"), ("java", "Lines.java"), ("swift", "mean.swift")):
-        assert json.loads(python(poem, "explain", f"scan-{language}", ROOT / "examples" / name, "--format", "json"))[
-            "evidence"
-        ]
+    scanned = python(poem, "scan", ROOT / "examples", "--all", "--threshold", "1", "--format", "json")
+    assert {json.loads(line)["language"] for line in scanned.splitlines()} == {"c", "java", "swift"}
     advice = python(poem, "vectorize", ROOT / "examples" / "brighten.c", "--trip-count", "16", "--", "-march=znver4")
     assert "+    #pragma clang loop" in advice
     assert "<svg" in python(poem, "graph", "new/safe-1.c", "--format", "html")

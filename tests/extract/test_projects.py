@@ -124,5 +124,5 @@ def test_the_cache_follows_content_headers_and_flags(tmp_path, monkeypatch):
     for entry in (tmp_path / "cache").glob("*/*/*"):
         os.truncate(entry, 30)
     assert constants() == (["i32 5", "i32 88"], 5)
-    monkeypatch.setattr(cache, "_front_end", lambda: b"another version")
+    monkeypatch.setattr(cache, "package_digest", lambda packages: b"another version")
     assert constants() == (["i32 5", "i32 88"], 6)

@@ -35,6 +35,7 @@ def test_ranks_get_about_as_many_nodes():
     assert [Ranks(own, 2).share([10, 60, 30, 25]) for own in range(2)] == [[1], [0, 2, 3]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "device", ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(torch.cuda.device_count() < 2, reason="no 2 GPUs"))]
 )
