@@ -60,6 +60,23 @@ def vectorization_tables():
     return {"vectorization": list(map(speedup_cells, lines)), **real_tables(real)}
 
 
+def speed_table():
+    return [
+        {
+            "what": one["what"],
+            "poem": amount(one["own"], one["unit"]),
+            "beside": one["peer"],
+            "which takes": amount(one["theirs"], one["unit"]),
+            "ratio": f"{one['theirs'] / one['own']:.2f}",
+        }
+        for one in json.loads((RESULTS / "speed.json").read_text())["figures"]
+    ]
+
+
+def amount(value, unit):
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+
 def card_tables():
     cards = {f"scan-{language}": poem.info(f"scan-{language}") for language in LANGUAGES}
     trained = [
@@ -130,7 +147,7 @@ def markdown(rows):
 
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
-    tables["claims"] = claim_table()
+    tables |= {"claims": claim_table(), "speed": speed_table()}
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     return {
