@@ -48,13 +48,12 @@ class PygView:
         states = encoder.project(self.lookup @ vectors).index_select(0, self.word_ids)
         sums = [global_add_pool(states, self.graph_ids, self.graph_count)]
         for layer in encoder.layers:
+            mlps = layer.messages.by_channel()
             if self.style == "sparse, by relation":
-                messages = [
-                    mlp(states.index_select(0, nodes)) for mlp, nodes in zip(layer.messages, self.senders, strict=True)
-                ]
+                messages = [mlp(states.index_select(0, nodes)) for mlp, nodes in zip(mlps, self.senders, strict=True)]
             else:
                 parts = states.index_select(0, torch.cat(self.senders)).split([len(nodes) for nodes in self.senders])
-                messages = [torch.cat([mlp(part) for mlp, part in zip(layer.messages, parts, strict=True)])]
+                messages = [torch.cat([mlp(part) for mlp, part in zip(mlps, parts, strict=True)])]
             first, *rest = (self.sum(*one) for one in zip(messages, self.edges, self.sizes, strict=True))
             states = layer.aggregate(sum(rest, first))
             sums.append(global_add_pool(states, self.graph_ids, self.graph_count))

@@ -80,18 +80,18 @@ def test_the_plain_layer_is_equation_1():
     graph = poem.build_graph("int f(int a) { if (a) a = a - 1; return a; }", ir="source")
     network = random_network([graph], replace(SMALL, self_loops=False))
     layer, states = network.encoders[0].layers[0], torch.randn(graph.ast_size, SMALL.width).double()
-    received = torch.zeros_like(states)
+    received, weights, biases = torch.zeros_like(states), layer.messages.weight[:, 0], layer.messages.bias[:, 0]
     for number, name in enumerate(poem.RELATIONS[:7]):
         for source, target in graph.edges[name].tolist():
-            received[target] += layer.messages[2 * number](states[source])
-            received[source] += layer.messages[2 * number + 1](states[target])
+            for channel, sender, receiver in ((2 * number, source, target), (2 * number + 1, target, source)):
+                received[receiver] += (weights[channel] @ states[sender] + biases[channel]).relu()
     torch.testing.assert_close(layer.plain(states, network.batch([graph])[0]), layer.aggregate(received))
 
 
 def test_equal_graphs_cost_no_more_than_one():
     graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
     network = random_network([graph])
-    once, often = ([[one.channel_sizes for one in plan.rounds] for plan in network.plan([graph] * n)] for n in (1, 9))
+    once, often = ([[len(one.senders) for one in plan.rounds] for plan in network.plan([graph] * n)] for n in (1, 9))
     assert once == often
 
 

@@ -50,7 +50,8 @@ class _Gated(Encoder):
         plan, parents = prepared
         states = plan.lookup @ self.vectors
         for round_, parent in zip(plan.rounds, parents, strict=True):
-            *senders, own = (round_.senders @ states).split(list(round_.channel_sizes))
+            blocks = round_.channels.rows.columns.bincount(minlength=len(self.messages) + 1)
+            *senders, own = (round_.senders @ states).split((blocks * round_.block_size).tolist())
             sent = [linear(part) for linear, part in zip(self.messages, senders, strict=True)]
             states = self.update(round_.receivers @ torch.cat([*sent, torch.zeros_like(own)]), states[parent])
         sums: Tensor = plan.members[-1] @ (self.gate(states).sigmoid() * self.value(states))

@@ -12,7 +12,7 @@ from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 from poem.data.samples import Floats, Samples
 from poem.learn.batches import Batch, Batches
 from poem.nn.loop_network import LoopNetwork, LoopShape
-from poem.nn.muon import Muon
+from poem.nn.muon import Muon, is_square
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
 from poem.progress import progress
 from poem.toolchain.vectorizer import SETTINGS
@@ -59,7 +59,7 @@ def _train(
     squares: dict[int, list[Tensor]] = {}
     others: list[Tensor] = []
     for one in network.parameters():
-        (squares.setdefault(len(one), []) if one.shape == (len(one), len(one)) else others).append(one)
+        (squares.setdefault(one.shape[-1], []) if is_square(one) else others).append(one)
     muons = [Muon(matrices, settings.weight_decay) for matrices in squares.values()]
     adam = torch.optim.AdamW(others, weight_decay=settings.weight_decay, fused=True)
     steps = settings.epochs * len(batches)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -23,9 +24,10 @@ from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.network import Architecture, Network
 from poem.nn.vocabulary import Vocabulary
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FOREST = "forest."
 _KEY = "poem"
+_OF_ONE_CHANNEL = re.compile(r"(.+\.messages)\.(\d+)(?:\.(\d+))?\.(weight|bias)")
 _MOST_LAYERS = 64
 _INCLUDED = Path(__file__).parents[1] / "models"
 
@@ -101,7 +103,7 @@ def load_model(path: StrPath) -> Model:
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
             network = _empty_network(header)
         forest = _take_forest(tensors, header) if "trees" in header else None
-        network.load_state_dict(tensors, assign=True)
+        network.load_state_dict(_with_stacked_channels(tensors) if header["format"] < 3 else tensors, assign=True)
         names = {key: tuple(header[key]) for key in ("classes", "languages", "routes")}
         return Model(
             network.eval(),
@@ -115,6 +117,16 @@ def load_model(path: StrPath) -> Model:
         )
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+
+
+def _with_stacked_channels(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Before version 3, each layer of each channel's MLP had tensors of its own."""
+    matches = [match for name in tensors if (match := _OF_ONE_CHANNEL.fullmatch(name))]
+    stacks: dict[str, dict[str, list[Tensor]]] = {}
+    for match in sorted(matches, key=lambda match: (int(match[2]), int(match[3] or 0))):
+        stacks.setdefault(f"{match[1]}.{match[4]}", {}).setdefault(match[2], []).append(tensors[match[0]])
+    stacked = {name: torch.stack(list(map(torch.stack, channels.values()))) for name, channels in stacks.items()}
+    return {name: one for name, one in tensors.items() if not _OF_ONE_CHANNEL.fullmatch(name)} | stacked
 
 
 def _take_forest(tensors: dict[str, Tensor], header: Mapping[str, Any]) -> Forest:

@@ -206,14 +206,15 @@ def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None
     random = np.random.default_rng([settings.seed, len(state.history) + state.final_epochs])
     torch.manual_seed(int(random.integers(2**63)))
     network = state.network.train()
+    parameters, means = list(network.parameters()), list(state.averaged.parameters())
     for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
         state.optimizer.zero_grad()
         (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
         training.batches.ranks.add_up_gradients(network)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
         state.optimizer.step()
         with torch.no_grad():
-            for mean, latest in zip(state.averaged.parameters(), network.parameters(), strict=True):
+            for mean, latest in zip(means, parameters, strict=True):
                 mean.lerp_(latest, 1 - settings.averaging)
     state.averaged.embedding_scaler.load_state_dict(network.embedding_scaler.state_dict())
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from poem.nn.batch import ViewBatch
-from poem.nn.messages import received_sums
+from poem.nn.messages import Messages
 from poem.nn.sharing import Plan, Round
 
 
@@ -17,25 +17,19 @@ class Layer(nn.Module):
 
     def __init__(self, channels: int, width: int, depth: int) -> None:
         super().__init__()
-        self.messages = nn.ModuleList(_mlp(width, depth) for _ in range(channels))
-        self._is_shallow = depth == 1
+        self.messages = Messages(channels, width, depth)
         # A node may have thousands of neighbours. This norm is per node, so equal nodes stay equal.
         self.aggregate = nn.Sequential(nn.LayerNorm(width), *_mlp(width, depth))
 
     def forward(self, states: Tensor, plan: Round) -> Tensor:
         """(classes, width) to (next classes, width)."""
-        if self._is_shallow:
-            sums = received_sums(states, plan, [next(mlp.children()) for mlp in self.messages])
-        else:
-            senders = (plan.senders @ states).split(list(plan.channel_sizes))
-            sums = plan.receivers @ torch.cat([mlp(part) for mlp, part in zip(self.messages, senders, strict=True)])
-        updated: Tensor = self.aggregate(sums)
+        updated: Tensor = self.aggregate(self.messages(states, plan))
         return updated
 
     def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
         """The same, edge by edge: (nodes, width) to (nodes, width)."""
         received = torch.zeros_like(states)
-        for mlp, ends in zip(self.messages, view.channels, strict=True):
+        for mlp, ends in zip(self.messages.by_channel(), view.channels, strict=True):
             senders, receivers = (torch.from_numpy(nodes).to(states.device) for nodes in ends)
             received = received.index_add(0, receivers, mlp(states[senders]))
         updated: Tensor = self.aggregate(received)
@@ -45,16 +39,14 @@ class Layer(nn.Module):
 class RelationalLayer(Layer):
     """RGCN (Schlichtkrull et al., 2018): h'(v) = ReLU(sum over channels c of the mean of W_c h(u))."""
 
-    _is_shallow = False
-
     def __init__(self, channels: int, width: int, depth: int) -> None:
         nn.Module.__init__(self)
-        self.messages = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(channels))
+        self.messages = Messages(channels, width, 0)
         self.aggregate = nn.Sequential(nn.ReLU())
 
     def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
         received = torch.zeros_like(states)
-        for linear, ends, shares in zip(self.messages, view.channels, view.shares(), strict=True):
+        for linear, ends, shares in zip(self.messages.by_channel(), view.channels, view.shares(), strict=True):
             senders, receivers, weights = (torch.from_numpy(one).to(states.device) for one in (*ends, shares))
             received = received.index_add(0, receivers, linear(states[senders]) * weights[:, None])
         return received.relu()

@@ -12,18 +12,28 @@ _MOMENTUM = 0.9
 _POLYNOMIAL = (3.4445, -4.7750, 2.0315)  # five rounds of it take every singular value near 1
 
 
+def is_square(parameter: Tensor) -> bool:
+    """A square matrix, or a stack of them."""
+    return parameter.dim() > 1 and parameter.shape[-1] == parameter.shape[-2]
+
+
 class Muon:
     def __init__(self, matrices: Sequence[Tensor], weight_decay: float) -> None:
         self._matrices, self._weight_decay = list(matrices), weight_decay
-        self.momentum = torch.zeros_like(torch.stack(self._matrices))
+        self.momentum = torch.zeros_like(_stacked(self._matrices))
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        gradients = torch.stack([torch.zeros_like(one) if one.grad is None else one.grad for one in self._matrices])
+        gradients = _stacked([torch.zeros_like(one) if one.grad is None else one.grad for one in self._matrices])
         self.momentum.mul_(_MOMENTUM).add_(gradients)
         steps = _orthogonal(gradients + _MOMENTUM * self.momentum)
-        for matrix, step in zip(self._matrices, steps, strict=True):
-            matrix.mul_(1 - rate * self._weight_decay).sub_(step, alpha=rate)
+        parts = steps.flatten().split([matrix.numel() for matrix in self._matrices])
+        for matrix, step in zip(self._matrices, parts, strict=True):
+            matrix.mul_(1 - rate * self._weight_decay).sub_(step.view_as(matrix), alpha=rate)
+
+
+def _stacked(matrices: Sequence[Tensor]) -> Tensor:
+    return torch.cat([one.reshape(-1, *one.shape[-2:]) for one in matrices])
 
 
 def _orthogonal(matrices: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ A node's next state depends only on the multiset of (channel, state) that it rec
 round by round (colour refinement) finds the classes of equal nodes, in one graph or across graphs.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,8 +20,12 @@ from poem.nn.sparse import Sparse
 @dataclass(frozen=True)
 class Round:
     senders: Sparse  # (messages, classes before): picks who sends each distinct message, channel by channel
-    channel_sizes: Sequence[int]
+    channels: Sparse  # (blocks, channels): picks the channel of each block of messages
     receivers: Sparse  # (classes after, messages): how often a member of the class gets each message
+    block_size: int
+
+    def to(self, device: torch.device) -> "Round":
+        return Round(self.senders.to(device), self.channels.to(device), self.receivers.to(device), self.block_size)
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,7 @@ class Plan:
     graph_ids: Indexes  # (nodes,)
 
     def to(self, device: torch.device) -> "Plan":
-        rounds = [Round(one.senders.to(device), one.channel_sizes, one.receivers.to(device)) for one in self.rounds]
-        members = [matrix.to(device) for matrix in self.members]
+        rounds, members = [one.to(device) for one in self.rounds], [matrix.to(device) for matrix in self.members]
         return Plan(self.lookup.to(device), rounds, members, self.classes, self.graph_ids)
 
 
@@ -48,7 +52,7 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
     hashing = coo_array(((_scrambled(np.arange(channel_count)) | 1)[channels], (targets, sources)), (size, size))
 
     def members() -> Sparse:
-        return Sparse.of(view.graph_ids, classes, (view.graph_count, count))
+        return Sparse.of(view.graph_ids, classes, (view.graph_count, count), 1)
 
     rounds, memberships, history = [], [members()], [classes]
     for _ in range(round_count):
@@ -59,23 +63,32 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
         is_sent, place = np.zeros(channel_count * count, bool), np.empty(channel_count * count, np.int32)
         is_sent[messages] = True
         sent = np.flatnonzero(is_sent)
-        place[sent] = np.arange(len(sent))
-        rounds.append(
-            Round(
-                Sparse.picking(sent % max(count, 1), count),
-                np.diff(np.searchsorted(sent, np.arange(channel_count + 1) * count)).tolist(),
-                Sparse.of(
-                    next_classes[targets[kept]],
-                    place[messages],
-                    (next_count, len(sent)),
-                    1 if weights is None else weights[kept],
-                ),
-            )
+        block_size, block_channels, place[sent], senders = _in_blocks(sent, channel_count, count)
+        receivers = Sparse.of(
+            next_classes[targets[kept]],
+            place[messages],
+            (next_count, len(senders)),
+            None if weights is None else weights[kept],
         )
+        picked = Sparse.picking(senders, count), Sparse.picking(block_channels, channel_count)
+        rounds.append(Round(*picked, receivers, block_size))
         classes, count = next_classes, next_count
         memberships.append(members())
         history.append(classes)
     return Plan(view.lookup, rounds, memberships, history, view.graph_ids)
+
+
+def _in_blocks(sent: Indexes, channel_count: int, class_count: int) -> tuple[int, Indexes, Indexes, Indexes]:
+    """A block's size, each block's channel, each message's row, and each row's sender. Nobody receives the padding."""
+    starts = np.searchsorted(sent, np.arange(channel_count + 1) * class_count)
+    sizes = np.diff(starts)
+    # Larger blocks need more padding, and smaller ones more copies of the weights.
+    block_size = 16 * (1 + math.isqrt(len(sent) // channel_count) // 4)
+    blocks = -(-sizes // block_size)
+    rows = np.arange(len(sent)) + np.repeat(block_size * (np.cumsum(blocks) - blocks) - starts[:-1], sizes)
+    senders = np.zeros(block_size * blocks.sum(), np.int64)
+    senders[rows] = sent - np.repeat(np.arange(channel_count) * class_count, sizes)
+    return block_size, np.repeat(np.arange(channel_count), blocks), rows, senders
 
 
 def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, NDArray[np.bool_]]:

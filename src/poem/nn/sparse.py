@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
@@ -17,22 +17,26 @@ class _Rows(NamedTuple):
 
     columns: Tensor
     offsets: Tensor
-    values: Tensor
+    values: Tensor | None  # None where all are 1
 
     @classmethod
     def of(cls, matrix: csr_array) -> "_Rows":
-        arrays = (np.asarray(matrix.indices, np.int32), np.asarray(matrix.indptr, np.int32), matrix.data)
-        return cls(*map(torch.from_numpy, arrays))
+        columns, offsets = (torch.from_numpy(np.asarray(part, np.int32)) for part in (matrix.indices, matrix.indptr))
+        return cls(columns, offsets, None if (matrix.data == 1).all() else torch.from_numpy(matrix.data))
 
     def to(self, device: torch.device) -> "_Rows":
-        return _Rows(*(part.to(device) for part in self))
+        return _Rows(self.columns.to(device), self.offsets.to(device), _moved(self.values, device))
 
     def times(self, dense: Tensor) -> Tensor:
-        columns, offsets, values = self.to(dense.device)
-        weights = values.to(dense.dtype)
+        columns, offsets, values = self if self.columns.device == dense.device else self.to(dense.device)
+        weights = None if values is None else values.to(dense.dtype)
         return embedding_bag(
             columns, dense.contiguous(), offsets, mode="sum", per_sample_weights=weights, include_last_offset=True
         )
+
+
+def _moved(values: Tensor | None, device: torch.device) -> Tensor | None:
+    return None if values is None else values.to(device)
 
 
 @dataclass(frozen=True)
@@ -41,29 +45,26 @@ class Sparse:
     column_count: int
 
     @classmethod
-    def of(cls, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1) -> "Sparse":
-        """Entries at the same place add up."""
-        data = np.broadcast_to(np.asarray(values, np.float32), np.shape(rows))
-        places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-        return cls(_Rows.of(csr_array((data.copy(), places), shape=shape)), shape[1])
+    def of(cls, rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike | None) -> "Sparse":
+        """Entries at the same place add up. Without `values` they are ones, and stay apart, which needs no sorting."""
+        data = np.broadcast_to(np.asarray(1 if values is None else values, np.float32), np.shape(rows))
+        entries = coo_array((data.copy(), (np.asarray(rows, np.int32), np.asarray(columns, np.int32))), shape=shape)
+        entries.has_canonical_format = values is None
+        return cls(_Rows.of(entries.tocsr()), shape[1])
 
     @classmethod
     def picking(cls, columns: ArrayLike, column_count: int) -> "Sparse":
         """Each row has a 1 in its column."""
         picked = torch.from_numpy(np.asarray(columns, np.int32))
-        return cls(
-            _Rows(
-                picked, torch.arange(len(picked) + 1, dtype=torch.int32), torch.ones(len(picked), dtype=torch.float32)
-            ),
-            column_count,
-        )
+        return cls(_Rows(picked, torch.arange(len(picked) + 1, dtype=torch.int32), None), column_count)
 
     @cached_property
     def transposed(self) -> _Rows:
         """Only a gradient needs it."""
-        columns, offsets, values = (part.cpu().numpy() for part in self.rows)
-        matrix = csr_array((values, columns, offsets), shape=(len(self), self.column_count))
-        return _Rows.of(matrix.T.tocsr()).to(self.rows.values.device)
+        columns, offsets, values = self.rows.to(torch.device("cpu"))
+        data = np.ones(len(columns), np.float32) if values is None else values.numpy()
+        matrix = csr_array((data, columns.numpy(), offsets.numpy()), shape=(len(self), self.column_count))
+        return _Rows.of(matrix.T.tocsr()).to(self.rows.columns.device)
 
     def __len__(self) -> int:
         return len(self.rows.offsets) - 1

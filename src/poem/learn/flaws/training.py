@@ -18,7 +18,7 @@ from poem.learn.checkpoint import load_parts, save_parts
 from poem.learn.flaws.contrasts import Contrast, Contrasts
 from poem.learn.lines import lines_in_batch
 from poem.nn.detector import Detector, DetectorShape
-from poem.nn.muon import Muon
+from poem.nn.muon import Muon, is_square
 from poem.nn.vocabulary import learn_vocabulary
 from poem.progress import progress
 from poem.version import __version__
@@ -83,8 +83,7 @@ def _starting_detector(examples: Sequence[Example], settings: DetectorSettings) 
 class _Run:
     def __init__(self, detector: Detector, contrasts: Contrasts, settings: DetectorSettings) -> None:
         self.detector, self.contrasts, self.settings, self.steps = detector, contrasts, settings, 0
-        square = (settings.shape.width, settings.shape.width)
-        matrices = [one for one in detector.views.parameters() if one.shape == square]
+        matrices = [one for one in detector.views.parameters() if is_square(one)]
         others = [one for one in detector.parameters() if not any(one is matrix for matrix in matrices)]
         self.muon = Muon(matrices, settings.weight_decay)
         self.adam = torch.optim.AdamW(others, fused=True)
