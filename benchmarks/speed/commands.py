@@ -30,9 +30,9 @@ def figures(options):
         for number in range(FILES):
             (folder / f"{number}.c").write_text("\n".join(codes[number::FILES]))
         lines = f"{sum(code.count(chr(10)) + 1 for code in codes):,} lines"
-        graph = partial(_run, folder, *POEM, "graph", ".", "--ir", "source", "--no-cache", "-o", "all.graphs", "--jobs")
-        times = in_turn({jobs: partial(graph, jobs) for jobs in "12"}, 1)
-        yield Figure(f"graphs of {lines} on 2 cores", times["2"], "`--jobs 1`", times["1"])
+        graph = partial(_run, folder, *POEM, "graph", ".", "--ir", "source", "--no-cache", "-o", "all.graphs")
+        times = in_turn({count: partial(_on_cores, count, graph) for count in (1, 2)}, 1)
+        yield Figure(f"graphs of {lines} on 2 cores", times[2], "1 core", times[1])
         first, second = (seconds(partial(_run, folder, *POEM, "scan", ".")) for _ in range(2))
         yield Figure(f"a second scan of {lines}", second, "the first", first)
 
@@ -54,6 +54,16 @@ def corpus_figures(options):
     what = f"`poem train --epochs 1` on {options.functions:,} functions"
     yield Figure(what, large_time, "a tenth of them", small_time)
     yield Figure(f"memory of {what}", large_peak, "a tenth of them", small_peak, "MB")
+
+
+def _on_cores(count, call):
+    """`--jobs 1` would leave the parent a core of its own."""
+    every = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(every)[:count])
+    try:
+        call()
+    finally:
+        os.sched_setaffinity(0, every)
 
 
 def _run(folder, *command):

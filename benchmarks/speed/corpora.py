@@ -7,7 +7,7 @@ from poem.data.table import is_table
 from poem.errors import PoemError, raise_error
 from poem.tasks import devmap
 
-FUNCTIONS = {"juliet_c": 2000, "linuxvul": 500}  # how many of each
+FUNCTIONS = {"juliet_c": 8000, "linuxvul": 3000}  # how many of each
 
 
 def functions(data, name, count):

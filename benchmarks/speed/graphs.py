@@ -63,7 +63,7 @@ def figures(options):
     times = in_turn(calls, options.repeats)
     yield Figure(f"graphs of {len(kernels)} kernels", times["own"], "one Clang call each", times["bare"])
     for name, count in FUNCTIONS.items():
-        codes = [function.code for function in functions(options.data, name, count // 2)]
+        codes = [function.code for function in functions(options.data, name, count // 8)]
         times = in_turn({"own": partial(_build, codes, "c", "source"), "bare": partial(_walk, codes)}, options.repeats)
         yield Figure(f"the `source` route on {name}", times["own"], "tree-sitter's parse and walk", times["bare"])
 

@@ -153,3 +153,9 @@ def test_a_label_that_compiling_gives_away_brings_a_warning():
     with pytest.warns(poem.PoemWarning, match="0% of int, 100% of odd_t"):
         model = poem.train(rows, epochs=1)
     assert poem.info(model)["training"]["routes_by_class"] == {"int": {"llvm": 3}, "odd_t": {"source": 3}}
+
+
+def test_batches_grow_with_the_table_unless_their_size_is_given():
+    counts = (10, 1024, 4000, 230_000)
+    assert list(map(settings.PRESETS["default"].graphs_in_a_batch, counts)) == [32, 32, 125, 512]
+    assert list(map(settings.PRESETS["paper"].graphs_in_a_batch, counts)) == [32] * 4

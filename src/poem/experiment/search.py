@@ -36,8 +36,10 @@ def run_trials(
     samples: Samples, usual: Settings, count: int, device: torch.device, store: Path | None
 ) -> list[dict[str, Any]]:
     """The best first. The first trial is `usual`, so the best is never worse on the validation rows."""
-    if not hold_out(samples, usual.validation_share, usual.seed)[1]:
+    train, held = hold_out(samples, usual.validation_share, usual.seed)
+    if not held:
         raise PoemError("there are too few rows or groups to hold some out for validation")
+    usual = replace(usual, batch_graphs=usual.graphs_in_a_batch(len({samples.rows[row].key for row in train})))
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = _open_study(store, hashlib.sha256(repr((__version__, samples.digest(), usual)).encode()).hexdigest())
     done = {trial.user_attrs["number"]: trial for trial in study.trials}
@@ -93,7 +95,7 @@ def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: torch.
         "rounds": trial.suggest_int("rounds", 1, 8),
         "width": trial.suggest_int("width", 16, 128, log=True),
         "learning_rate": trial.suggest_float("learning_rate", 2e-4, 1e-2, log=True),
-        "batch_graphs": trial.suggest_int("batch_graphs", 8, 128, log=True),
+        "batch_graphs": trial.suggest_int("batch_graphs", 8, max(128, usual.batch_graphs or 0), log=True),
     }
 
     def report(epoch: int, loss: float) -> None:

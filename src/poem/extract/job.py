@@ -1,7 +1,7 @@
 """What to build graphs from, and how."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from poem.errors import PoemError, check_choice
@@ -57,7 +57,7 @@ class Job:
         return path.read_bytes()
 
     def to_json(self) -> bytes:
-        return json.dumps(asdict(self)).encode()
+        return json.dumps(vars(self)).encode()
 
     @classmethod
     def from_json(cls, text: bytes) -> "Job":

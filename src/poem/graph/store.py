@@ -4,6 +4,7 @@ import io
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from poem.errors import PoemError
 from poem.files import StrPath, replacing
-from poem.graph.program import AST_RELATIONS, RELATIONS, ProgramGraph
+from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
 
 MAGIC = b"POEMGRAPHS"
 FORMAT_VERSION = 1
@@ -66,10 +67,10 @@ def encode_record(graph: ProgramGraph) -> bytes:
     header = {name: getattr(graph, name) for name in _TEXT_FIELDS}
     header |= {"words": graph.words, "nodes": len(graph), "ast_size": graph.ast_size}
     header["edges"] = {name: len(graph.edges[name]) for name in RELATIONS}
-    columns = [graph.word_ids, graph.lines, *graph.spans.T, graph.operand_positions]
-    columns += [column for name in RELATIONS for column in graph.edges[name].T]
+    columns = [graph.word_ids, graph.lines, graph.spans.T, graph.operand_positions]
+    columns += [graph.edges[name].T for name in RELATIONS]
     # Neighbours are close, so their differences, regrouped by byte, are mostly runs of zeros.
-    deltas = np.diff(np.concatenate(columns), prepend=np.int32(0)).astype("<i4")
+    deltas = np.diff(np.concatenate([np.zeros(1, np.int32), *columns], axis=None)).astype("<i4")
     planes = deltas.view(np.uint8).reshape(-1, 4).T.tobytes()
     return zlib.compress(json.dumps(header).encode() + b"\n" + planes, 1)
 
@@ -86,7 +87,8 @@ def decode_record(record: bytes) -> ProgramGraph:
     if sum(sizes) != len(deltas) or min(sizes) < 0:
         raise ValueError("sizes disagree")
     values = np.cumsum(deltas, dtype=np.int32)
-    word_ids, lines, spans, positions, *edges = np.split(values, np.cumsum(sizes[:-1]))
+    ends = list(accumulate(sizes, initial=0))
+    word_ids, lines, spans, positions, *edges = (values[start:end] for start, end in pairwise(ends))
     graph = ProgramGraph(
         words=tuple(map(str, header["words"])),
         word_ids=word_ids,
@@ -97,13 +99,14 @@ def decode_record(record: bytes) -> ProgramGraph:
         operand_positions=positions,
         **{name: header[name] for name in _TEXT_FIELDS},
     )
-    _check_indexes(graph)
+    _check_indexes(graph, values[ends[4] : ends[4 + len(AST_RELATIONS)]], values[ends[4 + len(AST_RELATIONS)] :])
     return graph
 
 
-def _check_indexes(graph: ProgramGraph) -> None:
-    ranges = [(graph.word_ids, 0, len(graph.words)), (np.array([graph.ast_size]), 0, len(graph) + 1)]
-    for name, pairs in graph.edges.items():
-        ranges.append((pairs, 0, graph.ast_size) if name in AST_RELATIONS else (pairs, graph.ast_size, len(graph)))
-    if any(values.size and not low <= values.min() <= values.max() < high for values, low, high in ranges):
+def _check_indexes(graph: ProgramGraph, ast_ends: Ints, ir_ends: Ints) -> None:
+    ast_size = graph.ast_size
+    ranges = [(graph.word_ids, 0, len(graph.words)), (ast_ends, 0, ast_size), (ir_ends, ast_size, len(graph))]
+    if not 0 <= ast_size <= len(graph) or any(
+        values.size and not low <= values.min() <= values.max() < high for values, low, high in ranges
+    ):
         raise ValueError("index out of range")

@@ -20,12 +20,16 @@ class Settings:
     weight_decay: float = 0.0
     label_smoothing: float = 0.05  # keeps a few sure mistakes from ending training early
     averaging: float = 0.9  # of the weights from step to step; 0 for none
-    batch_graphs: int = 32
+    batch_graphs: int | None = None  # None: by the size of the table
     batch_nodes: int = 100_000
     balance_classes: bool = True
     tune_vectors: bool = True
     trees: int = 200  # they vote beside the network, where a small table of classes has auxiliary inputs
     seed: int = 0
+
+    def graphs_in_a_batch(self, graph_count: int) -> int:
+        """A larger batch has more equal nodes to share, and a large table still gets 32 steps an epoch."""
+        return self.batch_graphs or min(max(32, graph_count // 32), 512)
 
 
 PRESETS = {
@@ -39,6 +43,7 @@ PRESETS = {
         learning_rate=0.001,
         weight_decay=0,
         averaging=0,
+        batch_graphs=32,
         balance_classes=False,
         tune_vectors=False,
         trees=0,

@@ -167,7 +167,7 @@ def plan_training(
 ) -> Labelled:
     """Batches keep their members, so that their plans last. Each epoch takes them in another order."""
     graph_count = len({row.key for row in train.rows})
-    most_graphs = min(settings.batch_graphs, math.ceil(graph_count / _FEWEST_BATCHES))
+    most_graphs = min(settings.graphs_in_a_batch(graph_count), math.ceil(graph_count / _FEWEST_BATCHES))
     random = np.random.default_rng(settings.seed)
     batches = Batches(
         train, network, settings.batch_nodes, most_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES, ranks=ranks

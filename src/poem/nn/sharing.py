@@ -33,7 +33,7 @@ class Plan:
     lookup: Sparse  # (classes at the start, vocabulary)
     rounds: Sequence[Round]
     members: Sequence[Sparse]  # (graphs, classes), at the start and after each round
-    classes: Sequence[Indexes]  # (nodes,) each node's class, at the same times
+    classes: Sequence[NDArray[np.int32]]  # (nodes,) each node's class, at the same times
     graph_ids: Indexes  # (nodes,)
 
     def to(self, device: torch.device) -> "Plan":
@@ -54,7 +54,7 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
     def members() -> Sparse:
         return Sparse.of(view.graph_ids, classes, (view.graph_count, count), 1)
 
-    rounds, memberships, history = [], [members()], [classes]
+    rounds, memberships, history = [], [members()], [classes.astype(np.int32)]
     for _ in range(round_count):
         received = hashing @ _scrambled(np.arange(channel_count, channel_count + count))[classes]
         next_classes, is_example = _classes_of(np.atleast_1d(received))
@@ -74,7 +74,7 @@ def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan
         rounds.append(Round(*picked, receivers, block_size))
         classes, count = next_classes, next_count
         memberships.append(members())
-        history.append(classes)
+        history.append(classes.astype(np.int32))
     return Plan(view.lookup, rounds, memberships, history, view.graph_ids)
 
 
