@@ -26,7 +26,13 @@ MARKED = re.compile(r"(<!-- ([\w-]+) -->\n).*?(?=<!-- /\2 -->)", re.DOTALL)
 
 def devmap_tables():
     lines = [line for split in SPLITS for line in scores(f"devmap-{split}")]
-    return {"devmap": [{name: score_cells(line)[name] for name in DEVMAP_COLUMNS} for line in lines]}
+    tables = {"devmap": [{name: score_cells(line)[name] for name in DEVMAP_COLUMNS} for line in lines]}
+    for kind in ("variants", "rounds"):
+        tables[kind] = [
+            {name: score_cells(line)[name] for name in DEVMAP_COLUMNS[2:]}
+            for line in scores(f"{kind}/devmap-random")
+        ]
+    return tables
 
 
 def vulnerability_tables():
