@@ -29,8 +29,7 @@ def devmap_tables():
     tables = {"devmap": [{name: score_cells(line)[name] for name in DEVMAP_COLUMNS} for line in lines]}
     for kind in ("variants", "rounds"):
         tables[kind] = [
-            {name: score_cells(line)[name] for name in DEVMAP_COLUMNS[2:]}
-            for line in scores(f"{kind}/devmap-random")
+            {name: score_cells(line)[name] for name in DEVMAP_COLUMNS[2:]} for line in scores(f"{kind}/devmap-random")
         ]
     return tables
 

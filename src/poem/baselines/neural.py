@@ -33,6 +33,7 @@ class Training:
     epochs: int = 50
     learning_rate: float = 0.004
     batch_graphs: int = 16
+    mixed_batches: int = 1  # how many neighbours in size exchange their graphs, which may all be of one template
     head_width: int = 32
     aux_bins: int = 64  # as for POEM, so that the methods differ in how they read code
     balance_classes: bool = False
@@ -46,10 +47,16 @@ class _Batch:
     aux: Tensor
 
 
+def _shuffled_within(groups: list[list[int]], span: int) -> list[list[int]]:
+    parts = (groups[start : start + span] for start in range(0, len(groups), span))
+    return [part[index] for part in parts for index in np.random.default_rng(0).permutation(len(part))]
+
+
 class _Network(nn.Module):
     def __init__(self, encoder: Encoder, train: Samples, output_count: int, training: Training) -> None:
         super().__init__()
         self.encoder, self._most_graphs, self._aux_names = encoder, training.batch_graphs, train.aux_names
+        self._mixed_batches = training.mixed_batches
         self.aux_scaler = AuxScaler(len(train.aux_names), training.aux_bins)
         self.aux_scaler.fit(torch.from_numpy(train.aux))
         inputs, width = encoder.size + len(train.aux_names) * training.aux_bins, training.head_width
@@ -62,6 +69,8 @@ class _Network(nn.Module):
         for index, row in sorted(enumerate(samples.rows), key=lambda pair: len(pair[1].graph)):
             members.setdefault(row.key, []).append(index)
         groups, aux = list(members.values()), 2 * self.aux_scaler(torch.from_numpy(samples.aux)) - 1
+        if self._mixed_batches > 1:
+            groups = _shuffled_within(groups, self._mixed_batches * self._most_graphs)
         batches = []
         for start in range(0, len(groups), self._most_graphs):
             chosen = groups[start : start + self._most_graphs]
