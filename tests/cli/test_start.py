@@ -25,3 +25,9 @@ def test_a_second_scan_needs_no_torch(cli):
     first = cli("scan", EXAMPLE, "--all", "--format", "json").out
     output, imported = output_and_imports("scan", EXAMPLE, "--all", "--format", "json")
     assert first and output == first and "torch" not in imported
+
+
+def test_loading_a_model_does_not_import_the_compiler_of_torch():
+    program = "import poem, sys; [*map(poem.load_model, ['scan-c', 'vectorize'])]; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "torch" in modules and "torch._dynamo" not in modules

@@ -91,7 +91,12 @@ def test_the_plain_layer_is_equation_1():
 def test_equal_graphs_cost_no_more_than_one():
     graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
     network = random_network([graph])
-    once, often = ([[len(one.senders) for one in plan.rounds] for plan in network.plan([graph] * n)] for n in (1, 9))
+
+    def messages_by_channel(one):
+        sent = one.receivers.rows.columns.unique()  # without the padding
+        return one.channels.rows.columns[sent // one.block_size].bincount().tolist()
+
+    once, often = ([list(map(messages_by_channel, plan.rounds)) for plan in network.plan([graph] * n)] for n in (1, 9))
     assert once == often
 
 

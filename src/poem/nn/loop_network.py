@@ -40,7 +40,8 @@ class _Reader(nn.Module):
         self.layers = nn.ModuleList(Layer(channel_counts(True)[1], shape.width, 1) for _ in range(shape.rounds))
         costs = [nn.Linear(shape.width, (1 + _WIDTHS) * shape.costs) for _ in range(shape.rounds + 1)]
         for one in costs:  # at first every node costs about the same
-            nn.init.normal_(one.weight, std=0.01)
+            if not one.weight.is_meta:  # while a model loads, this would import torch's compiler, which takes a second
+                nn.init.normal_(one.weight, std=0.01)
             nn.init.zeros_(one.bias)
         self.costs = nn.ModuleList(costs)
 

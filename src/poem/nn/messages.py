@@ -6,6 +6,7 @@ blocks, and one batched product gives each block its channel's weights.
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import torch
@@ -19,14 +20,11 @@ class Messages(nn.Module):
 
     def __init__(self, channels: int, width: int, depth: int) -> None:
         super().__init__()
-        linears = [nn.Linear(width, width, bias=depth > 0) for _ in range(channels * max(depth, 1))]
-
-        def stacked(name: str) -> nn.Parameter:
-            parts = torch.stack([getattr(linear, name).detach() for linear in linears])
-            return nn.Parameter(parts.view(channels, max(depth, 1), *parts.shape[1:]))
-
-        self.weight = stacked("weight")  # (channels, depth, width, width)
-        self.bias = stacked("bias") if depth else None
+        self.weight = nn.Parameter(torch.empty(channels, max(depth, 1), width, width))
+        self.bias = nn.Parameter(torch.empty(channels, depth, width)) if depth else None
+        stacks = [self.weight] if self.bias is None else [self.weight, self.bias]
+        for channel, layer, stack in product(range(channels), range(max(depth, 1)), stacks):
+            stack.detach()[channel, layer].uniform_(-(width**-0.5), width**-0.5)  # as nn.Linear starts
 
     def forward(self, states: Tensor, plan: Round) -> Tensor:
         """(classes, width) to (next classes, width): the sum of the messages that each receives."""

@@ -25,7 +25,8 @@ class _Rows(NamedTuple):
         return cls(columns, offsets, None if (matrix.data == 1).all() else torch.from_numpy(matrix.data))
 
     def to(self, device: torch.device) -> "_Rows":
-        return _Rows(self.columns.to(device), self.offsets.to(device), _moved(self.values, device))
+        values = None if self.values is None else self.values.to(device)
+        return _Rows(self.columns.to(device), self.offsets.to(device), values)
 
     def times(self, dense: Tensor) -> Tensor:
         columns, offsets, values = self if self.columns.device == dense.device else self.to(dense.device)
@@ -33,10 +34,6 @@ class _Rows(NamedTuple):
         return embedding_bag(
             columns, dense.contiguous(), offsets, mode="sum", per_sample_weights=weights, include_last_offset=True
         )
-
-
-def _moved(values: Tensor | None, device: torch.device) -> Tensor | None:
-    return None if values is None else values.to(device)
 
 
 @dataclass(frozen=True)
