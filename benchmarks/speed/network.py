@@ -7,6 +7,7 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import torch
@@ -84,6 +85,7 @@ def _predict(samples, network, style):
 
 def _peak_megabytes(samples, network, style):
     """What preparing the batches and training on them adds to the graphs and the libraries."""
+    import_module("poem.nn.fused.encoding")
     optimizer = torch.optim.AdamW(network.parameters(), SETTINGS.learning_rate, fused=True)
     state = training.RunState(network, copy.deepcopy(network), optimizer)
     Path("/proc/self/clear_refs").write_text("5")  # the peak starts anew

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +16,6 @@ from poem.nn.batch import pack
 from poem.nn.detector import Detector
 from poem.nn.loop_network import LoopNetwork
 from poem.nn.network import NODES_AT_ONCE, Network
-from poem.nn.sharing import Plan
 
 AnyNetwork = Network | Detector | LoopNetwork
 _PREDICTION_GRAPHS = 512
@@ -23,7 +23,7 @@ _PREDICTION_GRAPHS = 512
 
 @dataclass(frozen=True)
 class Batch:
-    plans: Sequence[Plan]
+    plans: Sequence[Any]  # of the kind that its network makes
     rows: Tensor  # (rows,) places among the samples
     graph_of_row: Tensor  # (rows, graphs) one-hot: indexing would add up its gradient in any order on CUDA
     aux: Tensor

@@ -11,12 +11,15 @@ from torch.utils.checkpoint import checkpoint
 from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
 from poem.nn.batch import TWO_VIEWS, ViewBatch, Views, channel_counts, make_batch
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
+from poem.nn.fused.plan import WIDTH, FusedPlan, make_fused_plan
 from poem.nn.parts import cut
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
 from poem.nn.vocabulary import Vocabulary
 
 NODES_AT_ONCE = 200_000
+FEWEST_FUSED_NODES = 10_000
+AnyPlan = Plan | FusedPlan
 # Those of the paper's Figure 10, each with the views that get an encoder.
 VARIANTS: dict[str, Views] = {
     "poem": TWO_VIEWS,
@@ -71,14 +74,18 @@ class Network(nn.Module):
     def batch(self, graphs: Sequence[ProgramGraph]) -> list[ViewBatch]:
         return make_batch(graphs, self.vocabulary, self.shape.self_loops, VARIANTS[self.shape.variant])
 
-    def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
+    def plan(self, graphs: Sequence[ProgramGraph]) -> list[AnyPlan]:
         """One for each view, or for too many nodes, one for each view of each part."""
         rounds, means, views = self.shape.rounds, self.shape.variant == "rgcn", self.batch(graphs)
-        count = math.ceil(sum(map(len, graphs)) / NODES_AT_ONCE)
+        nodes = sum(map(len, graphs))
+        count = math.ceil(nodes / NODES_AT_ONCE)
         parts = [views] if count <= 1 else zip(*(cut(view, count, rounds) for view in views), strict=True)
+        can_fuse = (self.shape.width, self.shape.mlp_depth, means) == (WIDTH, 1, False)
+        if can_fuse and nodes >= FEWEST_FUSED_NODES and self.vectors.is_cpu and self.vectors.dtype == torch.float32:
+            return [make_fused_plan(view, rounds) for part in parts for view in part]
         return [make_plan(view, rounds, means=means).to(self.vectors.device) for part in parts for view in part]
 
-    def embed(self, plans: Sequence[Plan]) -> Tensor:
+    def embed(self, plans: Sequence[AnyPlan]) -> Tensor:
         """(graphs, embedding_size)"""
         return self.read_out(self.sums(plans))
 
@@ -99,7 +106,7 @@ class Network(nn.Module):
             self.sum_scaler.fit(sums)
         self.embedding_scaler.train()(self.read_out(sums))
 
-    def sums(self, plans: Sequence[Plan]) -> Tensor:
+    def sums(self, plans: Sequence[AnyPlan]) -> Tensor:
         """(graphs, sums). A part's states are not kept for the gradient, but computed again."""
         step = len(self.encoders)
         if len(plans) == step:
@@ -107,7 +114,11 @@ class Network(nn.Module):
         parts = (plans[start : start + step] for start in range(0, len(plans), step))
         return torch.stack([checkpoint(self._sums_of_part, part, use_reentrant=False) for part in parts]).sum(0)[:-1]
 
-    def _sums_of_part(self, plans: Sequence[Plan]) -> Tensor:
+    def _sums_of_part(self, plans: Sequence[AnyPlan]) -> Tensor:
+        if fused := [plan for plan in plans if isinstance(plan, FusedPlan)]:
+            from poem.nn.fused.encoding import encode
+
+            return encode(self.encoders, self.vectors, fused)
         return torch.cat([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ round by round (colour refinement) finds the classes of equal nodes, in one grap
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
+from poem.graph.program import Ints
 from poem.nn.batch import Indexes, ViewBatch
 from poem.nn.sparse import Sparse
 
@@ -41,54 +42,65 @@ class Plan:
         return Plan(self.lookup.to(device), rounds, members, self.classes, self.graph_ids)
 
 
-def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan:
-    """With `means`, a node gets the mean of each channel's messages in place of their sum."""
-    weights = np.concatenate(view.shares()) if means else None
+@dataclass(frozen=True)
+class Refinement:
+    """One round. Each class receives what its first node does, so only the edges to those nodes count."""
+
+    starts: Indexes  # (channels + 1,) where each channel's distinct messages begin
+    senders: Indexes  # (messages,) classes before the round
+    edges: Indexes  # those that count, among the edges of all channels
+    messages: Ints  # (edges,) what each carries
+    receivers: Indexes  # (edges,) classes after the round
+    classes: Indexes  # (nodes,) after the round
+    count: int
+
+
+def refine(view: ViewBatch, round_count: int) -> Iterator[Refinement]:
     channel_count, size = len(view.channels), len(view.word_ids)
     sources, targets = (np.concatenate(ends) for ends in zip(*view.channels, strict=True))
     channels = np.repeat(np.arange(channel_count), [len(senders) for senders, _ in view.channels])
     classes, count = view.word_ids, len(view.lookup)
     # A message's hash is that of its channel times that of its sender's class, so one product adds them all up.
     hashing = coo_array(((_scrambled(np.arange(channel_count)) | 1)[channels], (targets, sources)), (size, size))
-
-    def members() -> Sparse:
-        return Sparse.of(view.graph_ids, classes, (view.graph_count, count), 1)
-
-    rounds, memberships, history = [], [members()], [classes.astype(np.int32)]
     for _ in range(round_count):
         received = hashing @ _scrambled(np.arange(channel_count, channel_count + count))[classes]
         next_classes, is_example = _classes_of(np.atleast_1d(received))
-        kept, next_count = np.flatnonzero(is_example[targets]), int(is_example.sum())
-        messages = channels[kept] * count + classes[sources[kept]]
-        is_sent, place = np.zeros(channel_count * count, bool), np.empty(channel_count * count, np.int32)
-        is_sent[messages] = True
-        sent = np.flatnonzero(is_sent)
-        block_size, block_channels, place[sent], senders = _in_blocks(sent, channel_count, count)
-        receivers = Sparse.of(
-            next_classes[targets[kept]],
-            place[messages],
-            (next_count, len(senders)),
-            None if weights is None else weights[kept],
-        )
-        picked = Sparse.picking(senders, count), Sparse.picking(block_channels, channel_count)
-        rounds.append(Round(*picked, receivers, block_size))
-        classes, count = next_classes, next_count
-        memberships.append(members())
-        history.append(classes.astype(np.int32))
-    return Plan(view.lookup, rounds, memberships, history, view.graph_ids)
+        edges = np.flatnonzero(is_example[targets])
+        keys = channels[edges] * count + classes[sources[edges]]
+        is_sent, number = np.zeros(channel_count * count, bool), np.empty(channel_count * count, np.int32)
+        is_sent[keys] = True
+        sent, firsts = np.flatnonzero(is_sent), np.arange(channel_count + 1) * count
+        number[sent], starts = np.arange(len(sent), dtype=np.int32), np.searchsorted(sent, firsts)
+        senders, classes, count = sent - np.repeat(firsts[:-1], np.diff(starts)), next_classes, int(is_example.sum())
+        yield Refinement(starts, senders, edges, number[keys], classes[targets[edges]], classes, count)
 
 
-def _in_blocks(sent: Indexes, channel_count: int, class_count: int) -> tuple[int, Indexes, Indexes, Indexes]:
-    """A block's size, each block's channel, each message's row, and each row's sender. Nobody receives the padding."""
-    starts = np.searchsorted(sent, np.arange(channel_count + 1) * class_count)
-    sizes = np.diff(starts)
+def make_plan(view: ViewBatch, round_count: int, *, means: bool = False) -> Plan:
+    """With `means`, a node gets the mean of each channel's messages in place of their sum."""
+    weights = np.concatenate(view.shares()) if means else None
+    rounds, classes, counts = [], [view.word_ids.astype(np.int32)], [len(view.lookup)]
+    for refined in refine(view, round_count):
+        rounds.append(_in_blocks(refined, counts[-1], None if weights is None else weights[refined.edges]))
+        classes.append(refined.classes.astype(np.int32))
+        counts.append(refined.count)
+    members = [
+        Sparse.of(view.graph_ids, own, (view.graph_count, count), 1) for own, count in zip(classes, counts, strict=True)
+    ]
+    return Plan(view.lookup, rounds, members, classes, view.graph_ids)
+
+
+def _in_blocks(refined: Refinement, count_before: int, weights: NDArray[np.float32] | None) -> Round:
+    """Each channel's messages are padded to whole blocks. Nobody receives the padding."""
+    sizes, message_count = np.diff(refined.starts), len(refined.senders)
     # Larger blocks need more padding, and smaller ones more copies of the weights.
-    block_size = 16 * (1 + math.isqrt(len(sent) // channel_count) // 4)
+    block_size = 16 * (1 + math.isqrt(message_count // len(sizes)) // 4)
     blocks = -(-sizes // block_size)
-    rows = np.arange(len(sent)) + np.repeat(block_size * (np.cumsum(blocks) - blocks) - starts[:-1], sizes)
-    senders = np.zeros(block_size * blocks.sum(), np.int64)
-    senders[rows] = sent - np.repeat(np.arange(channel_count) * class_count, sizes)
-    return block_size, np.repeat(np.arange(channel_count), blocks), rows, senders
+    rows = np.arange(message_count) + np.repeat(block_size * (np.cumsum(blocks) - blocks) - refined.starts[:-1], sizes)
+    senders = np.zeros(block_size * blocks.sum(), np.int32)
+    senders[rows] = refined.senders
+    receivers = Sparse.of(refined.receivers, rows[refined.messages], (refined.count, len(senders)), weights)
+    channels = Sparse.picking(np.repeat(np.arange(len(sizes)), blocks), len(sizes))
+    return Round(Sparse.picking(senders, count_before), channels, receivers, block_size)
 
 
 def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, NDArray[np.bool_]]:

@@ -1,0 +1,115 @@
+"""What the encoders' `forward` gives, from the compiled loops. The views run side by side."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from poem.nn.fused import loops
+from poem.nn.fused.loops import Array
+from poem.nn.fused.plan import WIDTH, FusedPlan, Routes
+
+_CACHE_LINE = 64
+
+
+def encode(encoders: Iterable[Any], vectors: Tensor, plans: Sequence[FusedPlan]) -> Tensor:
+    inputs = []
+    for encoder, plan in zip(encoders, plans, strict=True):
+        inputs += [encoder.project(plan.lookup @ vectors), *chain.from_iterable(map(_weights, encoder.layers))]
+    sums: Tensor = _Views.apply(plans, *inputs)  # type: ignore[no-untyped-call]
+    return sums
+
+
+def _weights(layer: Any) -> tuple[Tensor, ...]:
+    """Of the messages, and of the aggregation with its norm's gain and offset folded in."""
+    norm, linear, _ = layer.aggregate
+    folded = linear.weight * norm.weight, linear.bias.addmv(linear.weight, norm.bias)
+    return layer.messages.weight, layer.messages.bias, *folded
+
+
+def _empty(*shape: int) -> Array:
+    """It starts on a cache line, so that a row touches two and not three."""
+    size = 4 * math.prod(shape)
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(np.float32).reshape(shape)
+
+
+def _zeros(*shape: int) -> Array:
+    array = _empty(*shape)
+    array.fill(0)
+    return array
+
+
+def _transposed(weights: Array) -> Array:
+    turned = _empty(*weights.shape)
+    turned[:] = weights.mT
+    return turned
+
+
+class _Round:
+    """Runs forward when it is made, and keeps what the gradient needs."""
+
+    def __init__(self, before: Array, routes: Routes, count: int, weights: Sequence[Array], tiles: Array) -> None:
+        self.before, self.routes, self.tiles, (sending, biases, self.joining, bias) = before, routes, tiles, weights
+        self.sending, self.received, self.after = sending[:, 0], _zeros(count, WIDTH), _empty(count, WIDTH)
+        self.signs, self.scales = np.empty(len(routes.senders), np.uint32), np.empty(count, np.float32)
+        loops.send(self.received, self.signs, before, routes, _transposed(self.sending), biases, tiles)
+        loops.aggregate(self.after, self.scales, self.received, _transposed(self.joining), bias, tiles)
+
+    def back(self, slopes: Array) -> tuple[Array, list[Array]]:
+        """From the gradient of the states after it, those of the states before it and of its weights."""
+        joining, channels = (_zeros(WIDTH, WIDTH), _zeros(WIDTH)), len(self.sending)
+        sending = _zeros(*self.before.shape), _zeros(channels, WIDTH, WIDTH), _zeros(channels, 1, WIDTH)
+        loops.aggregate_back(joining, slopes, self.after, self.scales, self.received, self.joining, self.tiles)
+        loops.send_back(sending, slopes, self.signs, self.before, self.routes, self.sending, self.tiles)
+        return sending[0], [sending[1][:, None], sending[2], *joining]
+
+
+class _View:
+    def __init__(self, plan: FusedPlan, inputs: Sequence[Array]) -> None:
+        self.plan, self.rounds, tiles, (states, *weights) = plan, [], _zeros(*loops.TILES), inputs
+        self.sums = _zeros(len(plan.classes), plan.graph_count, WIDTH)
+        loops.add_rows(self.sums[0], plan.graph_ids, states, plan.classes[0])
+        for index, (routes, count) in enumerate(zip(plan.routes, plan.counts, strict=True)):
+            self.rounds.append(_Round(states, routes, count, weights[4 * index : 4 * index + 4], tiles))
+            states = self.rounds[-1].after
+            loops.add_rows(self.sums[index + 1], plan.graph_ids, states, plan.classes[index + 1])
+
+    def back(self, of_sums: Array) -> list[Array]:
+        """From the gradient of its sums, those of its inputs. Each round's memory is freed on the way."""
+        slopes, of_weights = _zeros(self.plan.counts[-1], WIDTH), list[Array]()
+        for classes, of_sum in zip(self.plan.classes[::-1], of_sums[::-1], strict=True):
+            loops.add_rows(slopes, classes, of_sum, self.plan.graph_ids)
+            if self.rounds:
+                slopes, of_weights[:0] = self.rounds.pop().back(slopes)
+        return [slopes, *of_weights]
+
+
+def _side_by_side(function: Callable[..., Any], *arguments: Sequence[Any]) -> list[Any]:
+    first, *others = calls = list(zip(*arguments, strict=True))
+    if torch.get_num_threads() == 1:
+        return [function(*call) for call in calls]
+    with ThreadPoolExecutor(torch.get_num_threads() - 1) as threads:
+        futures = [threads.submit(function, *call) for call in others]
+        return [function(*first), *(future.result() for future in futures)]
+
+
+class _Views(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, plans: Sequence[FusedPlan], *inputs: Tensor) -> Tensor:
+        arrays = (one.detach().contiguous().numpy() for one in inputs)
+        views = _side_by_side(_View, plans, [list(islice(arrays, len(inputs) // len(plans))) for _ in plans])
+        context.views = views
+        return torch.from_numpy(np.hstack([sums for view in views for sums in view.sums]))
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        # (graphs, sums) to (views, rounds + 1, graphs, width)
+        of_sums = gradient.unflatten(1, (len(context.views), -1, WIDTH)).permute(1, 2, 0, 3).contiguous().numpy()
+        return None, *map(torch.from_numpy, chain.from_iterable(_side_by_side(_View.back, context.views, of_sums)))

@@ -1,0 +1,65 @@
+import copy
+from random import Random
+from unittest.mock import patch
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis.strategies import randoms
+from support.programs import CFunction
+
+import poem
+from poem.nn.fused.plan import FusedPlan
+from poem.nn.network import FEWEST_FUSED_NODES, Architecture, Network
+from poem.nn.vocabulary import Vocabulary
+
+pytestmark = pytest.mark.xdist_group("numba")  # one process compiles the loops
+IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
+
+
+def random_network(graphs, **shape):
+    torch.manual_seed(0)
+    network = Network(
+        Architecture(**shape), Vocabulary(sorted({word for one in graphs for word in one.words}), ()), 0, 2
+    )
+    torch.nn.init.normal_(network.vectors)
+    for parameter in network.encoders.parameters():  # or the norms' gains and offsets would be 1 and 0
+        parameter.detach().add_(0.05 * torch.randn_like(parameter))
+    return network
+
+
+def sums_and_gradients(network, sums):
+    weights = torch.randn(sums.shape, generator=torch.Generator().manual_seed(0)).to(sums.dtype)
+    return [sums, *torch.autograd.grad((sums * weights).sum(), [network.vectors, *network.encoders.parameters()])]
+
+
+@settings(max_examples=15)
+@given(randoms(use_true_random=True))
+def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
+    graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
+    graphs += [*graphs[:1], poem.build_graph(IR_ALONE, "llvm")]
+    shape = {"rounds": random.randint(1, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
+    network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
+    at_once = sum(map(len, graphs)) // random.randint(1, 2)
+    with patch("poem.nn.network.FEWEST_FUSED_NODES", 0), patch("poem.nn.network.NODES_AT_ONCE", at_once):
+        plans = network.plan(graphs)
+    assert isinstance(plans[0], FusedPlan)
+    exact = copy.deepcopy(network).double()
+    plain = [
+        encoder.plain(exact.vectors, view) for encoder, view in zip(exact.encoders, exact.batch(graphs), strict=True)
+    ]
+    found, expected = sums_and_gradients(network, network.sums(plans)), sums_and_gradients(exact, torch.cat(plain, 1))
+    for own, reference in zip(found, expected, strict=True):
+        assert (own - reference).norm() <= 1e-3 * reference.norm() + 1e-5
+
+
+def test_a_large_batch_takes_them_with_the_same_result_on_any_number_of_threads():
+    graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
+    network, results = random_network([graph]), []
+    assert not isinstance(network.plan([graph])[0], FusedPlan)
+    plans = network.plan([graph] * (FEWEST_FUSED_NODES // len(graph) + 1))
+    assert isinstance(plans[0], FusedPlan)
+    for threads in (1, 3):
+        with patch("torch.get_num_threads", return_value=threads):
+            results.append(sums_and_gradients(network, network.sums(plans)))
+    assert all(map(torch.equal, *results))
