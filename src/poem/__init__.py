@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from poem.api.coarsening import coarsen
     from poem.api.evaluation import evaluate
     from poem.api.graphs import build_graph, build_graphs
-    from poem.api.models import embed, explain, info, predict, train
+    from poem.api.models import info, train
+    from poem.api.prediction import embed, explain, predict
     from poem.api.scanners import train_scanner
     from poem.api.scanning import scan
     from poem.api.searching import search
     from poem.api.studies import reproduce
-    from poem.api.vectorizing import train_vectorizer, vectorize
+    from poem.api.vectorizers import train_vectorizer
+    from poem.api.vectorizing import vectorize
     from poem.cluster import on_ray
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
@@ -68,12 +70,14 @@ _HOMES = {
     "api.coarsening": ("coarsen",),
     "api.evaluation": ("evaluate",),
     "api.graphs": ("build_graph", "build_graphs"),
-    "api.models": ("embed", "explain", "info", "predict", "train"),
+    "api.models": ("info", "train"),
+    "api.prediction": ("embed", "explain", "predict"),
     "api.scanners": ("train_scanner",),
     "api.scanning": ("scan",),
     "api.searching": ("search",),
     "api.studies": ("reproduce",),
-    "api.vectorizing": ("train_vectorizer", "vectorize"),
+    "api.vectorizers": ("train_vectorizer",),
+    "api.vectorizing": ("vectorize",),
     "cluster": ("on_ray",),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),

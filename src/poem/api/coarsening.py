@@ -22,7 +22,7 @@ def coarsen(
     factor: int | None = None,
     model: "Model | StrPath | None" = None,
     aux: Mapping[str, float | str] | None = None,
-    kernels: str | Sequence[str] = (),
+    kernel: str | Sequence[str] = (),
     dimension: int = 0,
     flags: Sequence[str] = (),
     on_error: OnError = raise_error,
@@ -33,7 +33,7 @@ def coarsen(
 
     Args:
         model: in place of `factor`, a model whose classes are factors. `aux` has its auxiliary inputs.
-        kernels: the names of those to rewrite. By default all.
+        kernel: the names of those to rewrite. By default all.
         on_error: gets a `PoemError` for each kernel that cannot be rewritten safely, which then keeps the factor 1.
     """
     if (factor is None) == (model is None):
@@ -46,7 +46,7 @@ def coarsen(
         raise PoemError(f"the dimension must be 0, 1 or 2, not {dimension}")
     if ignored := ignored_flags(flags):
         warn(PoemError(f"ignoring flags that do not affect how code is read: {' '.join(ignored)}"))
-    job, asked = Job("opencl", str(path)), [kernels] if isinstance(kernels, str) else kernels
+    job, asked = Job("opencl", str(path)), [kernel] if isinstance(kernel, str) else kernel
     try:
         content = job.read()
         coarsener = Coarsener(content, parsing_flags(flags, "opencl", Path.cwd()), job.folder)
@@ -58,12 +58,12 @@ def coarsen(
     factors = dict.fromkeys(asked or coarsener.kernels, factor or 1)
     if model is not None:
         factors = _predicted(model, content, list(factors), aux, [f"-I{job.folder}", *flags])
-    for kernel, own in factors.items():
+    for name, own in factors.items():
         try:
-            content = coarsener.coarsened(content, kernel, own, dimension)
+            content = coarsener.coarsened(content, name, own, dimension)
         except PoemError as error:
-            on_error(PoemError(f"{path}: cannot coarsen {kernel}: {error}"))
-            factors[kernel] = 1
+            on_error(PoemError(f"{path}: cannot coarsen {name}: {error}"))
+            factors[name] = 1
     code = content.decode(errors="surrogateescape")
     return {"path": str(path), "dimension": dimension, "factors": factors, "code": code}
 
@@ -75,7 +75,8 @@ def _predicted(
     aux: Mapping[str, float | str] | None,
     flags: Sequence[str],
 ) -> dict[str, int]:
-    from poem.api.models import as_model, predict  # a given factor must not wait for torch
+    from poem.api.models import as_model  # a given factor must not wait for torch
+    from poem.api.prediction import predict
 
     model, file = as_model(given), KernelFile(content)
     if strays := [name for name in model.classes if not name.isdecimal()]:

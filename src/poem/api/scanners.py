@@ -1,11 +1,9 @@
 """Training the models that scan for flaws."""
 
-from pathlib import Path
-
-from poem.api.inputs import Inputs, each_input
+from poem.api.inputs import Inputs, each_input, scratch_beside
 from poem.data.examples import read_functions, with_graphs
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, prepare_output, refuse_to_overwrite
+from poem.files import StrPath
 from poem.learn.flaws.training import DetectorSettings
 from poem.learn.model import Model
 from poem.learn.model_file import save_model
@@ -33,14 +31,8 @@ def train_scanner(
         language: keep only this language's rows, and assume it where a row names none.
     """
     check_run("steps", steps, seed)
-    where, tables, held = (
-        choose_device(device),
-        each_input(tables),
-        [] if validation is None else each_input(validation),
-    )
-    if output is not None:
-        refuse_to_overwrite(output, [*tables, *held])
-    checkpoint = None if output is None else Path(f"{prepare_output(output)}.checkpoint")
+    tables, held = each_input(tables), [] if validation is None else each_input(validation)
+    where, checkpoint = choose_device(device), scratch_beside(output, "checkpoint", [*tables, *held])
     functions, held_functions = read_functions(tables, language), read_functions(held, language)
     examples = with_graphs(functions, jobs, on_error)
     held_examples = with_graphs(held_functions, jobs, on_error) if held else []

@@ -27,7 +27,7 @@ def scan(
     exclude: str | Sequence[str] = (),
     baseline: StrPath | None = None,
     changed_since: str | None = None,
-    models: Models = (),
+    model: Models = (),
     jobs: int | None = None,
     on_error: OnError = warn,
 ) -> list[dict[str, Any]]:
@@ -39,10 +39,10 @@ def scan(
         exclude: patterns as in .gitignore.
         baseline: an earlier scan's JSON or SARIF. Functions flagged there are left out.
         changed_since: a git revision. Only functions that differ from it are scanned.
-        models: from `train_scanner`, in place of the included ones for their languages.
+        model: one or more from `train_scanner`, in place of the included ones for their languages.
         on_error: gets a `PoemError` for each file or function that could not be scanned. By default it warns.
     """
-    found = run_scan(paths, threshold, exclude, baseline, changed_since, models, jobs, on_error)
+    found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
     return [finding.as_line() for finding in found.findings if all or finding.is_new]
 
 

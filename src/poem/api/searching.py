@@ -1,17 +1,16 @@
 """Choosing the network's settings for a table."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from poem.api.inputs import Inputs, each_input, labelled_samples, names_in
+from poem.api.inputs import Inputs, each_input, labelled_samples, names_in, scratch_beside
 from poem.api.models import settings_of
 from poem.data.loading import Columns
 from poem.data.splits import make_folds
 from poem.errors import PoemError
 from poem.experiment.search import chosen_settings, run_trials
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, prepare_output, refuse_to_overwrite
+from poem.files import StrPath
 from poem.learn.model_file import save_model
 from poem.learn.settings import check_run, choose_device
 from poem.learn.training import fit
@@ -47,9 +46,7 @@ def search(
     """
     check_run("trials", trials, seed)
     usual, where, tables = settings_of(preset, epochs, seed), choose_device(device), each_input(tables)
-    if output is not None:
-        refuse_to_overwrite(output, tables)
-    store = None if output is None else Path(f"{prepare_output(output)}.trials")
+    store = scratch_beside(output, "trials", tables)
     columns = Columns(code, label, names_in(aux), group, split_column, regression=regression, weight=weight)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     if split_column:

@@ -1,4 +1,4 @@
-"""Adding loop pragmas to C files, and training the model that picks them."""
+"""Adding loop pragmas to C files."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,25 +9,15 @@ from typing import Any
 
 from poem.api.models import as_model
 from poem.errors import CompileError, NoGraphs, PoemError, describe
-from poem.extract.compilers import find_clang
 from poem.extract.discovery import language_of, source_files
 from poem.extract.loops import LOOP_FRONT_END_VERSION
-from poem.extract.pool import core_count
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, prepare_output, refuse_to_overwrite, write_atomically
-from poem.learn.loops import LoopSettings
+from poem.files import StrPath, prepare_output, write_atomically
 from poem.learn.model import Model, warn_of_front_end
-from poem.learn.model_file import save_model
-from poem.learn.settings import check_run, choose_device
 from poem.measure.commands import Commands
-from poem.measure.loop_file import read_measurements
-from poem.measure.loops import measure_loops, measuring_compiler
 from poem.nn.loop_network import LoopNetwork
 from poem.rewrite.borrowing import refuse_if_edited
-from poem.synth.loops.catalogue import generate_loops
 from poem.tasks.vectorization.advice import AdvisedFile, choose_pragmas, predict_file
-from poem.tasks.vectorization.dataset import loop_rows
-from poem.tasks.vectorization.model import fit_model
 from poem.tasks.vectorization.project import Project
 
 Paths = StrPath | Iterable[StrPath]
@@ -173,40 +163,3 @@ def _wanted_lines(only: str | Sequence[str], known: Iterable[Path]) -> dict[Path
             raise PoemError(f"{name} is not among the files to vectorize")
         wanted.setdefault(Path(name).resolve(), set()).add(int(line))
     return wanted
-
-
-def train_vectorizer(
-    output: StrPath,
-    *,
-    measurements: StrPath | None = None,
-    count: int = 1600,
-    clang: str | None = None,
-    flags: Sequence[str] = (),
-    epochs: int | None = None,
-    seed: int = 0,
-    device: str = "auto",
-    jobs: int | None = None,
-) -> Model:
-    """Train a model for `vectorize` on this machine's times.
-
-    Args:
-        measurements: from `poem measure loops`. Without it, `count` loops are generated and measured into
-            `OUTPUT.loops.jsonl.gz`, which resumes after an interruption.
-        clang: in place of the bundled one.
-        flags: to measure with. They follow `-O3 -march=native`.
-    """
-    check_run("epochs", epochs, seed)
-    check_run("count", count, seed)
-    where, workers, target = choose_device(device), jobs or core_count(), prepare_output(output)
-    if measurements is None:
-        compiler, kept = measuring_compiler(find_clang(clang), flags), Path(f"{target}.loops.jsonl.gz")
-        measured = measure_loops(generate_loops(count, seed), kept, compiler, workers)
-    elif flags:
-        raise PoemError("the measurements hold their flags, so no others can be given")
-    else:
-        refuse_to_overwrite(target, [measurements])
-        measured = read_measurements(Path(measurements))
-    rows = loop_rows(measured, find_clang(clang), workers)
-    model = fit_model(rows, measured.conditions, LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where)
-    save_model(model, target)
-    return model

@@ -7,7 +7,6 @@ from typer import Argument, Context, Exit, Option
 
 import poem
 from poem.cli import options
-from poem.cli.models import aux_values
 from poem.cli.output import FAILURE, tell, write_lines, write_text
 from poem.errors import PoemError
 from poem.files import refuse_to_overwrite
@@ -28,16 +27,8 @@ def coarsen(
     if output:
         refuse_to_overwrite(output, [path, model])
     refusals: list[PoemError] = []
-    result = poem.coarsen(
-        path,
-        factor=factor,
-        model=model,
-        aux=aux_values(aux),
-        kernels=kernel or (),
-        dimension=dimension,
-        flags=context.obj,
-        on_error=refusals.append,
-    )
+    given = options.keywords(context, "output", "aux")
+    result = poem.coarsen(**given, aux=options.aux_values(aux), flags=context.obj, on_error=refusals.append)
     if refusals:  # a file with some kernels unchanged would be launched wrongly
         for refusal in refusals:
             tell(str(refusal))

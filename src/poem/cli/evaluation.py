@@ -26,7 +26,7 @@ def evaluate(
     weight: options.Weight = None,
     aux: options.AuxColumns = None,
     group: options.Group = None,
-    id_column: options.Id = None,
+    id: options.Id = None,
     split: Annotated[
         Literal["random", "grouped", "leave-one-group-out"] | None,
         Option(help="[default: grouped with --group, or else random]"),
@@ -41,42 +41,23 @@ def evaluate(
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
-    out: Annotated[Path | None, Option(metavar="DIR", help="For a report and every prediction, and to resume.")] = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", metavar="DIR", help="For a report and every prediction, and to resume.")
+    ] = None,
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
     ray: options.Ray = None,
 ) -> None:
     """Cross-validate on tables of code and labels, beside simple controls."""
-    lines = poem.evaluate(
-        tables,
-        code=code,
-        label=label,
-        regression=regression,
-        weight=weight,
-        aux=",".join(aux or ()),
-        group=group,
-        id=id_column,
-        split=split,
-        split_column=split_column,
-        folds=folds,
-        methods=methods,
-        language=language,
-        ir=ir,
-        flags=context.obj,
-        preset=preset,
-        epochs=epochs,
-        seed=seed,
-        out=out,
-        device=device,
-        jobs=jobs,
-    )
+    lines = poem.evaluate(**options.keywords(context), flags=context.obj)
     write_lines(lines, form, score_table)
     if out:
         tell(f"the report is {out / 'evaluate.html'}")
 
 
 def reproduce(
+    context: Context,
     task: Annotated[str, Argument(help="devmap, coarsening, vectorization, vulnerability, or all with every rival")],
     data: Annotated[
         Path | None,
@@ -92,30 +73,16 @@ def reproduce(
     epochs: options.Epochs = None,
     steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
     seed: options.Seed = 204,
-    out: Annotated[Path, Option(metavar="DIR", help="For the result file, the report and unfinished folds.")] = Path(
-        "runs"
-    ),
+    out: Annotated[
+        Path, Option("--out", "-o", metavar="DIR", help="For the result file, the report and unfinished folds.")
+    ] = Path("runs"),
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,
     ray: options.Ray = None,
 ) -> None:
     """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
-    lines = poem.reproduce(
-        task,
-        data=data,
-        methods=methods,
-        split=split,
-        datasets=datasets,
-        folds=folds,
-        preset=preset,
-        epochs=epochs,
-        steps=steps,
-        seed=seed,
-        out=out,
-        device=device,
-        jobs=jobs,
-    )
+    lines = poem.reproduce(**options.keywords(context))
     write_lines(lines, form, partial(_study_tables, task))
     report = out / f"{task}-{lines[0]['split']}.html"
     tell(f"the report is {report}, and every prediction is in {out if task == 'all' else report.with_suffix('.json')}")

@@ -33,10 +33,8 @@ def graph(
     output: options.Output = None,
     include: Annotated[list[str] | None, Option("-I", metavar="DIR", help="A folder of headers.")] = None,
     define: Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="A macro.")] = None,
-    compile_commands: Annotated[
-        Path | None, Option(metavar="FILE", help="A compilation database. [default: the nearest]")
-    ] = None,
-    clang: Annotated[str | None, Option(metavar="PATH", help="A Clang to use instead of the bundled one.")] = None,
+    compile_commands: options.CompileCommands = None,
+    clang: options.Clang = None,
     timeout: Annotated[float, Option(metavar="SECONDS", help="For each compiler call.")] = DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
     ray: options.Ray = None,
@@ -50,20 +48,8 @@ def graph(
     flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
     stored = [path for path in paths if path.suffix.lower() == ".graphs"]
     with reporting_failures() as on_error:
-        built = build_graphs(
-            [path for path in paths if path not in stored],
-            language,
-            ir,
-            per=per,
-            function=function,
-            flags=flags,
-            compile_commands=compile_commands,
-            clang=clang,
-            timeout=timeout,
-            jobs=jobs,
-            cache=cache,
-            on_error=on_error,
-        )
+        given = options.keywords(context, "paths", "output", "include", "define")
+        built = build_graphs([path for path in paths if path not in stored], **given, flags=flags, on_error=on_error)
         loaded = (one for path in stored for one in load_graphs(path) if function in (None, one.function))
         graphs = chain(loaded, _telling_of_fallbacks(built))
         # With no graph at all, an earlier output file is worth more than an empty one.

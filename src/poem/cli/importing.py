@@ -1,11 +1,11 @@
 """`poem import`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from poem.cli.options import Output
+from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
 
 
@@ -14,11 +14,8 @@ def import_(
         list[Path],
         Argument(metavar="PATH...", help="Juliet folders, or tables like those of Devign, PrimeVul, Big-Vul or SVEN."),
     ],
-    output: Output = None,
-    language: Annotated[
-        Literal["c", "java", "swift"] | None,
-        Option(case_sensitive=False, help="Keep only this language, and assume it where a row names none."),
-    ] = None,
+    output: options.Output = None,
+    language: options.FlawLanguage = None,
 ) -> None:
     """Convert published vulnerability data to JSON Lines that `poem train` reads."""
     from poem.data.layouts import import_rows

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from poem.cli.options import Output
+from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
 
 
 def mine(
     repository: Annotated[Path, Argument(metavar="REPO", help="A local git repository, or a folder in one.")],
-    output: Output = None,
+    output: options.Output = None,
     language: Annotated[
         Literal["c", "java", "swift"] | None, Option(case_sensitive=False, help="Keep only this language.")
     ] = None,

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Context, Option
 
@@ -16,14 +16,14 @@ from poem.report.tables import outline, prediction_table
 def train(
     context: Context,
     tables: options.Tables,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    output: options.ModelOutput,
     code: options.Code = None,
     label: options.Label = "label",
     regression: options.Regression = False,
     weight: options.Weight = None,
     aux: options.AuxColumns = None,
     group: options.Group = None,
-    id_column: options.Id = None,
+    id: options.Id = None,
     language: options.Language = None,
     ir: options.Route = "auto",
     init: Annotated[Path | None, Option(metavar="MODEL", help="Start from this model's graph network.")] = None,
@@ -35,29 +35,8 @@ def train(
     ray: options.Ray = None,
 ) -> None:
     """Train a model on tables of code and labels. After an interruption, the same command resumes."""
-    if str(output) == "-":
-        raise PoemError("a model is written to a file, not to stdout")
     check_output(output, tables)
-    model = poem.train(
-        tables,
-        output,
-        code=code,
-        label=label,
-        regression=regression,
-        weight=weight,
-        aux=",".join(aux or ()),
-        group=group,
-        id=id_column,
-        language=language,
-        ir=ir,
-        flags=context.obj,
-        init=init,
-        preset=preset,
-        epochs=epochs,
-        seed=seed,
-        device=device,
-        jobs=jobs,
-    )
+    model = poem.train(**options.keywords(context), flags=context.obj)
     if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0":
         return
     record = poem.info(model)["training"]
@@ -81,7 +60,7 @@ def predict(
     inputs: options.Inputs,
     aux: options.AuxValues = None,
     code: options.Code = None,
-    id_column: options.Id = None,
+    id: options.Id = None,
     language: options.Language = None,
     per: options.Per = "file",
     form: Annotated[
@@ -97,19 +76,7 @@ def predict(
     check_output(output, [model, *inputs])
     chosen = form or _format_of(output, "table")
     with reporting_failures() as on_error:
-        lines = poem.predict(
-            model,
-            inputs,
-            aux=aux_values(aux),
-            code=code,
-            id=id_column,
-            language=language,
-            per=per,
-            flags=context.obj,
-            device=device,
-            jobs=jobs,
-            on_error=on_error,
-        )
+        lines = poem.predict(**_keywords(context, aux), on_error=on_error)
         write_lines(lines, chosen, prediction_table, output)
 
 
@@ -119,31 +86,21 @@ def explain(
     inputs: options.Inputs,
     aux: options.AuxValues = None,
     code: options.Code = None,
-    id_column: options.Id = None,
+    id: options.Id = None,
     language: options.Language = None,
     per: options.Per = "file",
     top: Annotated[int, Option(metavar="N", help="The most lines for each prediction.")] = 5,
     form: Annotated[Literal["text", "json"], Option("--format", help="json is JSON Lines.")] = "text",
+    output: options.Output = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
     from poem.report.explanations import explanations
 
+    check_output(output, [model, *inputs])
     with reporting_failures() as on_error:
-        lines = poem.explain(
-            model,
-            inputs,
-            aux=aux_values(aux),
-            code=code,
-            id=id_column,
-            language=language,
-            per=per,
-            flags=context.obj,
-            top=top,
-            jobs=jobs,
-            on_error=on_error,
-        )
-        write_lines(lines, form, explanations)
+        lines = poem.explain(**_keywords(context, aux), on_error=on_error)
+        write_lines(lines, form, explanations, output)
 
 
 def embed(
@@ -151,7 +108,7 @@ def embed(
     model: options.ModelFile,
     inputs: options.Inputs,
     code: options.Code = None,
-    id_column: options.Id = None,
+    id: options.Id = None,
     language: options.Language = None,
     per: options.Per = "file",
     form: Annotated[
@@ -166,18 +123,7 @@ def embed(
     check_output(output, [model, *inputs])
     chosen = form or _format_of(output, "json")
     with reporting_failures() as on_error:
-        lines = poem.embed(
-            model,
-            inputs,
-            code=code,
-            id=id_column,
-            language=language,
-            per=per,
-            flags=context.obj,
-            device=device,
-            jobs=jobs,
-            on_error=on_error,
-        )
+        lines = poem.embed(**options.keywords(context, "output"), flags=context.obj, on_error=on_error)
         write_lines(lines, chosen, path=output)
 
 
@@ -190,10 +136,8 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
         write_text(line + "\n" for line in outline(facts))
 
 
-def aux_values(pairs: list[str] | None) -> dict[str, str]:
-    if odd := next((pair for pair in pairs or () if "=" not in pair), None):
-        raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
-    return dict(pair.rsplit("=", 1) for pair in pairs or ())
+def _keywords(context: Context, aux: list[str] | None) -> dict[str, Any]:
+    return {**options.keywords(context, "output"), "aux": options.aux_values(aux), "flags": context.obj}
 
 
 def _format_of(output: Path | None, default: str) -> str:

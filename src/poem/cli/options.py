@@ -1,11 +1,34 @@
-"""Arguments that several commands share."""
+"""Arguments that several commands share, and their way to the function of the same name."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
 import poem
+from poem.errors import PoemError
+
+
+def keywords(context: Context, *left_out: str) -> dict[str, Any]:
+    """What the user gave, for a function that has the command's parameters and defaults."""
+    given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
+    return {name: value for name, value in given.items() if name not in ("form", "ray", *left_out)}
+
+
+def aux_values(pairs: list[str] | None) -> dict[str, str]:
+    if odd := next((pair for pair in pairs or () if "=" not in pair), None):
+        raise PoemError(f"--aux takes NAME=VALUE, not {odd!r}")
+    return dict(pair.rsplit("=", 1) for pair in pairs or ())
+
+
+def _split(lists: list[str] | None) -> list[str]:
+    return [name for names in lists or () for name in names.split(",")]
+
+
+def _refuse_stdout(output: Path) -> Path:
+    if str(output) == "-":
+        raise PoemError("a model is written to a file, not to stdout")
+    return output
 
 
 def _connect(context: Context, address: str | None) -> None:
@@ -17,12 +40,17 @@ Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
 Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Source files, folders or tables.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of stdout.")]
+ModelOutput = Annotated[
+    Path, Option("--output", "-o", metavar="MODEL", callback=_refuse_stdout, help="The model file to write.")
+]
 
 Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]
 Label = Annotated[str, Option(metavar="COL", help="The column to predict.")]
 Regression = Annotated[bool, Option("--regression", help="The label is an amount, such as a time, not a class.")]
 Weight = Annotated[str | None, Option(metavar="COL", help="What a wrong answer costs in each row.")]
-AuxColumns = Annotated[list[str] | None, Option("--aux", metavar="COL,COL", help="Columns of numeric inputs.")]
+AuxColumns = Annotated[
+    list[str] | None, Option("--aux", metavar="COL,COL", callback=_split, help="Columns of numeric inputs.")
+]
 AuxValues = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")]
 Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]
 Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through to the output. [default: id]")]
@@ -30,6 +58,10 @@ Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through t
 Language = Annotated[
     Literal["c", "opencl", "java", "swift", "llvm"] | None,
     Option(case_sensitive=False, help="[default: by file name or language column]"),
+]
+FlawLanguage = Annotated[
+    Literal["c", "java", "swift"] | None,
+    Option(case_sensitive=False, help="Keep only this language, and assume it where a row names none."),
 ]
 Route = Annotated[
     Literal["auto", "compiler", "source"],
@@ -46,4 +78,5 @@ Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="auto is CUDA where
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes to use. [default: one for each core]")]
 Ray = Annotated[str | None, Option(metavar="HOST:PORT", callback=_connect, help="A Ray cluster to do the work.")]
 TableOrJson = Annotated[Literal["table", "json"], Option("--format", help="json is JSON Lines.")]
+CompileCommands = Annotated[Path | None, Option(metavar="FILE", help="[default: the nearest compile_commands.json]")]
 Clang = Annotated[str | None, Option(metavar="PATH", help="Your own Clang, in place of the bundled one.")]

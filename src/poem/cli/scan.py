@@ -71,27 +71,21 @@ def scan(
 
 
 def train_scanner(
+    context: Context,
     tables: options.Tables,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    output: options.ModelOutput,
     validation: Annotated[
         list[Path] | None, Option(metavar="TABLE", help="From other projects, to set the score's scale and threshold.")
     ] = None,
-    language: Annotated[
-        Literal["c", "java", "swift"] | None,
-        Option(case_sensitive=False, help="Keep only this language, and assume it where a row names none."),
-    ] = None,
+    language: options.FlawLanguage = None,
     steps: Annotated[int, Option(metavar="N", help="Each learns from 32 functions.")] = 3000,
     seed: options.Seed = 0,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
 ) -> None:
     """Train a model for `poem scan` on vulnerable and safe functions. The same command resumes."""
-    if str(output) == "-":
-        raise PoemError("a model is written to a file, not to stdout")
     check_output(output, [*tables, *(validation or ())])
-    model = poem.train_scanner(
-        tables, output, validation=validation, language=language, steps=steps, seed=seed, device=device, jobs=jobs
-    )
+    model = poem.train_scanner(**options.keywords(context))
     record = poem.info(model)["training"]
     rows = ", ".join(f"{count:,} {origin}" for origin, count in record["rows"].items())
     tell(f"wrote {output}: threshold {record['threshold']}, from these functions: {rows}")

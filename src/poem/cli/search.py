@@ -1,6 +1,5 @@
 """`poem search`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -8,14 +7,13 @@ from typer import Context, Option
 import poem
 from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
-from poem.errors import PoemError
 from poem.report.tables import trial_table
 
 
 def search(
     context: Context,
     tables: options.Tables,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Trained with the best settings.")],
+    output: options.ModelOutput,
     trials: Annotated[int, Option(metavar="N", help="How many settings to try.")] = 20,
     code: options.Code = None,
     label: options.Label = "label",
@@ -37,28 +35,7 @@ def search(
     ray: options.Ray = None,
 ) -> None:
     """Find the rounds, width, learning rate and batch size that suit a table. The same command resumes."""
-    if str(output) == "-":
-        raise PoemError("a model is written to a file, not to stdout")
     check_output(output, tables)
-    lines = poem.search(
-        tables,
-        output,
-        trials=trials,
-        code=code,
-        label=label,
-        regression=regression,
-        weight=weight,
-        aux=",".join(aux or ()),
-        group=group,
-        split_column=split_column,
-        language=language,
-        ir=ir,
-        flags=context.obj,
-        preset=preset,
-        epochs=epochs,
-        seed=seed,
-        device=device,
-        jobs=jobs,
-    )
+    lines = poem.search(**options.keywords(context), flags=context.obj)
     write_lines(lines, form, trial_table)
     tell(f"wrote {output} with the settings of trial {lines[0]['trial']}; `--preset {output}` uses them again")

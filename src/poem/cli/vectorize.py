@@ -35,9 +35,7 @@ def vectorize(
             "--compiler", "--clang", metavar="CC", help="The project's. [default: from compile_commands.json or $CC]"
         ),
     ] = None,
-    compile_commands: Annotated[
-        Path | None, Option(metavar="FILE", help="[default: the nearest compile_commands.json]")
-    ] = None,
+    compile_commands: options.CompileCommands = None,
 ) -> None:
     """Add Clang's vectorization pragmas to the innermost loops that they should make faster."""
     from poem.api.vectorizing import Request, advise, commands_of, write_pragmas
@@ -66,7 +64,7 @@ def vectorize(
 
 def train_vectorizer(
     context: Context,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    output: options.ModelOutput,
     measurements: Annotated[
         Path | None, Argument(metavar="[MEASUREMENTS]", help="From `poem measure loops`. [default: measure now]")
     ] = None,
@@ -78,19 +76,7 @@ def train_vectorizer(
     jobs: options.Jobs = None,
 ) -> None:
     """Measure loops on this CPU, and train a model for `poem vectorize --model`. The same command resumes."""
-    if str(output) == "-":
-        raise PoemError("a model is written to a file, not to stdout")
     check_output(output, [])
-    model = poem.train_vectorizer(
-        output,
-        measurements=measurements,
-        count=count,
-        clang=clang,
-        flags=context.obj,
-        epochs=epochs,
-        seed=seed,
-        device=device,
-        jobs=jobs,
-    )
+    model = poem.train_vectorizer(**options.keywords(context), flags=context.obj)
     record = poem.info(model)["training"]
     tell(f"wrote {output}, from {record['loops']:,} loops measured for {record['measured_on']['target_cpu']}")

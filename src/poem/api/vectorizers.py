@@ -1,0 +1,59 @@
+"""Training the model that picks loop pragmas."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from poem.api.inputs import scratch_beside
+from poem.errors import PoemError
+from poem.extract.compilers import find_clang
+from poem.extract.pool import core_count
+from poem.files import StrPath
+from poem.learn.loops import LoopSettings
+from poem.learn.model import Model
+from poem.learn.model_file import save_model
+from poem.learn.settings import check_run, choose_device
+from poem.measure.loop_file import read_measurements
+from poem.measure.loops import measure_loops, measuring_compiler
+from poem.synth.loops.catalogue import generate_loops
+from poem.tasks.vectorization.dataset import loop_rows
+from poem.tasks.vectorization.model import fit_model
+
+
+def train_vectorizer(
+    measurements: StrPath | None = None,
+    output: StrPath | None = None,
+    *,
+    count: int = 1600,
+    clang: str | None = None,
+    flags: Sequence[str] = (),
+    epochs: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    jobs: int | None = None,
+) -> Model:
+    """Train a model for `vectorize` on this machine's times.
+
+    Args:
+        measurements: from `poem measure loops`. Without it, `count` loops are generated and measured into
+            `OUTPUT.loops.jsonl.gz`, which resumes after an interruption.
+        clang: in place of the bundled one.
+        flags: to measure with. They follow `-O3 -march=native`.
+    """
+    check_run("epochs", epochs, seed)
+    check_run("count", count, seed)
+    where, workers = choose_device(device), jobs or core_count()
+    kept = scratch_beside(output, "loops.jsonl.gz", [measurements])
+    if measurements is None:
+        if kept is None:
+            raise PoemError("give measurements, or an output to keep new ones beside")
+        compiler = measuring_compiler(find_clang(clang), flags)
+        measured = measure_loops(generate_loops(count, seed), kept, compiler, workers)
+    elif flags:
+        raise PoemError("the measurements hold their flags, so no others can be given")
+    else:
+        measured = read_measurements(Path(measurements))
+    rows = loop_rows(measured, find_clang(clang), workers)
+    model = fit_model(rows, measured.conditions, LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where)
+    if output is not None:
+        save_model(model, output)
+    return model
