@@ -1,0 +1,90 @@
+"""Runs the examples of each page in order, in a folder that looks like a checkout after `make demo`."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from poem.cli.main import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+LONG = {"opencl.md", "scaling.md"}
+BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python)\n(.*?)```", re.DOTALL)
+# Appended to a command, and the last of two equal options counts.
+LESS_WORK = {
+    "train ": "--epochs 1",
+    "evaluate ": "--epochs 1 --folds 2 --jobs 1",
+    "search ": "--epochs 1 --trials 1",
+    "train-scanner ": "--steps 2",
+    "train-vectorizer ": "--epochs 1 --count 4",
+    "generate swift ": "--count 200",
+    "generate kernels ": "--count 6",
+    "generate loops ": "--count 4",
+}
+
+
+def blocks(page, *, runnable):
+    return [(kind, text) for mark, kind, text in BLOCK.findall(page.read_text()) if bool(mark) != runnable]
+
+
+@pytest.fixture
+def checkout(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("poem.synth.demo._TRAINING_ROWS", 30)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    history = "git init -q && git add . && git -c user.name=n -c user.email=n@example.org commit -qm all"
+    subprocess.run(f"{history} && git update-ref refs/remotes/origin/main HEAD", shell=True, check=True)
+    assert cli("data", "demo", "-o", "demo").status == 0
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name in LONG))
+        for name, page in PAGES.items()
+        if blocks(page, runnable=True)
+    ],
+)
+def test_the_examples_run(name, cli, checkout):
+    names = {}
+    for kind, text in blocks(PAGES[name], runnable=True):
+        if kind == "python":
+            exec(text, names)
+            continue
+        for line in filter(None, text.splitlines()):
+            own, *flags = re.split(r" (?=-- )", re.sub(r"\s+#.*", "", line))
+            less = [more for start, more in LESS_WORK.items() if re.search(f"poem {start}", own)]
+            program, *arguments = shlex.split(" ".join([own, *less, *flags]))
+            if program == "poem":
+                result = cli(*arguments)
+                assert result.status in ((0, 1) if arguments[0] == "scan" else (0,)), (line, result.err)
+            else:
+                subprocess.run([program, *arguments], check=True)
+
+
+def test_the_other_examples_name_real_commands_and_options():
+    texts = [text for page in PAGES.values() for _, text in blocks(page, runnable=False)]
+    lines = [line for text in texts for line in re.findall(r"(?:^|&& )poem ([^#&\n]*)", text, re.MULTILINE)]
+    assert lines
+    for line in lines:
+        command, words = typer.main.get_command(app), shlex.split(line.split(" -- ")[0])
+        while hasattr(command, "commands") and not words[0].startswith("-"):
+            command = command.commands[words.pop(0)]
+        known = {name for one in command.params for name in (*one.opts, *one.secondary_opts)}
+        assert {word for word in words if word.startswith("-")} <= known, line
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[name].read_text()):
+        target = PAGES[name].parent / (path or name)
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings], path
