@@ -71,11 +71,15 @@ def speed_table():
             "what": one["what"],
             "poem": amount(one["own"], one["unit"]),
             "beside": one["peer"],
-            "which takes": amount(one["theirs"], one["unit"]),
-            "ratio": f"{one['theirs'] / one['own']:.2f}",
+            "its figure": amount(one["theirs"], one["unit"]),
+            "poem takes": ratio(one["own"], one["theirs"]),
         }
         for one in json.loads((RESULTS / "speed.json").read_text())["figures"]
     ]
+
+
+def ratio(own, theirs):
+    return f"1/{theirs / own:.3g} of that" if own < theirs else f"{own / theirs:.3g} times that"
 
 
 def amount(value, unit):

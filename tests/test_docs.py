@@ -14,16 +14,15 @@ from poem.cli.main import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-LONG = {"opencl.md", "scaling.md"}
+LONG = {"flaw-data.md", "opencl.md", "scaling.md"}
 BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python)\n(.*?)```", re.DOTALL)
 # Appended to a command, and the last of two equal options counts.
 LESS_WORK = {
     "train ": "--epochs 1",
     "evaluate ": "--epochs 1 --folds 2 --jobs 1",
     "search ": "--epochs 1 --trials 1",
-    "train-scanner ": "--steps 2",
+    "train-scanner ": "--steps 150",
     "train-vectorizer ": "--epochs 1 --count 4",
-    "generate swift ": "--count 200",
     "generate kernels ": "--count 6",
     "generate loops ": "--count 4",
 }

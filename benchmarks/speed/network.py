@@ -7,8 +7,8 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from corpora import samples_by_name
@@ -85,7 +85,8 @@ def _predict(samples, network, style):
 
 def _peak_megabytes(samples, network, style):
     """What preparing the batches and training on them adds to the graphs and the libraries."""
-    import_module("poem.nn.fused.encoding")
+    with patch("poem.nn.network.FEWEST_FUSED_NODES", 0):  # Numba loads its compiler on first use
+        network.sums(network.plan([min((row.graph for row in samples.rows), key=len)])).sum().backward()
     optimizer = torch.optim.AdamW(network.parameters(), SETTINGS.learning_rate, fused=True)
     state = training.RunState(network, copy.deepcopy(network), optimizer)
     Path("/proc/self/clear_refs").write_text("5")  # the peak starts anew

@@ -1,6 +1,5 @@
 """What the encoders' `forward` gives, from the compiled loops. The views run side by side."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
@@ -12,9 +11,7 @@ from torch import Tensor
 
 from poem.nn.fused import loops
 from poem.nn.fused.loops import Array
-from poem.nn.fused.plan import WIDTH, FusedPlan, Routes
-
-_CACHE_LINE = 64
+from poem.nn.fused.plan import WIDTH, FusedPlan, Routes, wide
 
 
 def encode(encoders: Iterable[Any], vectors: Tensor, plans: Sequence[FusedPlan]) -> Tensor:
@@ -33,11 +30,8 @@ def _weights(layer: Any) -> tuple[Tensor, ...]:
 
 
 def _empty(*shape: int) -> Array:
-    """It starts on a cache line, so that a row touches two and not three."""
-    size = 4 * math.prod(shape)
-    memory = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + size].view(np.float32).reshape(shape)
+    """torch's memory starts on a cache line, so that a row touches two and not three."""
+    return torch.empty(shape, dtype=torch.float32).numpy()
 
 
 def _zeros(*shape: int) -> Array:
@@ -74,18 +68,18 @@ class _Round:
 class _View:
     def __init__(self, plan: FusedPlan, inputs: Sequence[Array]) -> None:
         self.plan, self.rounds, tiles, (states, *weights) = plan, [], _zeros(*loops.TILES), inputs
-        self.sums = _zeros(len(plan.classes), plan.graph_count, WIDTH)
-        loops.add_rows(self.sums[0], plan.graph_ids, states, plan.classes[0])
+        self.sums, self.graph_ids = _zeros(len(plan.classes), plan.graph_count, WIDTH), wide(plan.graph_ids)
+        loops.add_rows(self.sums[0], self.graph_ids, states, wide(plan.classes[0]))
         for index, (routes, count) in enumerate(zip(plan.routes, plan.counts, strict=True)):
-            self.rounds.append(_Round(states, routes, count, weights[4 * index : 4 * index + 4], tiles))
+            self.rounds.append(_Round(states, routes.widened(), count, weights[4 * index : 4 * index + 4], tiles))
             states = self.rounds[-1].after
-            loops.add_rows(self.sums[index + 1], plan.graph_ids, states, plan.classes[index + 1])
+            loops.add_rows(self.sums[index + 1], self.graph_ids, states, wide(plan.classes[index + 1]))
 
     def back(self, of_sums: Array) -> list[Array]:
         """From the gradient of its sums, those of its inputs. Each round's memory is freed on the way."""
         slopes, of_weights = _zeros(self.plan.counts[-1], WIDTH), list[Array]()
         for classes, of_sum in zip(self.plan.classes[::-1], of_sums[::-1], strict=True):
-            loops.add_rows(slopes, classes, of_sum, self.plan.graph_ids)
+            loops.add_rows(slopes, wide(classes), of_sum, self.graph_ids)
             if self.rounds:
                 slopes, of_weights[:0] = self.rounds.pop().back(slopes)
         return [slopes, *of_weights]

@@ -1,24 +1,28 @@
-"""A plan in the form that the compiled loops read. It serves both directions, in about 100 bytes for each node."""
+"""A plan in the form that the compiled loops read. It serves both directions, in the narrowest integers that fit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from poem.graph.program import Ints
 from poem.nn.batch import Indexes, ViewBatch
 from poem.nn.sharing import Refinement, refine
 from poem.nn.sparse import Sparse
 
 WIDTH = 32  # of the default preset. The loops are compiled for it alone.
+Narrow = NDArray[np.unsignedinteger[Any]]
 
 
 class Routes(NamedTuple):
     starts: Indexes  # (channels + 1,) where each channel's messages begin
-    senders: Ints  # (messages,) classes before the round
-    receivers: Ints  # message by message: twice each receiving class, plus 1 for the message's last
+    senders: Narrow  # (messages,) classes before the round
+    receivers: Narrow  # message by message: twice each receiving class, plus 1 for the message's last
+
+    def widened(self) -> "Routes":
+        return Routes(self.starts, wide(self.senders), wide(self.receivers))
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,18 @@ class FusedPlan:
     lookup: Sparse  # (classes at the start, vocabulary)
     routes: Sequence[Routes]
     counts: Sequence[int]  # of classes after each round
-    classes: Sequence[Ints]  # (nodes,) each node's class, at the start and after each round
-    graph_ids: Ints  # (nodes,)
+    classes: Sequence[Narrow]  # (nodes,) each node's class, at the start and after each round
+    graph_ids: Narrow  # (nodes,)
     graph_count: int
 
 
 def make_fused_plan(view: ViewBatch, round_count: int) -> FusedPlan:
-    routes, counts, classes = [], [], [view.word_ids.astype(np.int32)]
+    routes, counts, classes = [], [], [_narrow(view.word_ids)]
     for refined in refine(view, round_count):
         routes.append(_routes(refined))
         counts.append(refined.count)
-        classes.append(refined.classes.astype(np.int32))
-    return FusedPlan(view.lookup, routes, counts, classes, view.graph_ids.astype(np.int32), view.graph_count)
+        classes.append(_narrow(refined.classes))
+    return FusedPlan(view.lookup, routes, counts, classes, _narrow(view.graph_ids), view.graph_count)
 
 
 def _routes(refined: Refinement) -> Routes:
@@ -45,7 +49,15 @@ def _routes(refined: Refinement) -> Routes:
     entries = coo_array((np.ones(len(refined.messages), bool), places), (len(refined.senders), refined.count))
     entries.has_canonical_format = True  # so that repeated entries stay apart
     by_message = entries.tocsr()
-    receivers = np.asarray(by_message.indices, np.int32)
-    receivers *= 2
+    receivers = 2 * by_message.indices
     receivers[by_message.indptr[1:] - 1] += 1
-    return Routes(refined.starts, refined.senders.astype(np.int32), receivers)
+    return Routes(refined.starts, _narrow(refined.senders), _narrow(receivers))
+
+
+def _narrow(numbers: Indexes) -> Narrow:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
+
+
+def wide(numbers: Narrow) -> NDArray[np.uint32]:
+    """Numba would compile the loops anew for each type."""
+    return numbers.astype(np.uint32, copy=False)
