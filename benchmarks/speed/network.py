@@ -15,9 +15,11 @@ from corpora import samples_by_name
 from pyg import STYLES, PygBatch, PygBatches
 from timing import Figure, in_turn, seconds
 
-from poem.learn import training
 from poem.learn.batches import Batches
+from poem.learn.checkpoint import RunState
+from poem.learn.epochs import Outputs, plan_training, start_run, train_epoch
 from poem.learn.settings import Settings, choose_device
+from poem.learn.training import starting_network
 
 EPOCHS_IN_A_RUN = 50
 SETTINGS = Settings()
@@ -27,7 +29,7 @@ warnings.filterwarnings("ignore", "Sparse")
 def figures(options):
     device = choose_device(options.device)
     for name, samples in samples_by_name(options.data):
-        network = training.starting_network(samples, samples.classes(), SETTINGS, None).to(device)
+        network = starting_network(samples, samples.classes(), SETTINGS, None).to(device)
         epochs = _epoch_seconds(samples, network, options.repeats)
         best = min(STYLES, key=epochs.get)
         yield Figure(f"an epoch on {name}", epochs[None], f"PyG, {best}", epochs[best])
@@ -52,14 +54,14 @@ class _Unplanned:
 def _prepared(samples, network, style):
     """For poem, the style is None."""
     planner = _Unplanned(network) if style else network
-    data = training.plan_training(samples, training.Outputs.of(samples), planner, SETTINGS)
+    data = plan_training(samples, Outputs.of(samples), planner, SETTINGS)
     if style:
         return replace(data, batches=PygBatches(PygBatch(batch, samples, network, style) for batch in data.batches))
     return data
 
 
 def _epoch(state, data):
-    training.train_epoch(state, data, SETTINGS)
+    train_epoch(state, data, SETTINGS)
     if state.network.vectors.is_cuda:
         torch.cuda.synchronize()
 
@@ -67,7 +69,7 @@ def _epoch(state, data):
 def _epoch_seconds(samples, network, repeats):
     """poem is charged its share of planning and of the first epoch, which ends the planning. PyG's come free."""
     variants = {style: _prepared(samples, network, style) for style in (None, *STYLES)}
-    start = training.start_run(network, variants[None], SETTINGS)
+    start = start_run(network, variants[None], SETTINGS)
     with torch.no_grad():
         for style in STYLES:
             for theirs, ours in zip(variants[style].batches, variants[None].batches, strict=True):
@@ -88,7 +90,7 @@ def _peak_megabytes(samples, network, style):
     with patch("poem.nn.network.FEWEST_FUSED_NODES", 0):  # Numba loads its compiler on first use
         network.sums(network.plan([min((row.graph for row in samples.rows), key=len)])).sum().backward()
     optimizer = torch.optim.AdamW(network.parameters(), SETTINGS.learning_rate, fused=True)
-    state = training.RunState(network, copy.deepcopy(network), optimizer)
+    state = RunState(network, copy.deepcopy(network), optimizer)
     Path("/proc/self/clear_refs").write_text("5")  # the peak starts anew
     before = _peak_so_far(network)
     _epoch(state, _prepared(samples, network, style))

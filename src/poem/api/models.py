@@ -11,11 +11,11 @@ from poem.data.loading import Columns
 from poem.errors import PoemError, PoemWarning
 from poem.extract.project import OnError, warn
 from poem.files import StrPath
-from poem.learn.model import Model
+from poem.learn.model import Model, classifier_of
 from poem.learn.model_file import describe_model, load_model, save_model
 from poem.learn.ranks import join
 from poem.learn.settings import PRESETS, Settings, check_run, choose_device
-from poem.learn.training import classifier_of, fit
+from poem.learn.training import fit
 
 
 def train(

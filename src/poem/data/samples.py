@@ -44,6 +44,10 @@ class Samples:
     def subset(self, indexes: Iterable[int]) -> "Samples":
         return replace(self, rows=tuple(self.rows[index] for index in indexes))
 
+    def graphs(self) -> dict[str, ProgramGraph]:
+        """The distinct ones, by their keys."""
+        return {row.key: row.graph for row in self.rows}
+
     @property
     def aux(self) -> Floats:
         return np.array([row.aux for row in self.rows], np.float64).reshape(len(self), len(self.aux_names))

@@ -8,8 +8,7 @@ import torch
 from poem.data.samples import Floats, Sample, Samples
 from poem.learn.flaws.verdicts import verdicts
 from poem.learn.lines import sums_by_line
-from poem.learn.model import Model
-from poem.learn.training import classifier_of
+from poem.learn.model import Model, classifier_of
 from poem.nn.detector import Detector
 from poem.nn.encoder import Encoder
 from poem.nn.network import Network

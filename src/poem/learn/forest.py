@@ -54,7 +54,7 @@ class Forest:
 def fit_forest(samples: Samples, count: int, seed: int) -> Forest:
     from sklearn.ensemble import ExtraTreesClassifier
 
-    graphs = {row.key: row.graph for row in samples.rows}.values()
+    graphs = samples.graphs().values()
     graphs_with = Counter(word for graph in graphs for word in graph.words)
     words = [word for word, found in graphs_with.most_common(_MOST_WORDS) if found >= len(graphs) // 20]
     # A split draws its candidates at random, so the few auxiliary inputs are repeated to a third of all columns.
@@ -81,7 +81,7 @@ def fit_forest(samples: Samples, count: int, seed: int) -> Forest:
 
 def _inputs(samples: Samples, words: Sequence[str]) -> NDArray[np.float32]:
     counts = {}
-    for key, graph in {row.key: row.graph for row in samples.rows}.items():
+    for key, graph in samples.graphs().items():
         found = dict(zip(graph.words, np.bincount(graph.word_ids, minlength=len(graph.words)).tolist(), strict=True))
         counts[key] = [found.get(word, 0) for word in words]
     values = np.hstack([samples.aux, [counts[row.key] for row in samples.rows]])

@@ -8,9 +8,10 @@ from torch import nn
 
 from poem.data.samples import Floats, Samples
 from poem.learn.batches import Batches
-from poem.learn.model import Model
+from poem.learn.epochs import calibrate
+from poem.learn.model import Model, classifier_of
 from poem.learn.settings import Settings
-from poem.learn.training import calibrate, classifier_of, starting_network
+from poem.learn.training import starting_network
 
 _TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
 _LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs

@@ -37,7 +37,7 @@ class LoopSettings:
 
 def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
     """A row of `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
-    graphs = list({row.key: row.graph for row in samples.rows}.values())
+    graphs = list(samples.graphs().values())
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(settings.seed)
         vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)

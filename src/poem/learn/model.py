@@ -18,6 +18,7 @@ from poem.extract.job import FRONT_END_VERSION
 from poem.learn.batches import AnyNetwork, Batch, Batches
 from poem.learn.forest import Forest
 from poem.nn.loop_network import LoopNetwork
+from poem.nn.network import Network
 from poem.version import __version__
 
 
@@ -89,6 +90,13 @@ def _each_row(
 def refuse_loop_model(model: Model) -> None:
     if isinstance(model.network, LoopNetwork):
         raise PoemError("this is a model of single loops; `poem vectorize --model` uses it")
+
+
+def classifier_of(model: Model) -> Network:
+    refuse_loop_model(model)
+    if not isinstance(model.network, Network):
+        raise PoemError("a scanner has another network than `train` makes, so it cannot be the starting model")
+    return model.network
 
 
 def warn_of_front_end(model: Model, current: int = FRONT_END_VERSION) -> None:

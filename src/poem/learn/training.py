@@ -1,26 +1,22 @@
-"""Fitting a model to samples."""
+"""Fitting a model to samples: where it starts, when it stops, and what it records."""
 
 import copy
 import hashlib
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from poem.data.amounts import Scale
 from poem.data.samples import Samples
 from poem.data.splits import hold_out, marked_for_validation
 from poem.errors import PoemError
-from poem.learn.batches import Batch, Batches
 from poem.learn.checkpoint import RunState
+from poem.learn.epochs import Labelled, Outputs, plan_training, plan_validation, score, start_run, train_epoch
 from poem.learn.forest import MOST_CELLS, fit_forest
-from poem.learn.model import Model, refuse_loop_model
+from poem.learn.model import Model, classifier_of
 from poem.learn.ranks import ALONE, Ranks
 from poem.learn.settings import Settings
 from poem.nn.network import Network
@@ -28,41 +24,11 @@ from poem.nn.vocabulary import learn_vocabulary
 from poem.progress import progress
 from poem.version import __version__
 
-_FEWEST_BATCHES = 8  # a small table would otherwise get one step an epoch
-_MOST_CALIBRATING_BATCHES = 256
-MOST_PLANNED_NODES = 6_000_000  # beyond them, each epoch plans its batches anew
 _OWN_TO_A_TASK = ("head.", "aux_scaler.")
 
 
 class Diverged(PoemError):
     pass
-
-
-@dataclass(frozen=True)
-class Outputs:
-    classes: Sequence[str]
-    scale: Scale | None = None
-
-    @classmethod
-    def of(cls, samples: Samples) -> "Outputs":
-        return cls(samples.classes(), Scale.of(samples.amounts) if samples.is_regression else None)
-
-
-@dataclass(frozen=True)
-class Labelled:
-    batches: Batches
-    targets: Tensor  # (rows,) class numbers, or standardised amounts
-    weights: Tensor  # (rows,) with mean 1
-    smoothing: float
-
-    def loss(self, logits: Tensor, batch: Batch) -> Tensor:
-        """This batch's part of the mean loss over all rows."""
-        targets = self.targets[batch.rows]
-        if targets.is_floating_point():
-            losses = smooth_l1_loss(logits[:, 0], targets, reduction="none", beta=0.5)
-        else:
-            losses = cross_entropy(logits, targets, reduction="none", label_smoothing=self.smoothing)
-        return (losses * self.weights[batch.rows]).sum() / len(self.targets)
 
 
 def fit(
@@ -86,8 +52,7 @@ def fit(
         network.load_state_dict(ranks.of_first(network.state_dict()))
         run = _identify(samples, settings, network.to(device))
         training = plan_training(train, outputs, network, settings, ranks)
-        held_batches = Batches(held, network, kept_nodes=MOST_PLANNED_NODES // 8, ranks=ranks)
-        validation = _labelled(held, outputs, held_batches, settings, device) if len(held) else training
+        validation = plan_validation(held, outputs, network, settings, ranks) if len(held) else training
         state = start_run(network, training, settings)
         if checkpoint:
             state.resume(checkpoint, run)
@@ -95,7 +60,7 @@ def fit(
         save = partial(state.save, checkpoint, run) if checkpoint and ranks.is_first else lambda: None
         _train_until_no_gain(state, training, validation, settings, save, on_epoch)
         if len(held) and settings.final_epochs and not marked_for_validation(samples):
-            del training, validation, held_batches  # their plans are most of the memory
+            del training, validation  # their plans are most of the memory
             _train_on_every_row(state, plan_training(samples, outputs, network, settings, ranks), settings, save)
     network.load_state_dict(state.best)
     return _model(network.cpu().eval(), samples, settings, state, len(held))
@@ -112,7 +77,7 @@ def _train_until_no_gain(
     with progress("training", settings.epochs - len(state.history)) as advance:
         while not state.final_epochs and not _finished(state.history, settings):
             train_epoch(state, training, settings)
-            figures = training.batches.ranks.of_first(_score(state.averaged, validation))
+            figures = training.batches.ranks.of_first(score(state.averaged, validation))
             if not math.isfinite(figures["loss"]):
                 raise Diverged("training diverged: the loss is no longer a number")
             state.history.append(figures)
@@ -138,13 +103,6 @@ def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, sav
             advance("")
 
 
-def classifier_of(model: Model) -> Network:
-    refuse_loop_model(model)
-    if not isinstance(model.network, Network):
-        raise PoemError("a scanner has another network than `train` makes, so it cannot be the starting model")
-    return model.network
-
-
 def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Network:
     """From `init` it takes the vocabulary and the graph network, and the head too if the task is the same."""
     if init and init.classes == tuple(classes) and init.aux_names == train.aux_names:
@@ -153,80 +111,13 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
         vocabulary = init.network.vocabulary
         weights = {k: v for k, v in init.network.state_dict().items() if not k.startswith(_OWN_TO_A_TASK)}
     else:
-        graphs = list({row.key: row.graph for row in train.rows}.values())
+        graphs = list(train.graphs().values())
         vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.vector_size, settings.seed)
         weights = {"vectors": torch.from_numpy(vectors)}
     network = Network(settings.architecture, vocabulary, len(train.aux_names), len(classes))
     network.load_state_dict(weights, strict=False)
     network.aux_scaler.fit(torch.from_numpy(train.aux))
     return network
-
-
-def plan_training(
-    train: Samples, outputs: Outputs, network: Network, settings: Settings, ranks: Ranks = ALONE
-) -> Labelled:
-    """Batches keep their members, so that their plans last. Each epoch takes them in another order."""
-    graph_count = len({row.key for row in train.rows})
-    most_graphs = min(settings.graphs_in_a_batch(graph_count), math.ceil(graph_count / _FEWEST_BATCHES))
-    random = np.random.default_rng(settings.seed)
-    batches = Batches(
-        train, network, settings.batch_nodes, most_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES, ranks=ranks
-    )
-    return _labelled(train, outputs, batches, settings, network.vectors.device)
-
-
-def _labelled(
-    samples: Samples, outputs: Outputs, batches: Batches, settings: Settings, device: torch.device
-) -> Labelled:
-    if outputs.scale:
-        targets = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float()
-    else:
-        targets = torch.from_numpy(np.searchsorted(outputs.classes, samples.labels))
-    weights = torch.from_numpy(samples.row_weights(settings.balance_classes)).float()
-    return Labelled(batches, targets.to(device), weights.to(device), settings.label_smoothing)
-
-
-@torch.no_grad()
-def calibrate(network: Network, batches: Batches) -> None:
-    first = batches.in_order(range(min(len(batches), _MOST_CALIBRATING_BATCHES)))
-    network.calibrate(torch.cat([batch.sums(network) for batch in first]))
-
-
-def start_run(network: Network, training: Labelled, settings: Settings) -> RunState:
-    network.vectors.requires_grad_(settings.tune_vectors)
-    calibrate(network, training.batches)
-    optimizer = torch.optim.AdamW(
-        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
-    )
-    return RunState(network, copy.deepcopy(network).eval(), optimizer)
-
-
-def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None:
-    # Each epoch has its own seed, so that a resumed run repeats an unbroken one.
-    random = np.random.default_rng([settings.seed, len(state.history) + state.final_epochs])
-    torch.manual_seed(int(random.integers(2**63)))
-    network = state.network.train()
-    parameters, means = list(network.parameters()), list(state.averaged.parameters())
-    for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
-        state.optimizer.zero_grad()
-        (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
-        training.batches.ranks.add_up_gradients(network)
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-        state.optimizer.step()
-        with torch.no_grad():
-            for mean, latest in zip(means, parameters, strict=True):
-                mean.lerp_(latest, 1 - settings.averaging)
-    state.averaged.embedding_scaler.load_state_dict(network.embedding_scaler.state_dict())
-
-
-@torch.no_grad()
-def _score(network: Network, data: Labelled) -> dict[str, float]:
-    loss = right = 0.0
-    for batch in data.batches:
-        logits = batch.logits(network)
-        loss += data.loss(logits, batch).item()
-        right += (logits.argmax(1) == data.targets[batch.rows]).sum().item()
-    return {"loss": loss} if data.targets.is_floating_point() else {"loss": loss, "accuracy": right / len(data.targets)}
 
 
 def _best_epoch(history: Sequence[dict[str, float]]) -> int:

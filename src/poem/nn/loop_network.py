@@ -82,11 +82,8 @@ class LoopNetwork(nn.Module):
         self.heads = nn.ModuleList(_Head(shape) for _ in range(shape.readers + 1))
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
-        return [
-            make_plan(make_batch(graphs, self.vocabulary, True, [IR_RELATIONS])[0], self.shape.rounds).to(
-                self.vectors.device
-            )
-        ]
+        views = make_batch(graphs, self.vocabulary, self_loops=True, views=[IR_RELATIONS])
+        return [make_plan(view, self.shape.rounds).to(self.vectors.device) for view in views]
 
     def embed(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, readers * widths * costs)"""
