@@ -1,4 +1,5 @@
 import copy
+import gc
 from random import Random
 from unittest.mock import patch
 
@@ -9,6 +10,7 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
+from poem.nn.fused import encoding
 from poem.nn.fused.plan import FusedPlan
 from poem.nn.network import FEWEST_FUSED_NODES, Architecture, Network
 from poem.nn.vocabulary import Vocabulary
@@ -63,3 +65,16 @@ def test_a_large_batch_takes_them_with_the_same_result_on_any_number_of_threads(
         with patch("torch.get_num_threads", return_value=threads):
             results.append(sums_and_gradients(network, network.sums(plans)))
     assert all(map(torch.equal, *results))
+
+
+def test_the_parts_of_a_huge_graph_keep_no_states_for_the_gradient():
+    def kept_rounds(at_once):
+        with patch("poem.nn.network.FEWEST_FUSED_NODES", 0), patch("poem.nn.network.NODES_AT_ONCE", at_once):
+            sums = network.sums(network.plan([graph]))
+        assert sums.requires_grad
+        gc.collect()
+        return sum(type(one) is encoding._Round for one in gc.get_objects())
+
+    graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
+    network = random_network([graph])
+    assert kept_rounds(len(graph) // 3) == 0 < kept_rounds(len(graph))

@@ -1,8 +1,10 @@
 """The whole network: word vectors, an encoder for each view, the embedding, and the dense head."""
 
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -109,17 +111,18 @@ class Network(nn.Module):
     def sums(self, plans: Sequence[AnyPlan]) -> Tensor:
         """(graphs, sums). A part's states are not kept for the gradient, but computed again."""
         step = len(self.encoders)
-        if len(plans) == step:
-            return self._sums_of_part(plans)
-        parts = (plans[start : start + step] for start in range(0, len(plans), step))
-        return torch.stack([checkpoint(self._sums_of_part, part, use_reentrant=False) for part in parts]).sum(0)[:-1]
+        parts, is_cut = [plans[start : start + step] for start in range(0, len(plans), step)], len(plans) > step
+        sums = [self._sums_of_part(part, forget=is_cut) for part in parts]
+        return torch.stack(sums).sum(0)[:-1] if is_cut else sums[0]
 
-    def _sums_of_part(self, plans: Sequence[AnyPlan]) -> Tensor:
+    def _sums_of_part(self, plans: Sequence[AnyPlan], *, forget: bool) -> Tensor:
         if fused := [plan for plan in plans if isinstance(plan, FusedPlan)]:
             from poem.nn.fused.encoding import encode
 
-            return encode(self.encoders, self.vectors, fused)
-        return torch.cat([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)], 1)
+            return encode(self.encoders, self.vectors, fused, forget=forget)
+        run = partial(checkpoint, use_reentrant=False) if forget else operator.call
+        pairs = zip(self.encoders, plans, strict=True)
+        return torch.cat([run(encoder, self.vectors, plan) for encoder, plan in pairs], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
         """(rows, embedding_size) and (rows, inputs) to (rows, classes) logits."""

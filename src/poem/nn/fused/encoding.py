@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -14,11 +15,12 @@ from poem.nn.fused.loops import Array
 from poem.nn.fused.plan import WIDTH, FusedPlan, Routes, wide
 
 
-def encode(encoders: Iterable[Any], vectors: Tensor, plans: Sequence[FusedPlan]) -> Tensor:
+def encode(encoders: Iterable[Any], vectors: Tensor, plans: Sequence[FusedPlan], *, forget: bool) -> Tensor:
+    """With `forget`, the gradient computes the states again in place of keeping them."""
     inputs = []
     for encoder, plan in zip(encoders, plans, strict=True):
         inputs += [encoder.project(plan.lookup @ vectors), *chain.from_iterable(map(_weights, encoder.layers))]
-    sums: Tensor = _Views.apply(plans, *inputs)  # type: ignore[no-untyped-call]
+    sums: Tensor = _Views.apply(plans, forget, *inputs)  # type: ignore[no-untyped-call]
     return sums
 
 
@@ -96,14 +98,17 @@ def _side_by_side(function: Callable[..., Any], *arguments: Sequence[Any]) -> li
 
 class _Views(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, plans: Sequence[FusedPlan], *inputs: Tensor) -> Tensor:
+    def forward(context: Any, plans: Sequence[FusedPlan], forget: bool, *inputs: Tensor) -> Tensor:
         arrays = (one.detach().contiguous().numpy() for one in inputs)
-        views = _side_by_side(_View, plans, [list(islice(arrays, len(inputs) // len(plans))) for _ in plans])
-        context.views = views
+        by_view = [list(islice(arrays, len(inputs) // len(plans))) for _ in plans]
+        context.run = partial(_side_by_side, _View, plans, by_view)
+        views = context.run()
+        context.views = None if forget else views
         return torch.from_numpy(np.hstack([sums for view in views for sums in view.sums]))
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        views = context.views or context.run()
         # (graphs, sums) to (views, rounds + 1, graphs, width)
-        of_sums = gradient.unflatten(1, (len(context.views), -1, WIDTH)).permute(1, 2, 0, 3).contiguous().numpy()
-        return None, *map(torch.from_numpy, chain.from_iterable(_side_by_side(_View.back, context.views, of_sums)))
+        of_sums = gradient.unflatten(1, (len(views), -1, WIDTH)).permute(1, 2, 0, 3).contiguous().numpy()
+        return None, None, *map(torch.from_numpy, chain.from_iterable(_side_by_side(_View.back, views, of_sums)))
