@@ -4,14 +4,17 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from poem.errors import PoemError
 
 StrPath = str | os.PathLike[str]
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 def prepare_output(path: StrPath) -> Path:
@@ -20,7 +23,8 @@ def prepare_output(path: StrPath) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
+    needed = [target] * target.exists() + [target.resolve().parent] * (not _is_stream(target))
+    if not all(os.access(place, os.W_OK) for place in needed):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(target))
     return target
 
@@ -32,21 +36,54 @@ def refuse_to_overwrite(output: StrPath, inputs: Iterable[object]) -> None:
 
 
 @contextmanager
+def exclusive(output: Path) -> Iterator[None]:
+    """For a run that reads its output and adds to it. The lock goes with the process, however that ends."""
+    from filelock import FileLock, Timeout
+
+    target = prepare_output(output).resolve()
+    path = target.with_name(f"{target.name}.lock")
+    try:
+        held = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        raise PoemError(f"another run is writing {output}; wait for it, or choose another output") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+
+
+@contextmanager
+def naming(place: StrPath) -> Iterator[None]:
+    """The error of a full disk would not say which."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise OSError(error.errno, error.strerror, os.fspath(place)) from error
+        raise
+
+
+@contextmanager
 def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
     target = prepare_output(path)
-    if target.exists() and not target.is_file():  # /dev/stdout or a pipe, which a rename would destroy
-        with target.open("wb") as stream:
+    if _is_stream(target):
+        with naming(path), target.open("wb") as stream:
             yield stream
         return
     target = target.resolve()
     partial = target.with_name(f".{secrets.token_hex(8)}.partial")
+    nameless = _nameless_file(target.parent)
     try:
-        with partial.open("wb") as stream:
+        with naming(path), nameless or partial.open("wb") as stream:
             yield stream
+            stream.flush()
             if durable:
-                stream.flush()
                 os.fsync(stream.fileno())
-        if target.exists():
+            if nameless:  # Python follows the link only if it is given some descriptor
+                os.link(_OPEN_FILES / str(stream.fileno()), partial, src_dir_fd=stream.fileno())
+        with suppress(FileNotFoundError):
             shutil.copymode(target, partial)
         partial.replace(target)
     finally:
@@ -56,3 +93,16 @@ def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
 def write_atomically(path: StrPath, content: bytes, *, durable: bool = True) -> None:
     with replacing(path, durable=durable) as stream:
         stream.write(content)
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout or a pipe, which a rename would destroy."""
+    return path.exists() and not path.is_file()
+
+
+def _nameless_file(folder: Path) -> BinaryIO | None:
+    """Nothing is left of it if the process is killed. Not every file system has them."""
+    if sys.platform == "linux" and _OPEN_FILES.exists():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None

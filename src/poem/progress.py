@@ -34,5 +34,10 @@ def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
         TextColumn("{task.fields[status]}", markup=False),
     )
     with Progress(*columns, console=_console(), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(title, total=total, status="")
-        yield lambda status: bar.update(task, advance=1, status=status)
+        task = bar.add_task(_plain(title), total=total, status="")
+        yield lambda status: bar.update(task, advance=1, status=_plain(status))
+
+
+def _plain(text: str) -> str:
+    """Rich would pass a name's escape sequences on to the terminal."""
+    return text if text.isprintable() else repr(text)

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -22,13 +23,15 @@ from poem.cli import (
     search,
     vectorize,
 )
-from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell
+from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell, write_text
+from poem.cli.signals import Interruptions
 from poem.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
 
-_INTERRUPTED = 130
+_BY_SIGNAL = 128  # a shell adds the signal's number
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scan.scan,
     vectorize.vectorize,
@@ -55,7 +58,7 @@ app.add_typer(measure.app, name="measure")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"poem {__version__}")
+        write_text([f"poem {__version__}\n"])
         raise typer.Exit
 
 
@@ -85,9 +88,9 @@ def run(arguments: list[str]) -> int:
     except HasFindings:
         return FINDINGS
     except SystemExit as ending:
-        if ending.code == _INTERRUPTED:
-            tell("interrupted")
-        return FAILURE if ending.code else 0
+        if isinstance(ending.__context__, BrokenPipeError):
+            return _PIPE_CLOSED
+        return _INTERRUPTED if ending.code == _INTERRUPTED else FAILURE if ending.code else 0
     except (PoemError, OSError) as error:
         tell(describe(error))
     except MemoryError:
@@ -103,5 +106,26 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that workers are stopped too
-    sys.exit(run(sys.argv[1:]))
+    interruptions, status = Interruptions(), FAILURE
+    with suppress(KeyboardInterrupt, OSError):  # the latter if stderr cannot be written
+        try:
+            status = run(sys.argv[1:])
+        finally:
+            interruptions.stop_listening()
+        if interruptions.received:
+            tell("interrupted")
+    _drop_unwritable_output()
+    if interruptions.received == signal.SIGINT:
+        # Python then ends by the signal itself. A mere status would not stop a shell's loop.
+        sys.excepthook = lambda *_: None
+        raise KeyboardInterrupt
+    sys.exit(_BY_SIGNAL + interruptions.received if interruptions.received else status)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again as it ends, complain, and change the status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

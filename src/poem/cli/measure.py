@@ -10,6 +10,7 @@ import poem
 from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
+from poem.files import exclusive
 from poem.report.tables import aligned
 
 _MORE_CHOICES = 'give --factors, or with PoCL set POCL_DEVICES="basic pthread"'
@@ -60,6 +61,7 @@ def devices() -> None:
 
 @app.command()
 def kernels(
+    context: Context,
     source: Annotated[Path, Argument(metavar="LAUNCHES", help="From `poem generate kernels`, or your own.")],
     output: Annotated[Path, Option("--output", "-o", metavar="TABLE", help="A .csv or .jsonl for `poem train`.")],
     device: Annotated[
@@ -76,7 +78,7 @@ def kernels(
     """Time OpenCL kernels on each device, transfers included. The same command resumes."""
     from poem.extract.pool import core_count
     from poem.measure.kernel_file import problems, read_programs
-    from poem.measure.kernels import find_devices, measure_kernels, resume
+    from poem.measure.kernels import find_devices, measure_kernels, resume, unmeasured
 
     form = {".csv": "csv", ".jsonl": "json"}.get(output.suffix.lower())
     if not form:
@@ -84,20 +86,20 @@ def kernels(
     kept = output.with_name(f"{output.name}.times.gz")
     for path in (output, kept):
         check_output(path, [source, model or source])
+    context.with_resource(exclusive(output))
     if output.exists() and not kept.exists():
         raise PoemError(f"{output} exists, but not its measurements, {kept.name}; choose another output")
     chosen_factors, programs, chosen = _factors(factors), read_programs(source), find_devices(device or ())
     measured = resume(kept, chosen, chosen_factors)
     if len(chosen) == len(measured.conditions.factors) == 1:
         tell(f"warning: one device and one factor leave no choice to learn; {_MORE_CHOICES}")
-    known = {one.program for one in measured.kernels}
-    pending = [program for program in programs if program not in known]
+    pending, failed = unmeasured(programs, measured)
     if model:
         from poem.tasks.opencl.doubt import least_sure_first
 
         pending = least_sure_first(pending, poem.load_model(model), jobs)
     try:
-        measure_kernels(pending[:limit], measured, kept, chosen, timeout, jobs or min(4, core_count()))
+        measure_kernels([*pending, *failed][:limit], measured, kept, chosen, timeout, jobs or min(4, core_count()))
     finally:  # after an interruption too, the table holds what was measured
         if rows := list(measured.table()):
             write_lines(rows, form, path=output)

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 import typer
 
 from poem.errors import NoGraphs, PoemError
-from poem.files import prepare_output, refuse_to_overwrite, replacing
-from poem.report.tables import as_csv, printable
+from poem.files import naming, prepare_output, refuse_to_overwrite, replacing
+from poem.report.tables import as_csv, printable, printable_lines
 
 FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]
@@ -46,8 +46,9 @@ def reporting_failures() -> Iterator[Callable[[PoemError], None]]:
 @contextmanager
 def destination(path: Path | None) -> Iterator[BinaryIO]:
     if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with naming("stdout"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     else:
         with replacing(path) as stream:
             yield stream
@@ -55,7 +56,7 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
 
 def write_text(pieces: Iterable[str], path: Path | None = None) -> None:
     with destination(path) as stream:
-        for piece in pieces:
+        for piece in map(printable_lines, pieces) if stream.isatty() else pieces:
             stream.write(piece.encode(errors="surrogateescape"))
 
 

@@ -2,8 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +22,7 @@ from poem.progress import progress
 from poem.version import __version__
 
 Result = TypeVar("Result")
+_SECONDS_BETWEEN_CHECKS = 0.5
 
 
 class FoldStore:
@@ -35,11 +43,13 @@ class FoldStore:
         return path
 
     def get(self, key: str) -> dict[str, Any] | None:
-        if not self.has_folder or not (path := self._path(key)).exists():
-            return None
-        self.resumed += 1
-        result: dict[str, Any] = json.loads(path.read_bytes())
-        return result
+        """None too if it is damaged."""
+        if self.has_folder:
+            with suppress(FileNotFoundError, ValueError):
+                result: dict[str, Any] = json.loads(self._path(key).read_bytes())
+                self.resumed += 1
+                return result
+        return None
 
     def put(self, key: str, result: Mapping[str, Any]) -> None:
         if self.has_folder:
@@ -54,8 +64,9 @@ class FoldStore:
         """Call when the run has ended, so that no later run can take its results for its own."""
         for path in self._used:
             path.unlink(missing_ok=True)
-        if self._folder and self._folder.is_dir() and not any(self._folder.iterdir()):
-            self._folder.rmdir()
+        if self._folder:
+            with suppress(OSError):  # it may hold the folds of another run
+                self._folder.rmdir()
 
 
 def key_of(*inputs: object) -> str:
@@ -81,9 +92,38 @@ def as_they_finish(calls: Sequence[Callable[[], Result]], jobs: int, *, here: bo
     """On a Ray cluster if there is one, or else in up to `jobs` processes."""
     if is_connected() and not here:
         return remote_results(calls, trains=True)
-    parallel = Parallel(min(jobs, len(calls)) or 1, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-    results: Iterable[Result] = parallel(delayed(call)() for call in calls)
+    if (count := min(jobs, len(calls))) < 2:
+        return (call() for call in calls)
+    tie = {"initializer": _end_with, "initargs": (os.getpid(),)}
+    parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None, **tie)
+    with _starting_deaf_processes():
+        results: Iterable[Result] = parallel(delayed(call)() for call in calls)
     return results
+
+
+@contextmanager
+def _starting_deaf_processes() -> Iterator[None]:
+    """They inherit a blocked SIGINT. Ctrl-C would else make each print a traceback before this process ends it."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _end_with(parent: int) -> None:
+    """joblib's processes would wait for ever for a parent that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _keyed(key: str, call: Callable[[], Any]) -> tuple[str, Any]:

@@ -3,18 +3,19 @@
 import contextlib
 import hashlib
 import os
+import warnings
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from poem.errors import CompileError, PoemError
+from poem.errors import CompileError, PoemWarning
 from poem.extract.build import Builder
 from poem.extract.compilers import clang_for, external_compiler
 from poem.extract.job import FRONT_END_VERSION, Job
 from poem.files import write_atomically
-from poem.graph.store import from_bytes, to_bytes
+from poem.graph.store import to_bytes
 from poem.version import __version__
 
 _FRONT_END = ("extract", "graph", "ir", "syntax", "toolchain")
@@ -28,17 +29,13 @@ def stored_graphs(job: Job) -> bytes:
     """The job's graphs in stored form, from the cache or else built."""
     content = job.read()
     entry = _entry(job, content)
-    if entry:
-        with contextlib.suppress(OSError, PoemError):
-            stored = entry.read_bytes()
-            from_bytes(stored)
-            return stored
+    if entry and (stored := read_entry(entry)):
+        return stored
     builder = Builder(job, content)
     stored = to_bytes(builder.graphs())
     # A compiler that said nothing was stopped or crashed, and may do better next time.
     if entry and (builder.failure is None or builder.failure.output):
-        with contextlib.suppress(OSError):
-            write_atomically(entry, stored, durable=False)
+        write_entry(entry, stored)
     return stored
 
 
@@ -65,6 +62,27 @@ def _entry(job: Job, content: bytes) -> Path | None:
 
 def cache_entry(kind: str, name: str) -> Path:
     return cache_folder() / kind / name[:2] / name[2:]
+
+
+def read_entry(entry: Path) -> bytes | None:
+    """None if it is missing or damaged."""
+    with contextlib.suppress(OSError):
+        checksum, _, content = entry.read_bytes().partition(b"\n")
+        if checksum == _checksum(content):
+            return content
+    return None
+
+
+def write_entry(entry: Path, content: bytes) -> None:
+    try:
+        write_atomically(entry, _checksum(content) + b"\n" + content, durable=False)
+    except OSError as error:
+        cause = f"cannot write to the cache {cache_folder()}: {error.strerror}; POEM_CACHE_DIR names another"
+        warnings.warn(cause, PoemWarning, stacklevel=1)
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 @cache

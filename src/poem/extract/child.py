@@ -1,6 +1,12 @@
-"""The child process that does jobs. A reply starts with + and stored graphs, or with - and the cause."""
+"""The child process that does jobs.
 
-from poem.errors import PoemError
+A reply is + with a line of its warnings as JSON and then stored graphs, or - and the cause.
+"""
+
+import json
+import warnings
+
+from poem.errors import PoemError, PoemWarning
 from poem.extract.cache import stored_graphs
 from poem.extract.job import Job
 from poem.toolchain.worker import serve
@@ -8,7 +14,11 @@ from poem.toolchain.worker import serve
 
 def _answer(request: bytes) -> bytes:
     try:
-        return b"+" + stored_graphs(Job.from_json(request))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("ignore")
+            warnings.simplefilter("always", PoemWarning)
+            stored = stored_graphs(Job.from_json(request))
+        return b"+%b\n%b" % (json.dumps([str(one.message) for one in caught]).encode(), stored)
     except OSError as error:
         cause = error.strerror or str(error)
     except (PoemError, UnicodeError) as error:
@@ -21,4 +31,4 @@ def _answer(request: bytes) -> bytes:
 
 
 if __name__ == "__main__":
-    serve(_answer, has_children=True)
+    serve(_answer)

@@ -1,6 +1,8 @@
 """Doing many jobs on all cores, in child processes that a bad file can crash or hang without harm."""
 
+import json
 import os
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from poem.cluster import is_connected, remote_results
-from poem.errors import PoemError
+from poem.errors import PoemError, PoemWarning
 from poem.extract.compilers import warn_of_missing_compiler
 from poem.extract.job import Job
 from poem.graph.program import ProgramGraph
@@ -39,7 +41,10 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
         for job, reply in zip(jobs, replies, strict=True):
             advance("")
             if reply.startswith(b"+"):
-                yield [replace(graph, path=job.path) for graph in from_bytes(reply[1:])]
+                notes, _, stored = reply[1:].partition(b"\n")
+                for note in json.loads(notes):
+                    warnings.warn(note, PoemWarning, stacklevel=1)
+                yield [replace(graph, path=job.path) for graph in from_bytes(stored)]
             else:
                 yield PoemError(reply[1:].decode())
 

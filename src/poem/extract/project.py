@@ -40,7 +40,7 @@ class JobMaker:
     def for_file(self, path: Path, language: str | None) -> Job:
         language = language or language_of(path)
         if language is None:
-            raise PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language")
+            raise _unknown_language(path)
         flags = parsing_flags(self._flags, language, Path.cwd())
         if language == "c" and self._template.ir != "source":
             flags = self._database.flags_of(path) + flags
@@ -69,4 +69,8 @@ def _files(path: Path, language: str | None, wanted: Sequence[str], on_error: On
     elif language or language_of(path):
         yield path
     else:
-        on_error(PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language"))
+        on_error(_unknown_language(path))
+
+
+def _unknown_language(path: Path) -> PoemError:
+    return PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language")

@@ -48,12 +48,13 @@ def save_parts(path: Path, run: str, parts: Parts, optimizer: Optimizer, header:
 
 def load_parts(path: Path, run: str, optimizer: Optimizer) -> tuple[Parts, dict[str, Any]] | None:
     """Take up what `path` holds, if it is of this `run`: the same data, settings and start."""
-    if not path.exists():
-        return None
     try:
         tensors, header = read_tensors(path, _VERSION)
+    except FileNotFoundError:
+        return None
     except PoemError:
-        tensors, header = {}, {}
+        warnings.warn(f"{path} is damaged; starting anew", PoemWarning, stacklevel=1)
+        return None
     if header.get("run") != run:
         warnings.warn(f"{path} is not from this data and these settings; starting anew", PoemWarning, stacklevel=1)
         return None

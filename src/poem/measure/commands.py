@@ -1,6 +1,7 @@
 """Building, running and checking a program with the user's own shell commands."""
 
 import hashlib
+import os
 import subprocess
 import tempfile
 import threading
@@ -9,7 +10,8 @@ from dataclasses import dataclass
 from typing import IO, NamedTuple
 
 from poem.errors import PoemError
-from poem.toolchain.process import kill_group
+from poem.files import naming
+from poem.toolchain.children import Child
 
 EMPTY_OUTPUT = hashlib.sha256().hexdigest()
 _QUOTED_BYTES = 2000
@@ -39,10 +41,10 @@ def run_command(role: str, command: str, timeout: float) -> Finished:
     # Files, since reading a pipe would be timed too, and a child left in the background would hold it open.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(
+        process = Child(
             command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
         )
-        timer = threading.Timer(timeout, kill_group, [process])  # a wait with a timeout polls, which blurs the time
+        timer = threading.Timer(timeout, process.kill)  # a wait with a timeout polls, which blurs the time
         with process:
             try:
                 timer.start()
@@ -50,7 +52,10 @@ def run_command(role: str, command: str, timeout: float) -> Finished:
                 seconds = time.perf_counter() - start
             finally:
                 timer.cancel()
-                kill_group(process)
+        with naming(tempfile.gettempdir()):  # on a full disk, outputs that were cut short would pass for equal
+            size = output.seek(0, os.SEEK_END)
+            os.write(output.fileno(), b"\0")
+            output.truncate(size)
         if process.returncode and seconds >= timeout:
             raise TookTooLong(f"the {role} command took longer than {timeout:.3g} s")
         if process.returncode:

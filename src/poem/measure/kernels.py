@@ -1,7 +1,6 @@
 """Measuring many kernels: a few are built side by side, and then each is timed while nothing else runs."""
 
 import json
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,12 +11,12 @@ from typing import Any, NamedTuple
 
 from poem.errors import CompileError, PoemError
 from poem.measure.kernel_file import Conditions, Measured, Measurements, read_measurements
+from poem.measure.records import saving
 from poem.progress import progress
 from poem.synth.kernels.program import KernelProgram
 from poem.toolchain.process import DEFAULT_TIMEOUT
 from poem.toolchain.worker import Worker
 
-_SAVE_EVERY = 20.0  # seconds
 _NO_RUNTIME = "found no OpenCL device; install your GPU's driver, or PoCL for the CPU (`apt install pocl-opencl-icd`)"
 
 
@@ -61,6 +60,14 @@ def resume(path: Path, devices: Sequence[Device], factors: Sequence[int]) -> Mea
     return measurements
 
 
+def unmeasured(
+    programs: Sequence[KernelProgram], measurements: Measurements
+) -> tuple[list[KernelProgram], list[KernelProgram]]:
+    """Those that are new, and those that failed, perhaps only for lack of time, memory or disk."""
+    errors = {one.program: one.error for one in measurements.kernels}
+    return [one for one in programs if one not in errors], [one for one in programs if errors.get(one)]
+
+
 def measure_kernels(
     programs: Sequence[KernelProgram],
     measurements: Measurements,
@@ -76,21 +83,20 @@ def measure_kernels(
         return _ask(worker, task | {"program": program.to_json()}, timeout)
 
     with ExitStack() as stack, progress("measuring", len(programs)) as advance:
-        stack.callback(measurements.write, path)
+        save_if_due = stack.enter_context(saving(lambda: measurements.write(path)))
         workers = [stack.enter_context(closing(_worker())) for _ in range(jobs)]
-        pool, saved_at = ThreadPoolExecutor(jobs), time.monotonic()
+        pool = ThreadPoolExecutor(jobs)
         stack.callback(pool.shutdown, wait=False)
         for start in range(0, len(programs), jobs):
             chosen = programs[start : start + jobs]
             for worker, program, reply in zip(workers, chosen, list(pool.map(prepare, workers, chosen)), strict=False):
                 outcome = reply or _ask(worker, {"do": "time"}, timeout)
-                measurements.kernels.append(Measured(program, **outcome))
+                others = [one for one in measurements.kernels if one.error is None or one.program != program]
+                measurements.kernels = [*others, Measured(program, **outcome)]
                 if "error" in outcome:
                     worker.close()  # its driver may be in any state
                 advance(program.id)
-            if time.monotonic() > saved_at + _SAVE_EVERY:
-                measurements.write(path)
-                saved_at = time.monotonic()
+            save_if_due()
 
 
 def _worker() -> Worker:

@@ -3,26 +3,25 @@
 import hashlib
 import json
 import shutil
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from poem.errors import CompileError, PoemError
 from poem.extract.flags import ignored_optimising_flags, optimising_flags
-from poem.files import prepare_output, write_atomically
+from poem.files import exclusive, write_atomically
 from poem.measure.loop_file import RUNS, Conditions, Measured, Measurements, read_measurements, settings_from_json
 from poem.measure.loop_library import VARIANTS, build_variants
+from poem.measure.records import Fields, saving
 from poem.progress import progress
 from poem.synth.loops.program import LoopProgram
 from poem.toolchain.machine import cpu_name
 from poem.toolchain.process import DEFAULT_TIMEOUT
 from poem.toolchain.vectorizer import NATIVE, Vectorizer
 from poem.toolchain.worker import Worker
-
-_SAVE_EVERY = 20.0  # seconds
 
 
 def measuring_compiler(clang: str | None, flags: Sequence[str], timeout: float = DEFAULT_TIMEOUT) -> Vectorizer:
@@ -37,58 +36,72 @@ def conditions_of(compiler: Vectorizer) -> Conditions:
 
 
 def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vectorizer, jobs: int) -> Measurements:
-    """Add to `output` those that it lacks. What was built waits beside it, so an interruption loses little."""
+    """Add to `output` those that it lacks, and try again those that failed. What was built waits beside it."""
     compiler.check_runs_here()
     compiler.report(b"", keep_order=False)  # bad flags must fail now, and not be recorded for each loop
     conditions = conditions_of(compiler)
-    measurements = read_measurements(output) if prepare_output(output).exists() else Measurements(conditions)
-    if measurements.conditions != conditions:
-        raise PoemError(f"{output} was measured on {measurements.conditions}, not {conditions}; choose another output")
-    known = {loop.program for loop in measurements.loops}
-    folder = output.absolute().with_name(f"{output.name}.unfinished")
-    libraries = {one: folder / f"{_digest(one, conditions)}.so" for one in programs if one not in known}
-    folder.mkdir(exist_ok=True)
-    _build_all(libraries, compiler, jobs)
-    with ExitStack() as stack, progress("timing", len(libraries)) as advance:
-        stack.callback(measurements.write, output)
-        workers = [stack.enter_context(closing(Worker.of_module("it", "poem.measure.loop_child"))) for _ in range(RUNS)]
-        saved_at = time.monotonic()
-        for program, library in libraries.items():
-            measurements.loops.append(_time(program, library, workers, compiler.timeout))
-            if time.monotonic() > saved_at + _SAVE_EVERY:
-                measurements.write(output)
-                saved_at = time.monotonic()
-            advance(program.id)
-    shutil.rmtree(folder)
+    with exclusive(output):
+        measurements = read_measurements(output) if output.exists() else Measurements(conditions)
+        if (earlier := measurements.conditions) != conditions:
+            raise PoemError(f"{output} was measured on {earlier}, not {conditions}; choose another output")
+        known = {loop.program for loop in measurements.loops if loop.error is None}
+        folder = output.absolute().with_name(f"{output.name}.unfinished")
+        libraries = {one: folder / f"{_digest(one, conditions)}.so" for one in programs if one not in known}
+        folder.mkdir(exist_ok=True)
+        builds = _build_all(libraries, compiler, jobs)
+        with ExitStack() as stack, progress("timing", len(libraries)) as advance:
+            save_if_due = stack.enter_context(saving(lambda: measurements.write(output)))
+            workers = [stack.enter_context(closing(_worker())) for _ in range(RUNS)]
+            for program, library in libraries.items():
+                others = [one for one in measurements.loops if one.error is None or one.program != program]
+                measurements.loops = [*others, _time(program, library, builds[program], workers, compiler.timeout)]
+                save_if_due()
+                advance(program.id)
+        shutil.rmtree(folder)
     return measurements
+
+
+def _worker() -> Worker:
+    return Worker.of_module("it", "poem.measure.loop_child")
 
 
 def _digest(program: LoopProgram, conditions: Conditions) -> str:
     return hashlib.sha256(repr((program, conditions)).encode()).hexdigest()[:24]
 
 
-def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> None:
-    def build(program: LoopProgram) -> tuple[LoopProgram, bytes]:
-        try:
-            return program, json.dumps(asdict(build_variants(program, compiler, libraries[program]))).encode()
-        except CompileError as error:
-            if "No space left" in error.output:
-                raise
-            return program, json.dumps({"error": str(error)}).encode()
-
-    missing = [program for program, library in libraries.items() if not library.with_suffix(".json").exists()]
-    pool = ThreadPoolExecutor(jobs)
+def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> dict[LoopProgram, Fields]:
+    builds, pool = {}, ThreadPoolExecutor(jobs)
     try:
-        with progress("compiling", len(missing)) as advance:
-            for program, record in pool.map(build, missing):
-                write_atomically(libraries[program].with_suffix(".json"), record)
+        with progress("compiling", len(libraries)) as advance:
+            built = pool.map(lambda program: _build(program, compiler, libraries[program]), libraries)
+            for program, build in zip(libraries, built, strict=True):
+                builds[program] = build
                 advance(program.id)
     finally:
         pool.shutdown(cancel_futures=True)
+    return builds
 
 
-def _time(program: LoopProgram, library: Path, workers: Sequence[Worker], timeout: float) -> Measured:
-    built = json.loads(library.with_suffix(".json").read_bytes())
+def _build(program: LoopProgram, compiler: Vectorizer, library: Path) -> Fields:
+    """What Clang did, or its error. An earlier run's library is used if it is whole."""
+    record = library.with_suffix(".json")
+    with suppress(FileNotFoundError, ValueError, KeyError):
+        built: dict[str, Any] = json.loads(record.read_bytes())
+        if built["sha256"] == _checksum(library):
+            return built
+    try:
+        built = asdict(build_variants(program, compiler, library)) | {"sha256": _checksum(library)}
+    except CompileError as error:
+        return {"error": str(error)}
+    write_atomically(record, json.dumps(built).encode(), durable=False)
+    return built
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _time(program: LoopProgram, library: Path, built: Fields, workers: Sequence[Worker], timeout: float) -> Measured:
     if "error" in built:
         return Measured(program, built["error"])
     variants = [index for index, done in enumerate(built["done"]) if done]

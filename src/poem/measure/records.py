@@ -3,8 +3,10 @@
 import gzip
 import json
 import re
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,11 +17,29 @@ Head = TypeVar("Head")
 Record = TypeVar("Record")
 Fields = Mapping[str, Any]
 _VISIBLE = re.compile(r"\S")
+_SAVE_EVERY = 20.0  # seconds
 
 
 def write_records(path: Path, records: Iterable[Fields]) -> None:
     content = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records).encode()
     write_atomically(path, gzip.compress(content, 6, mtime=0) if _is_packed(path) else content)
+
+
+@contextmanager
+def saving(save: Callable[[], None]) -> Iterator[Callable[[], None]]:
+    """Yield a function that saves if it is time to. The end of the block saves too, however it comes."""
+    saved_at = time.monotonic()
+
+    def save_if_due() -> None:
+        nonlocal saved_at
+        if time.monotonic() > saved_at + _SAVE_EVERY:
+            save()
+            saved_at = time.monotonic()
+
+    try:
+        yield save_if_due
+    finally:
+        save()
 
 
 def read_records(path: Path, what: str, convert: Callable[[Fields], Record]) -> list[Record]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 Line = Mapping[str, Any]
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LAYOUT = re.compile(r"(\r?\n|\t)")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
 _LONGEST_QUOTE = 110
@@ -17,6 +18,11 @@ _SPREAD = {"probabilities": "p", "embedding": "e"}
 def printable(text: str) -> str:
     """Users' text on one line, with no power over the terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def printable_lines(text: str) -> str:
+    """The same, but with its line ends and tabs."""
+    return "".join(part if index % 2 else printable(part) for index, part in enumerate(_LAYOUT.split(text)))
 
 
 def quoted(line: int, text: str) -> str:
@@ -105,7 +111,7 @@ def as_csv(lines: Sequence[Line]) -> str:
     rows = [dict(_flat(line)) for line in lines]
     stream = io.StringIO()
     writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
+    writer.writerow({name: _inert(name) for name in writer.fieldnames})
     writer.writerows(rows)
     return stream.getvalue()
 
@@ -115,7 +121,9 @@ def _flat(line: Line) -> Iterator[tuple[str, Any]]:
         if name in _SPREAD:
             parts = value.items() if isinstance(value, Mapping) else enumerate(value)
             yield from ((f"{_SPREAD[name]}_{key}", number) for key, number in parts)
-        elif isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.match(value):
-            yield name, "'" + value
         else:
-            yield name, value
+            yield name, _inert(value) if isinstance(value, str) else value
+
+
+def _inert(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.match(text) else text

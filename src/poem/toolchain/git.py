@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from poem.errors import PoemError
-from poem.toolchain.process import kill_group
+from poem.toolchain.children import Child
 
 TIMEOUT = 300.0
 _SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignature": "false", "color.ui": "never"}
@@ -53,9 +53,7 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
     command, pipe = ["git", "--no-pager", "-C", str(folder), *arguments], subprocess.PIPE
     try:
-        process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
-        )
+        process = Child(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
     except OSError as error:
         raise PoemError(f"cannot run git: {error.strerror}; install it and put it on PATH") from error
     with process:
@@ -63,8 +61,6 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping
             output, diagnostics = process.communicate(stdin, TIMEOUT)
         except subprocess.TimeoutExpired:
             raise PoemError(f"{folder}: git {arguments[0]} took longer than {TIMEOUT:g} s") from None
-        finally:
-            kill_group(process)
     if process.returncode:
         lines = diagnostics.decode(errors="replace").splitlines() or [f"git {arguments[0]} failed"]
         cause = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])

@@ -1,35 +1,16 @@
 """One run of a compiler, under limits."""
 
-import contextlib
-import os
-import signal
+import re
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.errors import CompileError
+from poem.errors import CompileError, PoemError
+from poem.toolchain.children import Child
 
-MEMORY_LIMIT = 4 << 30
 DEFAULT_TIMEOUT = 60.0
-
-
-def limit_memory(pid: int) -> None:
-    """Only Linux can limit another process, and a limit set before exec is unsafe with threads."""
-    if sys.platform == "linux":
-        import resource
-
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            resource.prlimit(pid, resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-
-
-def kill_group(process: subprocess.Popen[bytes]) -> None:
-    """End a child that leads its own session, with any processes that it started."""
-    if sys.platform == "win32":
-        process.kill()
-    elif process.returncode is None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+# A line with a position is about the code, and may quote anything.
+_DISK_IS_FULL = re.compile(r"^(?!.*:\d+:\d+: ).*(?:No space left on device|Disk quota exceeded).*", re.MULTILINE)
 
 
 def run_compiler(name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None) -> bytes:
@@ -43,19 +24,20 @@ def run_with_diagnostics(
     """The same, with what it prints to stderr."""
     pipe = subprocess.PIPE
     try:
-        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, start_new_session=True)
+        process = Child(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd)
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from error
     with process:
         try:
-            limit_memory(process.pid)
+            process.limit_memory()
             output, diagnostics = process.communicate(source, timeout)
         except subprocess.TimeoutExpired:
             raise CompileError(f"{name} took longer than {timeout:g} s") from None
-        finally:
-            kill_group(process)
     if process.returncode:
-        raise compile_error(name, diagnostics.decode(errors="replace"))
+        said = diagnostics.decode(errors="replace")
+        if full := _DISK_IS_FULL.search(said):  # no fault of the code, so it must not be recorded as one
+            raise PoemError(f"{name}: {full[0]}")
+        raise compile_error(name, said)
     return output, diagnostics
 
 

@@ -6,7 +6,6 @@ A message in either direction is an 8-byte big-endian length and that many bytes
 import atexit
 import contextlib
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -15,9 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from poem.errors import CompileError
-from poem.toolchain.process import limit_memory
-
-_GRACE_SECONDS = 2.0
+from poem.toolchain.children import Child
 
 
 def module_command(module: str) -> tuple[str, ...]:
@@ -30,7 +27,7 @@ class Worker:
     def __init__(self, name: str, command: Sequence[str]) -> None:
         self._name = name
         self._command = command
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._owner = os.getpid()
         self._lock = threading.Lock()
 
@@ -46,12 +43,12 @@ class Worker:
 
             def expire() -> None:
                 expired.set()
-                _stop(process)
+                process.kill()
 
             timer = threading.Timer(min(timeout, threading.TIMEOUT_MAX), expire)
-            timer.start()
             reply = None
             try:
+                timer.start()
                 with contextlib.suppress(OSError, ValueError):  # the pipes break or close when it dies
                     _send(process.stdin, request)
                     reply = _receive(process.stdout)
@@ -68,42 +65,32 @@ class Worker:
         process, self._process = self._process, None
         if process is not None and self._owner == os.getpid():
             atexit.unregister(self.close)
-            with contextlib.suppress(OSError), process:
-                _stop(process)
+            with process:
+                process.kill()
 
-    def _running(self) -> subprocess.Popen[bytes]:
+    def _running(self) -> Child:
         if self._process is None or self._owner != os.getpid():  # a fork must not share our pipes
             pipe = subprocess.PIPE
             # NumPy would reserve memory for a thread on each core, which counts against the limit.
             environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
             try:
-                self._process = subprocess.Popen(
+                self._process = Child(
                     self._command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
                 )
             except OSError as error:
                 raise CompileError(f"cannot run {self._command[0]}: {error.strerror}") from error
             self._owner = os.getpid()
-            limit_memory(self._process.pid)
+            self._process.limit_memory()
             atexit.register(self.close)
         return self._process
 
 
-def serve(answer: Callable[[bytes], bytes], *, has_children: bool = False) -> None:
+def serve(answer: Callable[[bytes], bytes]) -> None:
     """The child's side: answer requests until the parent closes the pipe."""
-    if has_children:
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwind, so that they are stopped too
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # what the user's code prints must not pass for a reply
         while (request := _receive(sys.stdin.buffer)) is not None:
             _send(replies, answer(request))
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.terminate()
-    try:
-        process.wait(_GRACE_SECONDS)
-    except subprocess.TimeoutExpired:
-        process.kill()
 
 
 def _send(stream: IO[bytes], message: bytes) -> None:

@@ -1,0 +1,76 @@
+"""Child processes that never outlive this one, however it ends."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+MEMORY_LIMIT = 4 << 30
+_living: set["Child"] = set()
+_is_ending = threading.Event()
+
+
+class Child(subprocess.Popen[bytes]):
+    """It leads a group of its own, which Ctrl-C does not reach, and which is killed at the end of its `with` block."""
+
+    def __init__(self, command: Sequence[str], **options: Any) -> None:
+        if not options.get("start_new_session"):
+            options["process_group"] = 0
+        reading, writing = os.pipe()
+        self._lifeline = os.fdopen(writing, "wb")
+        try:
+            super().__init__(command, pass_fds=[reading] * (sys.platform == "linux"), **options)
+            _kill_when_closed(reading, self.pid)
+            _living.add(self)
+            if _is_ending.is_set():
+                raise KeyboardInterrupt
+        except BaseException:
+            self._lifeline.close()
+            raise
+        finally:
+            os.close(reading)
+
+    def limit_memory(self) -> None:
+        """Only Linux can limit another process, and a limit set before exec is unsafe with threads."""
+        if sys.platform == "linux":
+            import resource
+
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                resource.prlimit(self.pid, resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+
+    def kill(self) -> None:
+        """With any processes that it started."""
+        if sys.platform == "win32":
+            super().kill()
+        elif self.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        self._lifeline.close()
+        _living.discard(self)
+        with contextlib.suppress(OSError):  # what it did not read cannot be flushed
+            super().__exit__(None, None, None)
+        self.wait()
+
+
+def kill_children() -> None:
+    """Now and from now on, so that no thread that waits for one delays the end of an interrupted command."""
+    _is_ending.set()
+    for child in list(_living):
+        child.kill()
+
+
+def _kill_when_closed(pipe: int, group: int) -> None:
+    """Linux can signal a group when a pipe's last writer goes. That needs no help from either process."""
+    if sys.platform == "linux":
+        import fcntl
+
+        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
