@@ -11,7 +11,8 @@ import typer
 
 from poem.errors import NoGraphs, PoemError
 from poem.files import naming, prepare_output, refuse_to_overwrite, replacing
-from poem.report.tables import as_csv, printable, printable_lines
+from poem.report.spreadsheet import as_csv
+from poem.report.tables import printable, printable_lines
 
 FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]

@@ -103,7 +103,7 @@ def as_they_finish(calls: Sequence[Callable[[], Result]], jobs: int, *, here: bo
 
 @contextmanager
 def _starting_deaf_processes() -> Iterator[None]:
-    """They inherit a blocked SIGINT. Ctrl-C would else make each print a traceback before this process ends it."""
+    """They inherit a blocked SIGINT. Ctrl-C would otherwise make each print a traceback before this one ends it."""
     if sys.platform == "win32":
         yield
         return

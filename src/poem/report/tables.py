@@ -1,7 +1,5 @@
-"""Results as aligned text and as CSV."""
+"""Results as aligned text."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -9,10 +7,7 @@ from typing import Any
 Line = Mapping[str, Any]
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LAYOUT = re.compile(r"(\r?\n|\t)")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
 _LONGEST_QUOTE = 110
-_SPREAD = {"probabilities": "p", "embedding": "e"}
 
 
 def printable(text: str) -> str:
@@ -104,26 +99,3 @@ def outline(facts: Line, indent: str = "") -> Iterator[str]:
                 ", ".join(value) if isinstance(value, list) else f"{value:.4g}" if isinstance(value, float) else value
             )
             yield printable(f"{indent}{name}: {'none' if text in ('', None) else text}")
-
-
-def as_csv(lines: Sequence[Line]) -> str:
-    """Probabilities and embeddings get a column for each value. Text that a spreadsheet would run gets a quote."""
-    rows = [dict(_flat(line)) for line in lines]
-    stream = io.StringIO()
-    writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writerow({name: _inert(name) for name in writer.fieldnames})
-    writer.writerows(rows)
-    return stream.getvalue()
-
-
-def _flat(line: Line) -> Iterator[tuple[str, Any]]:
-    for name, value in line.items():
-        if name in _SPREAD:
-            parts = value.items() if isinstance(value, Mapping) else enumerate(value)
-            yield from ((f"{_SPREAD[name]}_{key}", number) for key, number in parts)
-        else:
-            yield name, _inert(value) if isinstance(value, str) else value
-
-
-def _inert(text: str) -> str:
-    return "'" + text if _FORMULA.match(text) and not _NUMBER.match(text) else text

@@ -7,14 +7,15 @@ import javax.tools.*;
 /**
  * Compiles one source text per request, in memory, so that javac starts only once.
  *
- * <p>A request is javac's options and then the source, with a NUL between each two. A reply is "+" and each
- * class file after its 4-byte length, or "-" and the errors. Each follows its own 8-byte length.
+ * <p>A request is the number of source folders, those folders, javac's options and the source, with a NUL between
+ * each two. A reply is "+" and each class file after its 4-byte length, or "-" and the errors. Each follows its own
+ * 8-byte length.
  */
 class Compile {
     private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
     private static final List<String> OPTIONS = List.of("-proc:none", "-implicit:none", "-g:lines", "-nowarn");
     private static StandardJavaFileManager files;
-    private static List<String> pathOptions;
+    private static List<String> currentPaths;
 
     public static void main(String[] unused) throws IOException {
         var in = new DataInputStream(System.in);
@@ -29,9 +30,10 @@ class Compile {
 
     private static byte[] answer(String request) throws IOException {
         List<String> parts = List.of(request.split("\0", -1));
-        usePaths(parts.subList(0, parts.size() - 1));
+        int firstOption = 1 + Integer.parseInt(parts.get(0));
+        usePaths(parts.subList(0, parts.size() - 1), parts.subList(1, firstOption));
         var options = new ArrayList<>(OPTIONS);
-        options.addAll(pathOptions);
+        options.addAll(parts.subList(firstOption, parts.size() - 1));
         var output = new InMemory();
         var problems = new DiagnosticCollector<JavaFileObject>();
         var source = new Text(parts.get(parts.size() - 1));
@@ -58,12 +60,17 @@ class Compile {
         return bytes.toByteArray();
     }
 
-    private static void usePaths(List<String> options) throws IOException {
-        if (!options.equals(pathOptions)) {
+    private static void usePaths(List<String> paths, List<String> folders) throws IOException {
+        if (!paths.equals(currentPaths)) {
             if (files != null) files.close();
-            pathOptions = options;
+            currentPaths = paths;
             files = JAVAC.getStandardFileManager(problem -> {}, Locale.ROOT, StandardCharsets.UTF_8);
             files.setLocation(StandardLocation.CLASS_PATH, List.of());
+            // As -sourcepath, a folder's name would be split at a colon.
+            if (!folders.isEmpty()) {
+                var roots = folders.stream().map(File::new).toArray(File[]::new);
+                files.setLocation(StandardLocation.SOURCE_PATH, List.of(roots));
+            }
             // Or javac would start any plugin that it finds on the class path.
             files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, List.of());
         }

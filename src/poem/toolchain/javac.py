@@ -20,8 +20,9 @@ def compile_classes(source: bytes, folder: Path | None, flags: Sequence[str], ti
     executable = shutil.which("javac")
     if executable is None:
         raise CompileError("javac is not on PATH")
-    options = [*(("-sourcepath", _source_roots(source, folder)) if folder else ()), *flags]
-    reply = _server(executable).ask(b"\0".join([*map(os.fsencode, options), source]), timeout)
+    roots = _source_roots(source, folder) if folder else []
+    words = [str(len(roots)), *map(str, roots), *flags]
+    reply = _server(executable).ask(b"\0".join([*map(os.fsencode, words), source]), timeout)
     if reply.startswith(b"-"):
         raise compile_error("javac", reply[1:].decode(errors="replace"))
     return list(_split(reply))
@@ -35,13 +36,13 @@ def _server(javac: str) -> Worker:
     return Worker("javac", (java, *_JVM_FLAGS, "-cp", str(here), str(here / "Compile.java")))
 
 
-def _source_roots(source: bytes, folder: Path) -> str:
+def _source_roots(source: bytes, folder: Path) -> list[Path]:
     package = _PACKAGE.search(source)
     names = tuple(package[1].decode().split(".")) if package else ()
     root = folder.parents[len(names) - 1] if names and folder.parts[-len(names) :] == names else folder
     # In Maven's and Gradle's layout, tests use the main sources.
     main = [root.parents[1] / "main" / "java"] if root.parts[-2:] == ("test", "java") else []
-    return os.pathsep.join(map(str, [root, *main]))
+    return [root, *main]
 
 
 def _split(reply: bytes) -> Iterator[bytes]:

@@ -1,0 +1,36 @@
+"""Results as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from poem.report.tables import Line
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
+_SPREAD = {"probabilities": "p", "embedding": "e"}
+
+
+def as_csv(lines: Sequence[Line]) -> str:
+    """Probabilities and embeddings get a column for each value. Text that a spreadsheet would run gets a quote."""
+    rows = [dict(_flat(line)) for line in lines]
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writerow({name: _inert(name) for name in writer.fieldnames})
+    writer.writerows(rows)
+    return stream.getvalue()
+
+
+def _flat(line: Line) -> Iterator[tuple[str, Any]]:
+    for name, value in line.items():
+        if name in _SPREAD:
+            parts = value.items() if isinstance(value, Mapping) else enumerate(value)
+            yield from ((f"{_SPREAD[name]}_{key}", number) for key, number in parts)
+        else:
+            yield name, _inert(value) if isinstance(value, str) else value
+
+
+def _inert(text: str) -> str:
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.match(text) else text
