@@ -44,11 +44,20 @@ def test_a_busy_compiler_ends_too_and_the_old_output_stays(number):
     assert Path("out.json").read_text() == "old"
 
 
-def test_ctrl_c_while_a_library_loads():
-    Path("a.c").write_text(FUNCTION)
-    with started("graph", "a.c") as process:
-        wait_until(lambda: "_multiarray_umath" in Path(f"/proc/{process.pid}/maps").read_text())
-        assert stop(process, SIGINT) == ENDINGS[SIGINT]
+@pytest.mark.parametrize("is_working", [False, True])
+def test_ctrl_c_raises_nothing_within_an_import(is_working):
+    library = "import os, signal\ntry: signal.raise_signal(signal.SIGINT)\nexcept BaseException: os.abort()"
+    Path("library.py").write_text(library)
+    script = f"""
+import threading, time
+from poem.cli import main
+if {is_working}:
+    threading.Thread(target=time.sleep, args=[1000], daemon=True).start()
+main.run = lambda arguments: (__import__("library"), time.sleep(60))
+main.main()
+"""
+    with started(program=(sys.executable, "-c", script)) as process:
+        assert (process.wait(), process.stderr.read()) == (-SIGINT, "poem: interrupted\n" * is_working)
 
 
 def test_ctrl_c_while_the_command_line_loads():

@@ -112,8 +112,8 @@ def main() -> None:
             status = run(sys.argv[1:])
         finally:
             interruptions.stop_listening()
-        if interruptions.received:
-            tell("interrupted")
+            if interruptions.received:
+                tell("interrupted")
     _drop_unwritable_output()
     if interruptions.received == signal.SIGINT:
         # Python then ends by the signal itself. A mere status would not stop a shell's loop.

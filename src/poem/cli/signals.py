@@ -23,13 +23,15 @@ class Interruptions:
         self.received = self.received or number
         if _is_unwinding():
             return
-        if _is_importing(frame):
-            again = threading.Timer(_SECONDS_TO_PUT_OFF, os.kill, (os.getpid(), number))
-            again.daemon = True
-            again.start()
-        else:
+        if not _is_importing(frame):
             kill_children()
             raise KeyboardInterrupt
+        if threading.active_count() == 1:  # no work is under way, and torch would take seconds more
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        again = threading.Timer(_SECONDS_TO_PUT_OFF, os.kill, (os.getpid(), number))
+        again.daemon = True
+        again.start()
 
     def stop_listening(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
