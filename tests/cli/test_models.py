@@ -10,6 +10,7 @@ from poem.learn import model_file
 from poem.synth.demo import demo_rows
 
 QUICK = ("--ir", "source", "--epochs", 2)
+from poem.files import exclusive
 
 
 def table(rows, name="t.csv"):
@@ -128,3 +129,10 @@ def test_a_damaged_or_newer_model(cli, trained):
     model_file.write_tensors("m", {}, {"format": 99})
     assert cli("predict", "m", "a.c").is_refusal("format 99 is newer")
     assert json.loads(cli("info", trained, "--format", "json").out)["format"] == model_file.FORMAT_VERSION
+
+
+@pytest.mark.parametrize("command", ["train", "search", "train-scanner"])
+def test_a_second_run_on_one_output_is_refused(cli, tmp_path, command):
+    (tmp_path / "table.csv").write_text("code,label\n")
+    with exclusive(tmp_path / "model.poem"):
+        assert cli(command, "table.csv", "-o", "model.poem").is_refusal("another run is writing model.poem")

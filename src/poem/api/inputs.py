@@ -6,7 +6,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from poem.data.loading import Columns, Loader
@@ -15,7 +14,6 @@ from poem.data.table import TableSource, is_table
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import Job
 from poem.extract.project import JobMaker, OnError
-from poem.files import StrPath, prepare_output, refuse_to_overwrite
 
 Inputs = TableSource | Iterable[TableSource]
 _ROUTE_GAP = 0.25
@@ -33,14 +31,6 @@ def each_input(inputs: Inputs) -> list[Any]:
         if isinstance(item, str) and re.search(r"\n|\{.*\}", item) and not os.access(item, os.F_OK):
             raise PoemError('a string is taken as a path; give source text as [{"code": text}]')
     return listed
-
-
-def scratch_beside(output: StrPath | None, suffix: str, inputs: Iterable[object]) -> Path | None:
-    """Where a run keeps what it needs to resume. It fails now if the output could not be written at the end."""
-    if output is None:
-        return None
-    refuse_to_overwrite(output, inputs)
-    return Path(f"{prepare_output(output)}.{suffix}")
 
 
 def names_in(names: str | Sequence[str]) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from poem.api.inputs import Inputs, each_input, labelled_samples, names_in, scratch_beside
+from poem.api.inputs import Inputs, each_input, labelled_samples, names_in
+from poem.api.outputs import resumable
 from poem.data.loading import Columns
 from poem.errors import PoemError, PoemWarning
 from poem.extract.project import OnError, warn
@@ -62,15 +63,14 @@ def train(
         warnings.warn(
             f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
         )
-    checkpoint = scratch_beside(output, "checkpoint", tables)
     ir = start.ir if start and ir == "auto" else ir
     columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
-    with ranks.first_ahead():
-        samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
-    model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
-    if output is not None and checkpoint is not None and ranks.is_first:
-        save_model(model, output)
-        checkpoint.unlink(missing_ok=True)
+    with resumable(output, "checkpoint", tables, owns=ranks.is_first) as checkpoint:
+        with ranks.first_ahead():
+            samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+        model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
+        if output is not None and ranks.is_first:
+            save_model(model, output)
     return model
 
 

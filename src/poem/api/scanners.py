@@ -1,6 +1,7 @@
 """Training the models that scan for flaws."""
 
-from poem.api.inputs import Inputs, each_input, scratch_beside
+from poem.api.inputs import Inputs, each_input
+from poem.api.outputs import resumable
 from poem.data.examples import read_functions, with_graphs
 from poem.extract.project import OnError, warn
 from poem.files import StrPath
@@ -32,12 +33,12 @@ def train_scanner(
     """
     check_run("steps", steps, seed)
     tables, held = each_input(tables), [] if validation is None else each_input(validation)
-    where, checkpoint = choose_device(device), scratch_beside(output, "checkpoint", [*tables, *held])
-    functions, held_functions = read_functions(tables, language), read_functions(held, language)
-    examples = with_graphs(functions, jobs, on_error)
-    held_examples = with_graphs(held_functions, jobs, on_error) if held else []
-    model = fit_scanner(examples, held_examples, DetectorSettings(steps=steps, seed=seed), where, checkpoint)
-    if output is not None and checkpoint is not None:
-        save_model(model, output)
-        checkpoint.unlink(missing_ok=True)
+    where, settings = choose_device(device), DetectorSettings(steps=steps, seed=seed)
+    with resumable(output, "checkpoint", [*tables, *held]) as checkpoint:
+        functions, held_functions = read_functions(tables, language), read_functions(held, language)
+        examples = with_graphs(functions, jobs, on_error)
+        held_examples = with_graphs(held_functions, jobs, on_error) if held else []
+        model = fit_scanner(examples, held_examples, settings, where, checkpoint)
+        if output is not None:
+            save_model(model, output)
     return model

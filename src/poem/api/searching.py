@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from poem.api.inputs import Inputs, each_input, labelled_samples, names_in, scratch_beside
+from poem.api.inputs import Inputs, each_input, labelled_samples, names_in
 from poem.api.models import settings_of
+from poem.api.outputs import resumable
 from poem.data.loading import Columns
 from poem.data.splits import make_folds
 from poem.errors import PoemError
@@ -46,16 +47,15 @@ def search(
     """
     check_run("trials", trials, seed)
     usual, where, tables = settings_of(preset, epochs, seed), choose_device(device), each_input(tables)
-    store = scratch_beside(output, "trials", tables)
     columns = Columns(code, label, names_in(aux), group, split_column, regression=regression, weight=weight)
-    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
-    if split_column:
-        fold, *others = make_folds(samples, "column", 1, seed)
-        if others:
-            raise PoemError(f"{split_column} must hold train, test and perhaps validation, not the names of folds")
-        samples = samples.subset(fold.train)
-    lines = run_trials(samples, usual, trials, where, store)
-    if output is not None and store is not None:
-        save_model(fit(samples, chosen_settings(usual, lines[0]), where), output)
-        store.unlink()
+    with resumable(output, "trials", tables) as store:
+        samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+        if split_column:
+            fold, *others = make_folds(samples, "column", 1, seed)
+            if others:
+                raise PoemError(f"{split_column} must hold train, test and perhaps validation, not the names of folds")
+            samples = samples.subset(fold.train)
+        lines = run_trials(samples, usual, trials, where, store)
+        if output is not None:
+            save_model(fit(samples, chosen_settings(usual, lines[0]), where), output)
     return lines

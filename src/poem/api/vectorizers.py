@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.api.inputs import scratch_beside
 from poem.errors import PoemError
 from poem.extract.compilers import find_clang
 from poem.extract.pool import core_count
-from poem.files import StrPath
+from poem.files import StrPath, prepare_output, refuse_to_overwrite
 from poem.learn.loops import LoopSettings
 from poem.learn.model import Model
 from poem.learn.model_file import save_model
@@ -42,11 +41,12 @@ def train_vectorizer(
     check_run("epochs", epochs, seed)
     check_run("count", count, seed)
     where, workers = choose_device(device), jobs or core_count()
-    kept = scratch_beside(output, "loops.jsonl.gz", [measurements])
+    if output is not None:
+        refuse_to_overwrite(prepare_output(output), [measurements])
     if measurements is None:
-        if kept is None:
+        if output is None:
             raise PoemError("give measurements, or an output to keep new ones beside")
-        compiler = measuring_compiler(find_clang(clang), flags)
+        compiler, kept = measuring_compiler(find_clang(clang), flags), Path(f"{Path(output)}.loops.jsonl.gz")
         measured = measure_loops(generate_loops(count, seed), kept, compiler, workers)
     elif flags:
         raise PoemError("the measurements hold their flags, so no others can be given")

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.output import check_output, destination, reporting_failures, tell, write_lines
+from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
 from poem.errors import PoemError
 
 
@@ -54,10 +54,9 @@ def vectorize(
         if form == "json":
             write_lines(lines, "json")
         elif not write:
-            with destination(None) as stream:
-                for file in files:
-                    patched, _ = file.loops.patched(file.settings, guard=guard)
-                    stream.write(unified_diff(file.path, file.loops.content, patched))
+            for file in files:
+                patched, _ = file.loops.patched(file.settings, guard=guard)
+                write_text([unified_diff(file.path, file.loops.content, patched).decode(errors="surrogateescape")])
         for note in (*(f"{file.path}: no loops" for file in files if not file.advice), *notes(lines, verified=verify)):
             tell(note)
 
