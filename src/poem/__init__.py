@@ -91,7 +91,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     for module, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"poem.{module}"), name)
+            return globals().setdefault(name, getattr(import_module(f"poem.{module}"), name))
     raise AttributeError(f"module 'poem' has no attribute {name!r}")
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import poem
+from poem.files import exclusive
 from poem.learn import model_file
 from poem.synth.demo import demo_rows
 
 QUICK = ("--ir", "source", "--epochs", 2)
-from poem.files import exclusive
 
 
 def table(rows, name="t.csv"):
