@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis.strategies import randoms
 
-from poem.graph.dominance import immediate_dominators
+from poem.graph.dominance import immediate_dominators, reverse
 from poem.graph.reaching import NEAREST, NOTHING, Reaching
 
 
@@ -28,7 +28,7 @@ def test_dominators(random):
     successors = random_flow(random)
     blocks = set(range(len(successors)))
     strictly_dominated = {block: blocks - reachable(successors, 0, {block}) for block in blocks}
-    for block, dominator in list(enumerate(immediate_dominators(successors, 0)))[1:]:
+    for block, dominator in list(enumerate(immediate_dominators(successors, reverse(successors), 0)))[1:]:
         above = [other for other in blocks if block in strictly_dominated[other]]
         assert dominator == min(above, key=lambda other: len(strictly_dominated[other]))
 

@@ -4,7 +4,6 @@ import gc
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from poem.errors import CompileError, PoemError
 from poem.extract.compilers import Compiled, compile_code
@@ -57,10 +56,11 @@ class Builder:
         for function in wanted if job.by_function and wanted else [None]:
             routines = owners.routines_of(function) if function else compiled.routines
             with _collector_paused():
-                graph = self._graph(walk_code(grammar, outline, function), source, compiled._replace(routines=routines))
-            yield replace(graph, function=function.name if function else None)
+                own = compiled._replace(routines=routines)
+                graph = self._graph(walk_code(grammar, outline, function), source, own, function)
+            yield graph
 
-    def _graph(self, walk: Walk, source: Source, compiled: Compiled) -> ProgramGraph:
+    def _graph(self, walk: Walk, source: Source, compiled: Compiled, function: Function | None) -> ProgramGraph:
         if len(walk.tree.kinds) == 1:
             raise PoemError("there is no code in it")
         ast = ast_view(walk, source)
@@ -70,7 +70,8 @@ class Builder:
             ir, route = lower(walk, ast), "source"
             note = compiled.note if compiled.route == "source" else _NOT_COMPILED
         del walk  # a large file's tree takes more memory than its graph
-        return join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note)
+        name = function.name if function else None
+        return join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note, function=name)
 
     def _compile(self, source: Source) -> Compiled:
         if self._job.ir == "source" or not source.text.strip():
@@ -95,7 +96,7 @@ class Builder:
         if job.by_function:
             units = [(one.name, [one]) for one in routines if job.function in (None, one.name)]
         for name, unit in units:
-            yield replace(join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None), function=name)
+            yield join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
 
 
 class _Owners:

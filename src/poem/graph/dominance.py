@@ -31,19 +31,21 @@ def reverse(successors: Successors) -> list[list[int]]:
     return predecessors
 
 
-def immediate_dominators(successors: Successors, root: int) -> list[int]:
+def immediate_dominators(successors: Successors, predecessors: Successors, root: int) -> list[int]:
     """By the iteration of Cooper, Harvey and Kennedy. `root` must reach every block."""
     order = postorder(successors, root, [False] * len(successors))
     rank = [0] * len(successors)
     for position, block in enumerate(order):
         rank[block] = position
-    predecessors = reverse(successors)
     dominator = [-1] * len(successors)
     dominator[root] = root
     changed = True
     while changed:
         changed = False
         for block in order[-2::-1]:
+            if len(predecessors[block]) == 1:
+                dominator[block] = predecessors[block][0]
+                continue
             common = -1
             passed = set()  # a wide join would otherwise climb one long chain once for each predecessor
             for other in predecessors[block]:
@@ -91,7 +93,7 @@ def controlling_blocks(successors: Successors, limit: int) -> list[list[int]]:
             forward[block].append(end)
             backward[end].append(block)
             postorder(backward, block, seen)
-    return frontiers(forward, immediate_dominators(backward, end), limit)[:end]
+    return frontiers(forward, immediate_dominators(backward, forward, end), limit)[:end]
 
 
 def _loop_heads(successors: Successors) -> list[int]:

@@ -1,9 +1,11 @@
 """`ProgramGraph`: the AST and IR views of some code, as NumPy arrays."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,24 +82,39 @@ def fingerprint(graph: ProgramGraph) -> str:
     return digest.hexdigest()
 
 
-def join_views(ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None) -> ProgramGraph:
+def join_views(
+    ast: View, ir: View, *, language: str, ir_route: str, ir_note: str | None, function: str | None = None
+) -> ProgramGraph:
     labels, ast_size = ast.labels + ir.labels, len(ast.labels)
-    ids = dict(zip(dict.fromkeys(labels), count()))
-    edges = {name: _pairs(ast.edges.get(name, ())) for name in AST_RELATIONS}
-    edges |= {name: _pairs(ir.edges.get(name, ())) + np.int32(ast_size) for name in IR_RELATIONS}
+    ids: dict[str, int] = defaultdict(count().__next__)
+    nodes = as_ints([*map(ids.__getitem__, labels)], ast.lines, ir.lines, ast.starts, ir.starts, ast.ends, ir.ends)
+    nodes = nodes.reshape(4, -1)
     return ProgramGraph(
         words=tuple(ids),
-        word_ids=np.fromiter(map(ids.__getitem__, labels), np.int32, len(labels)),
+        word_ids=nodes[0],
         ast_size=ast_size,
-        lines=np.array(ast.lines + ir.lines, np.int32),
-        spans=np.array([ast.starts + ir.starts, ast.ends + ir.ends], np.int32).T,
-        edges=edges,
-        operand_positions=np.array(ir.operand_positions, np.int32),
+        lines=nodes[1],
+        spans=nodes[2:].T,
+        edges=_pairs(ast, AST_RELATIONS, 0) | _pairs(ir, IR_RELATIONS, ast_size),
+        operand_positions=as_ints(ir.operand_positions),
         language=language,
         ir_route=ir_route,
         ir_note=ir_note,
+        function=function,
     )
 
 
-def _pairs(flat: Sequence[int]) -> Ints:
-    return np.array(flat, np.int32).reshape(-1, 2)
+def _pairs(view: View, relations: Sequence[str], offset: int) -> dict[str, Ints]:
+    lists = [view.edges.get(name, ()) for name in relations]
+    pairs = as_ints(*lists).reshape(-1, 2)
+    if offset:
+        pairs += offset
+    edges, start = {}, 0
+    for name, flat in zip(relations, lists, strict=True):
+        edges[name] = pairs[start : (start := start + len(flat) // 2)]
+    return edges
+
+
+def as_ints(*lists: Sequence[int]) -> Ints:
+    """The lists, one after another. `struct` reads them much faster than NumPy does."""
+    return np.frombuffer(bytearray().join([Struct(f"{len(one)}i").pack(*one) for one in lists]), np.int32)

@@ -5,6 +5,7 @@ Variables are put in SSA form, so that each costs only at the joins where its hi
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import repeat
 
 from poem.graph.dominance import Successors, frontiers, immediate_dominators, postorder, reverse
 
@@ -22,9 +23,12 @@ class Reaching:
     def __init__(self, successors: Successors) -> None:
         self._successors = _rooted(successors)
         self._root = len(successors)
-        _narrow_joins(self._successors)
-        dominator = immediate_dominators(self._successors, self._root)
-        self._frontier = frontiers(reverse(self._successors), dominator)
+        predecessors = reverse(self._successors)
+        if max(map(len, predecessors)) > _WIDEST_JOIN:
+            _narrow_joins(self._successors)
+            predecessors = reverse(self._successors)
+        dominator = immediate_dominators(self._successors, predecessors, self._root)
+        self._frontier = frontiers(predecessors, dominator)
         self._dominated: list[list[int]] = [[] for _ in dominator]
         for block, parent in enumerate(dominator):
             if block != parent:
@@ -34,9 +38,10 @@ class Reaching:
         """For each asking event, its id and the ids of the NEAREST setting events that reach it."""
         merges_at, merge_count = self._place_merges(events)
         # A value is an event's id, NOTHING, or merge number m written as -2 - m.
-        merged: list[set[int]] = [set() for _ in range(merge_count)]
-        answers = []
-        current: dict[Hashable, int] = {}
+        found: list[list[int]] = [[] for _ in range(merge_count)]  # the events that reach each merge
+        feeds: list[list[int]] = [[] for _ in range(merge_count)]  # the merges that it leads to
+        answers: list[tuple[int, Sequence[int]]] = []
+        current: dict[Hashable, int] = defaultdict(repeat(NOTHING).__next__)
         stack: list[int | list[tuple[Hashable, int]]] = [self._root]
         while stack:
             block = stack.pop()
@@ -44,43 +49,51 @@ class Reaching:
                 current.update(reversed(block))
                 continue
             undo = []
-            for variable, merge in merges_at.get(block, ()):
-                undo.append((variable, current.get(variable, NOTHING)))
+            for variable, merge in merges_at[block]:
+                undo.append((variable, current[variable]))
                 current[variable] = -2 - merge
             for variable, event, asks, sets in events[block] if block < len(events) else ():
-                before = current.get(variable, NOTHING)
+                before = current[variable]
                 if asks:
-                    answers.append((event, before))
+                    answers.append((event, (before,) if before >= NOTHING else found[-2 - before]))
                 if sets:
                     undo.append((variable, before))
                     current[variable] = event
             for successor in self._successors[block]:
-                for variable, merge in merges_at.get(successor, ()):
-                    merged[merge].add(current.get(variable, NOTHING))
-            stack.append(undo)
+                for variable, merge in merges_at[successor]:
+                    value = current[variable]
+                    if value < NOTHING:
+                        feeds[-2 - value].append(merge)
+                    elif value not in found[merge]:
+                        found[merge].append(value)
+            if undo and stack:
+                stack.append(undo)
             stack += self._dominated[block]
-        resolved = _resolve(merged)
-        return [(event, (value,) if value >= NOTHING else resolved[-2 - value]) for event, value in answers]
+        _spread(found, feeds)
+        return answers
 
-    def _place_merges(self, events: Sequence[Sequence[Event]]) -> tuple[dict[int, list[tuple[Hashable, int]]], int]:
+    def _place_merges(self, events: Sequence[Sequence[Event]]) -> tuple[list[list[tuple[Hashable, int]]], int]:
+        """For each block, the variables whose histories merge there, with each merge's number. Also their count."""
+        frontier = self._frontier
+        merges_at: list[list[tuple[Hashable, int]]] = [[] for _ in frontier]
+        if not any(frontier):
+            return merges_at, 0
         set_in: dict[Hashable, list[int]] = defaultdict(list)
-        crosses_blocks = {}
+        last_set_in: dict[Hashable, int] = {}
+        crosses_blocks = set()
         for block, sequence in enumerate(events):
-            set_here = set()
             for variable, _, asks, sets in sequence:
-                if variable not in set_here:
+                if last_set_in.get(variable) != block:
                     if asks:
-                        crosses_blocks[variable] = True
+                        crosses_blocks.add(variable)
                     if sets:
-                        set_here.add(variable)
+                        last_set_in[variable] = block
                         set_in[variable].append(block)
-        merges_at = defaultdict(list)
         count = 0
-        for variable in crosses_blocks:
+        for variable, pending in set_in.items():
             placed = set()
-            pending = set_in[variable]
-            while pending:
-                for join in self._frontier[pending.pop()]:
+            while pending and variable in crosses_blocks:
+                for join in frontier[pending.pop()]:
                     if join not in placed:
                         placed.add(join)
                         pending.append(join)
@@ -89,21 +102,19 @@ class Reaching:
         return merges_at, count
 
 
-def _resolve(merged: Sequence[set[int]]) -> list[list[int]]:
-    """Spread events through the merges, a step at a time, until each merge has its nearest."""
-    found = [sorted((value for value in values if value >= NOTHING), reverse=True)[:NEAREST] for values in merged]
-    feeds: list[list[int]] = [[] for _ in merged]
-    for merge, values in enumerate(merged):
-        for value in values:
-            if value < NOTHING:
-                feeds[-2 - value].append(merge)
-    queue = [(merge, event) for merge, events in enumerate(found) if feeds[merge] for event in events]
-    for merge, event in queue:
-        for later in feeds[merge]:
-            if len(found[later]) < NEAREST and event not in found[later]:
-                found[later].append(event)
-                queue.append((later, event))
-    return found
+def _spread(found: Sequence[list[int]], feeds: Sequence[Sequence[int]]) -> None:
+    """Pass events on through the merges, a step at a time, until each merge has its nearest."""
+    for events in found:
+        if len(events) > 1:
+            events.sort(reverse=True)
+            del events[NEAREST:]
+    queue = [(fed, event) for fed, events in zip(feeds, found, strict=True) if fed for event in events]
+    for fed, event in queue:
+        for merge in fed:
+            events = found[merge]
+            if len(events) < NEAREST and event not in events:
+                events.append(event)
+                queue.append((feeds[merge], event))
 
 
 def _rooted(successors: Successors) -> list[list[int]]:
@@ -116,7 +127,7 @@ def _rooted(successors: Successors) -> list[list[int]]:
         if not seen[block]:
             starts.append(block)
             postorder(successors, block, seen)
-    kept = [[t for t in targets if live[block] or not live[t]] for block, targets in enumerate(successors)]
+    kept = [[*targets] if live[b] else [t for t in targets if not live[t]] for b, targets in enumerate(successors)]
     return [*kept, starts]
 
 

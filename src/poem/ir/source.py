@@ -41,22 +41,20 @@ def _routine(symbol: int, body: Body, tree: Tree, ast: View, symbols: Mapping[Ha
         return routine.shared(key, labels[step], lines[node], (starts[node], ends[node]))
 
     definitions = dict(body.reaching.latest(body.definitions)) if body.reads else {}
+    flow, positions = view.edges["DataFlow"], view.operand_positions
     for step, user in made.items():
         for position, operand in enumerate(body.operands[step]):
-            if operand is None:
-                continue
-            if operand in made:
-                routine.data_flow(made[operand], user, position)
-            elif operand in body.constants:
-                routine.data_flow(shared(labels[operand], operand), user, position)
-            else:
+            if operand in definitions:
                 for source in definitions[operand]:
-                    value = shared((body.reads[operand],), operand) if source == NOTHING else made[source]
-                    routine.data_flow(value, user, position)
+                    flow += shared((body.reads[operand],), operand) if source == NOTHING else made[source], user
+                    positions.append(position)
+            elif operand is not None:
+                flow += made[operand] if operand in made else shared(labels[operand], operand), user
+                positions.append(position)
     for step, callee in body.callees.items():
         matches = next((symbols[key] for key in _best_to_worst(*callee) if key in symbols), [])
         routine.references += [(made[step], match, labels[step], True) for match in matches[:NEAREST]]
-    _connect(routine, body, [[made[step] for step in steps] for steps in body.blocks], lines[body.node])
+    _connect(routine, body, [[*map(made.__getitem__, steps)] for steps in body.blocks], lines[body.node])
     return routine
 
 
@@ -65,11 +63,12 @@ def _connect(routine: Routine, body: Body, blocks: list[list[int]], first_line: 
     forward = _skip_empty_blocks(blocks, successors)
     kept: list[list[int]] = []
     for block, instructions in enumerate(blocks):
+        if forward[block] != block:
+            kept.append([])
+            continue
         targets = [forward[target] for target in successors[block] if forward[target] != EXIT]
-        if forward[block] != block or not (instructions or targets):
-            targets = []
-        elif not instructions:
-            instructions.append(routine.add("br", first_line))
+        if not instructions:
+            instructions += [routine.add("br", first_line)] if targets else []
         elif view.labels[last := instructions[-1]] not in _TERMINATORS and block not in body.raises:
             instructions.append(routine.add("br", view.lines[last], (view.starts[last], view.ends[last])))
         kept.append(targets)

@@ -51,11 +51,10 @@ class Body:
     @cached_property
     def all_successors(self) -> list[list[int]]:
         """With the exception edges, and no edge twice."""
-        raises = self.raises
-        return [
-            list(dict.fromkeys([*targets, raises[block]] if block in raises else targets))
-            for block, targets in enumerate(self.successors)
-        ]
+        successors = self.successors.copy()
+        for block, target in self.raises.items():
+            successors[block] = [*successors[block], target]
+        return [[*dict.fromkeys(targets)] if len(targets) > 1 else targets for targets in successors]
 
     @cached_property
     def reaching(self) -> Reaching:

@@ -1,7 +1,7 @@
 """Blocks, branches, loops, switches and functions, for any language."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from poem.syntax.body import Body
@@ -77,11 +77,17 @@ def decide(walk: Walk, test: Test, yes: int, no: int, variables: Sequence[int] =
     return None
 
 
-@contextmanager
-def keeping_guards(walk: Walk) -> Iterator[None]:
-    guards = walk.guards
-    yield
-    walk.guards = guards
+class keeping_guards:
+    """A context that drops the guards added within it. A class, as `contextmanager` costs several times as much."""
+
+    def __init__(self, walk: Walk) -> None:
+        self._walk = walk
+
+    def __enter__(self) -> None:
+        self._guards = self._walk.guards
+
+    def __exit__(self, *_: object) -> None:
+        self._walk.guards = self._guards
 
 
 def statements(walk: Walk, nodes: Iterable[int]) -> Task:
@@ -92,8 +98,11 @@ def statements(walk: Walk, nodes: Iterable[int]) -> Task:
 
 
 def block(walk: Walk, node: int) -> Task:
+    value = None
     with walk.scopes.nested():
-        return (yield from statements(walk, walk.tree.parts[node]))
+        for part in walk.tree.parts[node]:
+            value = yield walk.statement(part)
+    return value
 
 
 def choose(
@@ -170,7 +179,7 @@ def loop(
     body_first: bool = False,
     variables: Sequence[int] = (),
 ) -> Task:
-    head, inside, again, end = (walk.new_block() for _ in range(4))
+    head, inside, again, end = walk.new_block(), walk.new_block(), walk.new_block(), walk.new_block()
     outer_guards = walk.guards
     if body_first:
         for root in test.roots if test else ():

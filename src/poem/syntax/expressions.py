@@ -27,7 +27,7 @@ def operation(walk: Walk, node: int) -> Task:
         elif not tree.children[child]:
             words.append(labels[child])
     step = walk.emit(" ".join(words), node, *operands)
-    if words[1:] == ["&"] and len(children) == 2 and children[1] in walk.variable_of:
+    if len(children) == 2 and words[1:] == ["&"] and children[1] in walk.variable_of:
         walk.define(walk.variable_of[children[1]], step)  # whoever gets the address may write to it
     if kind in walk.grammar.throwing:
         may_throw(walk)

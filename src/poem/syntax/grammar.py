@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from poem.syntax.tree import Piece, Tree
 
@@ -16,16 +16,14 @@ Work: TypeAlias = int | Task | None
 Handler: TypeAlias = Callable[["Walk", int], Task]
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(NamedTuple):
     name: str
     start: int
     end: int
     parse: Callable[[], Piece]
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """A source file's functions, and the means to parse any of them or the whole."""
 
     text: bytes  # the source, byte for byte in place, to read labels from

@@ -1,5 +1,6 @@
 """The supported languages, and the way from source to a walked tree."""
 
+from functools import cache
 from importlib import import_module
 
 from poem.syntax import control
@@ -11,6 +12,7 @@ _MODULES = {"c": "c.language", "opencl": "c.opencl", "java": "java.language", "s
 LANGUAGES = tuple(_MODULES)
 
 
+@cache
 def grammar_of(language: str) -> Grammar:
     grammar: Grammar = import_module(f"poem.syntax.{_MODULES[language]}").GRAMMAR
     return grammar
@@ -23,8 +25,8 @@ def walk_code(grammar: Grammar, outline: Outline, function: Function | None = No
     grammar.mend(tree)
     names = {found.name for found in ([function] if function else outline.functions)}
     walk = Walk(tree, grammar, names, outline.never_return)
-    for node, kind in enumerate(tree.kinds):
-        if kind in grammar.functions and (token := grammar.function_name(tree, node)) is not None:
+    for node in tree.find(grammar.functions):
+        if (token := grammar.function_name(tree, node)) is not None:
             names.add(tree.labels[token])
             walk.roles[token] = "function"
     walk.run(grammar.handlers[grammar.root](walk, 0))

@@ -1,7 +1,8 @@
 """The AST view: a walked tree's nodes and its seven relations."""
 
-from collections.abc import Hashable, Iterable
-from itertools import chain, pairwise
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain, compress, count
+from operator import not_
 
 from poem.graph.dominance import controlling_blocks
 from poem.graph.program import View
@@ -19,19 +20,36 @@ def ast_view(walk: Walk, source: Source) -> View:
     labels = tree.labels.copy()
     for token, role in walk.roles.items():
         labels[token] = role
-    tokens = [node for node in range(1, len(labels)) if not tree.children[node]]
-    relations: dict[str, Edges] = {
-        "ASTChild": zip(tree.parents[1:], range(1, len(labels)), strict=True),
-        "NextToken": pairwise(tokens),
-        "ComputedFrom": [(token, other) for token, inputs in walk.computed_from.items() for other in inputs],
-        "GuardedBy": [(token, root) for token, roots in walk.guards_of.items() for root in roots],
-        # A cleanup is walked twice, so these two can find an edge twice.
-        "Jump": sorted({edge for body in walk.bodies for edge in _jumps(body)}),
-        "LastUse": sorted({edge for body in walk.bodies for edge in last_uses(body)}),
+    tokens = list(compress(count(), map(not_, tree.children)))
+    edges = {
+        "ASTChild": _interleaved(tree.parents[1:], range(1, len(labels))),
+        "NextToken": _interleaved(tokens[:-1], tokens[1:]),
+        "ComputedFrom": _from_each(walk.computed_from),
+        "GuardedBy": _from_each(walk.guards_of),
+        "Jump": _in_order(map(_jumps, walk.bodies)),
+        "LastUse": _in_order(map(last_uses, walk.bodies)),
         "LastLexicalUse": _last_lexical_uses(walk),
     }
-    edges = {name: list(chain.from_iterable(pairs)) for name, pairs in relations.items()}
     return View(labels, source.lines_at(tree.starts), tree.starts, tree.ends, edges)
+
+
+def _interleaved(sources: list[int], targets: Iterable[int]) -> list[int]:
+    flat = sources * 2
+    flat[::2], flat[1::2] = sources, targets
+    return flat
+
+
+def _from_each(targets_of: Mapping[int, Iterable[int]]) -> list[int]:
+    flat: list[int] = []
+    for source, targets in targets_of.items():
+        for target in targets:
+            flat += source, target
+    return flat
+
+
+def _in_order(groups: Iterable[Edges]) -> list[int]:
+    """And each once: a cleanup is walked twice."""
+    return list(chain.from_iterable(dict.fromkeys(sorted(chain.from_iterable(groups)))))
 
 
 def _jumps(body: Body) -> Edges:
@@ -50,10 +68,12 @@ def last_uses(body: Body) -> Edges:
     return ()
 
 
-def _last_lexical_uses(walk: Walk) -> Edges:
+def _last_lexical_uses(walk: Walk) -> list[int]:
+    flat: list[int] = []
     previous: dict[Hashable, int] = {}
     for token in sorted(walk.variable_of):
         variable = walk.variable_of[token]
         if variable in previous:
-            yield token, previous[variable]
+            flat += token, previous[variable]
         previous[variable] = token
+    return flat

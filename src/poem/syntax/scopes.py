@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Binding(NamedTuple):
@@ -26,10 +26,15 @@ class Scopes:
         self.visible[name] = Binding(variable, role, self.depth)
         self.roles[name] = role
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
+    def nested(self) -> Self:
+        """Opens a scope, for a `with` statement to close."""
         self._shadowed.append([])
-        yield
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
         self._unbind(self._shadowed.pop())
 
     def mark(self) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from poem.errors import PoemError
+from poem.graph.program import as_ints
 
 MAX_SOURCE_BYTES = 32 << 20
 MAX_NESTING = 5000
@@ -24,6 +25,8 @@ def check_size(size: int) -> None:
 
 def _check_nesting(text: bytes) -> None:
     """Brackets in comments and strings count too. The limit is far above what those add up to."""
+    if len(text) <= MAX_NESTING:
+        return
     brackets = np.frombuffer(text.translate(_BRACKET_STEPS, _NOT_BRACKETS), np.int8)
     if brackets.cumsum(dtype=np.int32).max(initial=0) > MAX_NESTING:
         raise PoemError(f"brackets are nested deeper than the limit of {MAX_NESTING:,}")
@@ -40,11 +43,11 @@ class Source:
             content = b"   " + content[3:]
         self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content).replace(b"\0", b" ")
         _check_nesting(self.text)
-        newlines = np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
-        self._line_starts = np.concatenate(([0], newlines + 1))
+        # With a newline put first, each one stands where the text's next line starts.
+        self._line_starts = (np.frombuffer(b"\n" + self.text, np.uint8) == ord("\n")).nonzero()[0]
 
     def lines_at(self, offsets: Sequence[int]) -> list[int]:
-        lines: list[int] = np.searchsorted(self._line_starts, offsets, side="right").tolist()
+        lines: list[int] = self._line_starts.searchsorted(as_ints(offsets), side="right").tolist()
         return lines
 
     def offset_of(self, line: int, column: int) -> int:

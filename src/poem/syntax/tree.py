@@ -1,22 +1,22 @@
 """A syntax tree as flat lists in pre-order, which Python reads much faster than tree-sitter's nodes."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import count
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress, count
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 Span = tuple[int, int]
 MASKED = "masked"
-_PLAIN, _NAMED, _INNER = range(3)  # punctuation or a keyword, another token, or a node with children
 _NO_CHILDREN: list[int] = []
 _WORD_OR_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|\w+|[^\s\\]')
 _LINE_END = re.compile(r"\r?\n\s*")
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """The parse of `source[start:end]`.
 
     The parser may have been given more text around it, which is left out again, and blanks in place
@@ -28,6 +28,22 @@ class Piece:
     end: int
     offset: int = 0  # from the parser's positions to the source's
     masked: Sequence[Span] = ()
+
+
+# A kind, if it is named, if it is kept as one token, and the text of a keyword or mark. None for what is skipped.
+_Symbol = tuple[str, bool, bool, bytes | None] | None
+
+
+@cache
+def _symbols_met(*grammar: str | tuple[str, ...]) -> dict[int, _Symbol]:
+    """By tree-sitter's number for each. A node would make a new string whenever it is asked for its kind."""
+    return {}
+
+
+def _symbol_of(node: Node, tokens: Collection[str], skip: Collection[str]) -> _Symbol:
+    kind = sys.intern(node.type)
+    is_fixed = not node.is_named and _token_label(kind, kind.encode()) == kind
+    return None if kind in skip else (kind, node.is_named, kind in tokens, kind.encode() if is_fixed else None)
 
 
 class Tree:
@@ -45,13 +61,12 @@ class Tree:
         self.ends = [0]
         self.children: list[list[int]] = [[]]
         self.parts: list[list[int]] = [[]]  # the children that are not punctuation or keywords
-        self._rows: list[tuple[str, str, str | None, int, int, int, int]] = []  # nodes not yet in the lists
+        self._symbols = _symbols_met(root_kind, tuple(tokens), tuple(skip))
         for piece in pieces:
             masked = sorted(piece.masked, reverse=True)
             for node in piece.nodes:
                 self._add_subtree(node, piece, masked, tokens, skip)
             self._add_masked(masked, piece.end, 0)
-            self._take_rows()
         if self.children[0]:
             self.starts[0], self.ends[0] = self.starts[1], self.ends[self.children[0][-1]]
 
@@ -68,6 +83,10 @@ class Tree:
     def of_kind(self, node: int, *kinds: str) -> list[int]:
         return [child for child in self.children[node] if self.kinds[child] in kinds]
 
+    def find(self, kinds: Collection[str]) -> Iterator[int]:
+        """The nodes of these kinds in the whole tree."""
+        return compress(count(), map(kinds.__contains__, self.kinds if kinds else ()))
+
     def last_token(self, node: int) -> int:
         while self.children[node]:
             node = self.children[node][-1]
@@ -79,82 +98,98 @@ class Tree:
     def _add_subtree(
         self, top: Node, piece: Piece, masked: list[Span], tokens: Collection[str], skip: Collection[str]
     ) -> None:
+        """The hottest loop in building a graph, so `_add` is written out in it."""
         text, offset, first, last = self.text, piece.offset, piece.start, piece.end
-        rows, base, cursor = self._rows, len(self.kinds), top.walk()
-        parent, ancestors = 0, []
+        kinds, labels, fields, parents = self.kinds, self.labels, self.fields, self.parents
+        starts, ends, children, parts = self.starts, self.ends, self.children, self.parts
+        symbols, cursor, parent = self._symbols, top.walk(), 0
         while True:
             node = cursor.node
             assert node is not None
-            kind, start, end = node.type, node.start_byte + offset, node.end_byte + offset
-            if start < end and first < end and start < last and kind not in skip:
-                field = cursor.field_name
-                if kind not in tokens and cursor.goto_first_child():
+            try:
+                symbol = symbols[node.kind_id]
+            except KeyError:
+                symbol = symbols[node.kind_id] = _symbol_of(node, tokens, skip)
+            start, end = node.byte_range
+            if offset:
+                start, end = start + offset, end + offset
+            if symbol and start < end and first < end and start < last:
+                kind, is_named, is_token, spelling = symbol
+                label, field = kind, cursor.field_name
+                if is_inner := not is_token and cursor.goto_first_child():
                     if masked and masked[-1][0] < start:
                         start = masked[-1][0]
-                    rows.append(
-                        (
-                            kind,
-                            kind,
-                            field,
-                            parent,
-                            start if start > first else first,
-                            end if end < last else last,
-                            _INNER,
-                        )
-                    )
-                    ancestors.append(parent)
-                    parent = base + len(rows) - 1
-                    continue
-                if masked and masked[-1][0] < end:
-                    self._add_masked(masked, start, parent)
-                label = text[start:end].decode("utf-8", "replace")
-                if kind[0] == "#" or kind == "preproc_arg":
-                    label = _without_layout(label)
-                elif "\n" in label:  # in a string of several lines
-                    label = _LINE_END.sub("\n", label)
-                if kind == "number_literal" and label[0] in "+-":
-                    self._add_signed_number(label, field, parent, start, end)
-                elif label and not label.isspace():
-                    rows.append((kind, label, field, parent, start, end, _NAMED if node.is_named else _PLAIN))
+                    if start < first:
+                        start = first
+                    if end > last:
+                        end = last
+                else:
+                    if masked and masked[-1][0] < end:
+                        self._add_masked(masked, start, parent)
+                    if not spelling or text[start:end] != spelling:
+                        label = _token_label(kind, text[start:end])
+                        if kind == "number_literal" and label[:1] in ("+", "-"):
+                            self._add_signed_number(label, field, parent, start, end)
+                            label = ""
+                if label:
+                    index = len(kinds)
+                    kinds.append(kind)
+                    labels.append(label)
+                    fields.append(field)
+                    parents.append(parent)
+                    starts.append(start)
+                    ends.append(end)
+                    children[parent].append(index)
+                    if is_inner or is_named:
+                        parts[parent].append(index)
+                    if is_inner:
+                        children.append([])
+                        parts.append([])
+                        parent = index
+                        continue
+                    children.append(_NO_CHILDREN)
+                    parts.append(_NO_CHILDREN)
             while not cursor.goto_next_sibling():
                 if not cursor.goto_parent():
                     return
-                parent = ancestors.pop()
+                parent = parents[parent]
 
-    def _take_rows(self) -> None:
-        """One tuple for each node, turned into columns at once, is much faster than appending to each column."""
-        if not self._rows:
-            return
-        base, (kinds, labels, fields, parents, starts, ends, sorts) = len(self.kinds), zip(*self._rows, strict=True)
-        self._rows.clear()
-        self.kinds += kinds
-        self.labels += labels
-        self.fields += fields
-        self.parents += parents
-        self.starts += starts
-        self.ends += ends
-        children, parts = self.children, self.parts
-        children += [[] if sort == _INNER else _NO_CHILDREN for sort in sorts]
-        parts += [[] if sort == _INNER else _NO_CHILDREN for sort in sorts]
-        for node, parent, sort in zip(count(base), parents, sorts):
-            children[parent].append(node)
-            if sort != _PLAIN:
-                parts[parent].append(node)
+    def _add(self, kind: str, label: str, field: str | None, parent: int, span: Span, *, is_part: bool) -> int:
+        node = len(self.kinds)
+        self.kinds.append(kind)
+        self.labels.append(label)
+        self.fields.append(field)
+        self.parents.append(parent)
+        self.starts.append(span[0])
+        self.ends.append(span[1])
+        self.children.append([])
+        self.parts.append([])
+        self.children[parent].append(node)
+        if is_part:
+            self.parts[parent].append(node)
+        return node
 
     def _add_masked(self, masked: list[Span], before: int, parent: int) -> None:
         while masked and masked[-1][0] < before:
             start, end = masked.pop()
             label = _without_layout(self.text[start:end].decode(errors="replace"))
-            self._rows.append((MASKED, label, None, parent, start, end, _PLAIN))
+            self._add(MASKED, label, None, parent, (start, end), is_part=False)
 
     def _add_signed_number(self, label: str, field: str | None, parent: int, start: int, end: int) -> None:
         """The C grammar reads `-1` as one token and `- 1` as two, but spacing must not matter."""
-        node = len(self.kinds) + len(self._rows)
-        self._rows += [
-            ("unary_expression", "unary_expression", field, parent, start, end, _INNER),
-            (label[0], label[0], "operator", node, start, start + 1, _PLAIN),
-            ("number_literal", label[1:], "argument", node, start + 1, end, _NAMED),
-        ]
+        node = self._add("unary_expression", "unary_expression", field, parent, (start, end), is_part=True)
+        self._add(label[0], label[0], "operator", node, (start, start + 1), is_part=False)
+        self._add("number_literal", label[1:], "argument", node, (start + 1, end), is_part=True)
+
+
+def _token_label(kind: str, text: bytes) -> str:
+    """Empty for a token that is only layout."""
+    label = text.decode("utf-8", "replace")
+    if kind[0] == "#" or kind == "preproc_arg":
+        return _without_layout(label)
+    if label.isspace():
+        return ""
+    return _LINE_END.sub("\n", label) if "\n" in label else label  # in a string of several lines
 
 
 def _without_layout(text: str) -> str:

@@ -49,9 +49,7 @@ class Walk:
         self.tree = tree
         self.grammar = grammar
         self.functions = functions
-        self.types = {
-            name for node, kind in enumerate(tree.kinds) if kind in grammar.types and (name := _name_of(tree, node))
-        }
+        self.types = {name for node in tree.find(grammar.types) if (name := _name_of(tree, node))}
         self.never_return = never_return
         self.scopes = Scopes()
         self.bodies = [Body(None, 0)]  # the first holds whatever is outside all functions
@@ -68,7 +66,7 @@ class Walk:
 
     def run(self, task: Task) -> None:
         tree, handlers, opaque = self.tree, self.grammar.handlers, self.grammar.opaque
-        kinds, children = tree.kinds, tree.children
+        kinds, children, parts = tree.kinds, tree.children, tree.parts
         waiting: list[Task] = []
         value: Value = None
         while True:
@@ -80,13 +78,16 @@ class Walk:
                 task, value = waiting.pop(), finished.value
                 continue
             value = None
-            if isinstance(work, int):
+            while isinstance(work, int):
                 if not children[work]:
-                    value = self._token(work)
-                elif kinds[work] not in opaque:
-                    waiting.append(task)
-                    task = handlers.get(kinds[work], each_part)(self, work)
-            elif work is not None:
+                    value, work = self._token(work), None
+                elif (kind := kinds[work]) in opaque:
+                    work = None
+                elif kind in handlers:
+                    work = handlers[kind](self, work)
+                else:  # most have one part, and need no task of their own
+                    work = parts[work][0] if len(parts[work]) == 1 else each_part(self, work)
+            if work is not None:
                 waiting.append(task)
                 task = work
         self._name_masked_tokens()
@@ -101,9 +102,9 @@ class Walk:
         return place.block
 
     def emit(self, label: str, node: int, *operands: Value) -> int:
-        body = self.place.body
-        step = body.add_step(label, node, operands)
-        body.blocks[self.here()].append(step)
+        place = self.place
+        step = place.body.add_step(label, node, operands)
+        place.body.blocks[place.block if place.block != DEAD else self.here()].append(step)
         return step
 
     def new_block(self) -> int:
@@ -198,13 +199,15 @@ class Walk:
         self.variable_of[token] = variable
         if self.guards:
             self.guards_of[token] = self.guards
-        for seen in place.right_sides[-ASSIGNMENT_DEPTH:]:
-            seen.append(token)
+        if place.right_sides:
+            for seen in place.right_sides[-ASSIGNMENT_DEPTH:]:
+                seen.append(token)
 
     def _token(self, token: int) -> Value:
-        grammar, kind, text = self.grammar, self.tree.kinds[token], self.tree.labels[token]
-        if self.tree.fields[token] in grammar.member_fields:
+        tree, grammar = self.tree, self.grammar
+        if tree.fields[token] in grammar.member_fields:
             return None
+        kind, text = tree.kinds[token], tree.labels[token]
         if kind in grammar.variables:
             if grammar.functions_are_values and text in self.functions and text not in self.scopes.visible:
                 self.roles[token] = "function"
@@ -224,8 +227,8 @@ class Walk:
         tree = self.tree
         if MASKED in tree.kinds:
             roles = dict.fromkeys(self.functions, "function") | self.scopes.roles
-            for token, kind in enumerate(tree.kinds):
-                if kind == MASKED and tree.labels[token] in roles:
+            for token in tree.find({MASKED}):
+                if tree.labels[token] in roles:
                     self.roles[token] = roles[tree.labels[token]]
 
 

@@ -8,6 +8,7 @@ from poem.syntax.c.lexing import KEYWORDS, QUALIFIERS, STATEMENT_WORDS, TAGS, TY
 from poem.syntax.tree import Span
 
 _BOUNDARY = re.compile(rb"[{};]")
+_BRACE = re.compile(rb"[{}]")
 _ITEM = re.compile(rb"[\w$\x80-\xff]+|\S")
 _OLD_STYLE_HEAD = re.compile(rb"\(\s*\w+(?:\s*,\s*\w+)*\s*\)[\s)]*(?:\(\s*\)\s*)?[A-Za-z_]")
 _TYPED_PARAMETERS = re.compile(rb"[(\s]*(?:void\s*)?\)|[(\s]*\w+(?:\s+\w|\s*\*)")
@@ -32,7 +33,8 @@ def definitions(code: bytes) -> Iterator[Definition]:
     trust_layout = code.count(b"{") != code.count(b"}")
     starts = [0]  # of each declaration since the last braces
     depth = opening = 0
-    for match in _BOUNDARY.finditer(code):
+    position = -1
+    while match := (_BRACE if depth else _BOUNDARY).search(code, position + 1):
         mark, position = match[0], match.start()
         if mark == b"{":
             if depth == 0:
@@ -47,7 +49,7 @@ def definitions(code: bytes) -> Iterator[Definition]:
             if depth and (found := _definition(code, starts, opening, position + 1)):
                 yield found
             depth, starts = 0, [position + 1]
-        elif depth == 0:
+        else:
             starts.append(position + 1)
     if depth and (found := _definition(code, starts, opening, len(code))):
         yield found

@@ -79,7 +79,7 @@ def _function_definition(walk: Walk, node: int) -> Task:
 
 def _declaration(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    external = any(tree.source(word) == "extern" for word in tree.of_kind(node, "storage_class_specifier"))
+    external = "extern" in map(tree.source, tree.of_kind(node, "storage_class_specifier"))
     for part in tree.parts[node]:
         if tree.fields[part] != "declarator":
             yield part

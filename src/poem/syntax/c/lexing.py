@@ -72,6 +72,12 @@ def lex(source: bytes) -> Lexed:
             blank(lexed.code, start, end)
         else:
             blank(lexed.code, start + 1, end - 1)
+    if b"#" in lexed.code:
+        _settle_directives(lexed)
+    return lexed
+
+
+def _settle_directives(lexed: Lexed) -> None:
     directives = [(match[2], match.span(1)) for match in _DIRECTIVE.finditer(bytes(lexed.code))]
     for _, span in directives:
         blank(lexed.code, *span)
@@ -88,7 +94,6 @@ def lex(source: bytes) -> Lexed:
     lexed.misplaced += [span for group in open_groups for span in group]
     lexed.misplaced = sorted(span for span in lexed.misplaced if lexed.text[span[0]] == ord("#"))
     lexed.conditionals = sorted(span for span in lexed.conditionals if lexed.text[span[0]] == ord("#"))
-    return lexed
 
 
 def _between_statements(code: bytearray, position: int) -> bool:

@@ -81,13 +81,14 @@ def _function(lexed: Lexed, definition: Definition) -> Piece:
     draft = _draft(lexed, start, definition.end, definition.body)
     repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
-    root = _parse(draft.text + unclosed)
+    root = _parse(shown := draft.text + unclosed)
     if not root.has_error and _is_function(root):
         return _piece(root, draft, start)
     repair.hide_annotations(draft)
     repair.hide_in_body(draft, body)
     added = _repair_head(draft, definition)
-    return _piece(_parse(added + draft.text + unclosed), draft, start, len(added))
+    repaired = added + draft.text + unclosed
+    return _piece(root if repaired == shown else _parse(repaired), draft, start, len(added))
 
 
 def _repair_head(draft: repair.Draft, definition: Definition) -> bytes:

@@ -7,13 +7,14 @@ from poem.syntax.tree import Span, Tree
 
 _TOKEN = re.compile(rb"[\w$\x80-\xff]+|\S")
 _PARENTHESIS = re.compile(rb"[()]")
-_STATEMENT_CALL = re.compile(rb"(?:[;{}:)]|\belse|\bdo)\s*\b([A-Za-z_]\w*)\s*(?=\()")
+_PLAIN_CALL = rb"\((?:[^()]++|\([^()]*+\))*+\)\s*+;"
+_STATEMENT_CALL = re.compile(rb"(?:[;{}:)]|e(?<!\we)lse|d(?<!\wd)o)\s*+\b([A-Za-z_]\w*+)\s*+(?=\()(?!%s)" % _PLAIN_CALL)
+_NEVER_MACROS = KEYWORDS - ATTRIBUTE_WORDS
 _LOOP_NAME = re.compile(rb"(?i)each|loop|iter|while|repeat|(?:^|_)(?:for|rep)(?:$|_|all)")
 _BARE_BLOCK_MACRO = re.compile(rb"[;{}]\s*\b([A-Za-z_]\w*)\s*(?=\{)")
 _STARTS_STATEMENT = b"if for while do switch return goto break continue".split()
-_BARE_STATEMENT_MACRO = re.compile(
-    rb"\b[A-Za-z_]\w*+(?=\s+(?:%s)\b)|\b\w*_(?:BEGIN|END)_[A-Z_]++(?=\s+[A-Za-z_])" % b"|".join(_STARTS_STATEMENT)
-)
+_WORD_BEFORE_STATEMENT = re.compile(rb"[A-Za-z_](?<!\w.)\w*+(?=\s++(?:%s)\b)" % b"|".join(_STARTS_STATEMENT))
+_BRACKETING_MACRO = re.compile(rb"\b\w*_(?:BEGIN|END)_[A-Z_]++(?=\s+[A-Za-z_])")
 _MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
 _TYPE_AS_ARGUMENT = re.compile(rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])")
 _COMPUTED_GOTO = re.compile(rb"\bgoto\s+\*([^;{}]+);")
@@ -44,7 +45,7 @@ def settle_statement_macros(draft: Draft, body: int) -> None:
     closing: dict[int, int] = {}
     for match in _STATEMENT_CALL.finditer(code, body):
         name = match[1]
-        if name in KEYWORDS - ATTRIBUTE_WORDS:
+        if name in _NEVER_MACROS:
             continue
         closing = closing or _closing_parentheses(code)
         end = closing.get(match.end(), len(code)) + 1
@@ -58,15 +59,18 @@ def settle_statement_macros(draft: Draft, body: int) -> None:
                 draft.hide(match.start(1), end)
             else:
                 draft.text[end] = ord(";")
-    for match in _BARE_STATEMENT_MACRO.finditer(code, body):
+    bare = [*_WORD_BEFORE_STATEMENT.finditer(code, body)]
+    if b"_BEGIN_" in code or b"_END_" in code:
+        bare += _BRACKETING_MACRO.finditer(code, body)
+    for match in bare:
         if match[0] not in KEYWORDS:
             draft.hide(*match.span())
 
 
 def restore_loop_macros(tree: Tree) -> None:
     """Give each `if` that stands for `for_each(a, b) { ... }` the macro's whole name."""
-    for token, kind in enumerate(tree.kinds):
-        if kind == "if" and (word := _TOKEN.match(tree.text, tree.starts[token])):
+    for token in tree.find({"if"}):
+        if word := _TOKEN.match(tree.text, tree.starts[token]):
             tree.labels[token], tree.ends[token] = word[0].decode(errors="replace"), word.end()
 
 
@@ -82,19 +86,19 @@ def _closing_parentheses(code: bytes) -> dict[int, int]:
 
 def hide_annotations(draft: Draft) -> None:
     """Hide the macro in `char __user *p`, `IN DWORD n` and `int x UNUSED;`."""
-    tokens = [(bytes(match[0]), match.span()) for match in _TOKEN.finditer(draft.code)]
-    words = [b"", b""] + [word for word, _ in tokens] + [b"", b""]
+    tokens = list(_TOKEN.finditer(bytes(draft.code)))
+    words = [*(token[0] for token in tokens), b"", b""]
+    macros = set(filter(_MACRO_LIKE.match, set(words) - KEYWORDS))
     before = second_before = b""
-    for index, (word, span) in enumerate(tokens):
-        after, second_after = words[index + 3], words[index + 4]
-        if _is_annotation(second_before, before, word, after, second_after):
-            draft.hide_whole(*span)
+    for index, word in enumerate(words):
+        if word in macros and _is_annotation(second_before, before, words[index + 1], words[index + 2]):
+            draft.hide_whole(*tokens[index].span())
         elif word not in QUALIFIERS:
             second_before, before = before, word
 
 
-def _is_annotation(second_before: bytes, before: bytes, word: bytes, after: bytes, second_after: bytes) -> bool:
-    if not _MACRO_LIKE.match(word) or word in KEYWORDS or before in TAGS:
+def _is_annotation(second_before: bytes, before: bytes, after: bytes, second_after: bytes) -> bool:
+    if before in TAGS:
         return False
     if after in TYPE_WORDS or after in TAGS or after in QUALIFIERS - {b"const", b"volatile"}:
         return True

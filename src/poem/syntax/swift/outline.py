@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import tree_sitter_swift
@@ -42,7 +41,7 @@ def outline(text: bytes) -> Outline:
                 if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
             ]
             functions += [found for found in _functions(alone) if found.start > start]
-            functions.append(Function(name, start, end, partial(replace, alone)))
+            functions.append(Function(name, start, end, alone._replace))
             pieces += Piece(root.children, position, start), alone
             position = end
     pieces.append(Piece(root.children, position, len(text)))
