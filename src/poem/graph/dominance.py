@@ -39,7 +39,7 @@ def immediate_dominators(successors: Successors, predecessors: Successors, root:
         rank[block] = position
     dominator = [-1] * len(successors)
     dominator[root] = root
-    changed = True
+    changed, has_loop = True, False
     while changed:
         changed = False
         for block in order[-2::-1]:
@@ -50,6 +50,7 @@ def immediate_dominators(successors: Successors, predecessors: Successors, root:
             passed = set()  # a wide join would otherwise climb one long chain once for each predecessor
             for other in predecessors[block]:
                 if dominator[other] < 0:
+                    has_loop = True
                     continue
                 if common < 0:
                     common = other
@@ -63,6 +64,7 @@ def immediate_dominators(successors: Successors, predecessors: Successors, root:
             if dominator[block] != common:
                 dominator[block] = common
                 changed = True
+        changed &= has_loop  # without one, the first round is exact
     return dominator
 
 
@@ -72,10 +74,11 @@ def frontiers(predecessors: Successors, dominator: Sequence[int], limit: int | N
     for join in reversed(range(len(dominator))):
         if len(predecessors[join]) > 1:
             for block in predecessors[join]:
-                while block != dominator[join] and join not in frontier[block][-1:]:
-                    if len(frontier[block]) == limit:
+                while block != dominator[join]:
+                    members = frontier[block]
+                    if members and (members[-1] == join or len(members) == limit):
                         break
-                    frontier[block].append(join)
+                    members.append(join)
                     block = dominator[block]
     return frontier
 

@@ -48,6 +48,8 @@ class Routine:
 
 
 def link(routines: Sequence[Routine]) -> View:
+    if len(routines) == 1 and not routines[0].references:
+        return routines[0].view
     view = View(edges={name: [] for name in IR_RELATIONS})
     offsets = list(accumulate((len(routine.view.labels) for routine in routines), initial=0))
     entries: dict[Hashable, int] = {}

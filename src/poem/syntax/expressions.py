@@ -76,7 +76,8 @@ def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
     parts = tree.parts[node]
     if not parts:
         return None
-    operator = next((tree.labels[child] for child in tree.children[node] if child not in parts), "=")
+    marks = [child for child in tree.children[node] if child not in parts]
+    operator = tree.labels[marks[0]] if marks else "="
     target, source = walk.unwrap(parts[0]), parts[-1] if len(parts) > 1 else None
     gives_old_value = source is None and parts[0] == tree.children[node][0]
     inputs: list[int] = []

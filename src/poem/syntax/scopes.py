@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 
-class Binding(NamedTuple):
+@dataclass(slots=True)
+class Binding:
     variable: Hashable
     role: str
     depth: int
@@ -23,7 +25,7 @@ class Scopes:
 
     def bind(self, name: str, variable: Hashable, role: str) -> None:
         self._shadowed[-1].append((name, self.visible.get(name)))
-        self.visible[name] = Binding(variable, role, self.depth)
+        self.visible[name] = Binding(variable, role, len(self._shadowed))
         self.roles[name] = role
 
     def nested(self) -> Self:

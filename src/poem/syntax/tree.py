@@ -62,7 +62,9 @@ class Tree:
         self.children: list[list[int]] = [[]]
         self.parts: list[list[int]] = [[]]  # the children that are not punctuation or keywords
         self._symbols = _symbols_met(root_kind, tuple(tokens), tuple(skip))
+        self.has_masked = False
         for piece in pieces:
+            self.has_masked |= bool(piece.masked)
             masked = sorted(piece.masked, reverse=True)
             for node in piece.nodes:
                 self._add_subtree(node, piece, masked, tokens, skip)

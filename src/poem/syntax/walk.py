@@ -116,9 +116,11 @@ class Walk:
             self.place.entered.add(target)
 
     def jump(self, *targets: int) -> None:
-        for target in targets:
-            self.link(self.place.block, target)
-        self.place.block = DEAD
+        place = self.place
+        if place.block != DEAD:
+            place.body.successors[place.block] += targets
+            place.entered.update(targets)
+            place.block = DEAD
 
     def enter(self, block: int) -> None:
         """Fall into `block`. What follows is dead code if nothing has led there."""
@@ -188,8 +190,8 @@ class Walk:
         self.place.body.definitions[self.here()].append((variable, step, False, True))
 
     def constant(self, label: str, node: int) -> int:
-        step = self.place.body.add_step(label, node)
-        self.place.body.constants.add(step)
+        body = self.place.body
+        body.constants.add(step := body.add_step(label, node))
         return step
 
     def _occur(self, token: int, variable: Hashable, has_past: bool) -> None:
@@ -225,7 +227,7 @@ class Walk:
     def _name_masked_tokens(self) -> None:
         """Names that the parser never saw must not survive renaming either."""
         tree = self.tree
-        if MASKED in tree.kinds:
+        if tree.has_masked:
             roles = dict.fromkeys(self.functions, "function") | self.scopes.roles
             for token in tree.find({MASKED}):
                 if tree.labels[token] in roles:

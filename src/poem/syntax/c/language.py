@@ -117,13 +117,18 @@ def _call(walk: Walk, node: int) -> Task:
 
 def _if_or_loop_macro(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    keyword = next((child for child in tree.children[node] if tree.kinds[child] == "if"), None)
+    keyword = next(iter(tree.of_kind(node, "if")), None)
     head = tree.field(node, "condition")
     if keyword is None or head is None or tree.labels[keyword] == "if":
-        return (yield from control.if_statement(walk, node))
+        return control.if_statement(walk, node)
+    return _loop_macro(walk, node, tree.labels[keyword], head)
+
+
+def _loop_macro(walk: Walk, node: int, name: str, head: int) -> Task:
+    tree = walk.tree
 
     def run(yes: int, no: int, variables: list[int]) -> Task:
-        step = walk.emit(f"call {tree.labels[keyword]}", node, (yield head))
+        step = walk.emit(f"call {name}", node, (yield head))
         control.branch(walk, node, step, yes, no, variables)
         return None
 

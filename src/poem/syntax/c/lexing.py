@@ -9,7 +9,11 @@ from dataclasses import dataclass, field
 from poem.syntax.tree import Span
 
 _COMMENT_OR_LITERAL = re.compile(
-    rb"""/\*.*?(?:\*/|\Z)|//(?:\\\r?\n|[^\n])*|"(?:\\\r?\n|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,12}'""", re.DOTALL
+    rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
+    rb"|//(?:[^\\\n]++|\\\r?\n|\\)*+"
+    rb'|"(?:[^"\\\n]++|\\\r?\n|\\.)*+"'
+    rb"|'(?:\\.|[^'\\\n]){1,12}'",
+    re.DOTALL,
 )
 _DIRECTIVE = re.compile(rb"^[ \t\f]*(#[ \t]*(\w*)(?:\\\r?\n|[^\n])*)", re.MULTILINE)
 _NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:def|\s+defined)[\s(]+__cplusplus[\s)]*\Z")
@@ -68,8 +72,7 @@ def lex(source: bytes) -> Lexed:
     for match in _COMMENT_OR_LITERAL.finditer(source):
         start, end = match.span()
         if source[start] == ord("/"):
-            blank(lexed.text, start, end)
-            blank(lexed.code, start, end)
+            lexed.text[start:end] = lexed.code[start:end] = b" " * (end - start)
         else:
             blank(lexed.code, start + 1, end - 1)
     if b"#" in lexed.code:
