@@ -12,23 +12,26 @@ from poem.toolchain.worker import Worker
 _PASSES = Worker.of_module("LLVM", "poem.ir.llvm_passes")
 
 _DEBUG_ID = re.compile(r"!dbg !(\d+)")
-_LOCATION = re.compile(r"^!(\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?(.*)", re.MULTILINE)
+# These start with a newline, which is found many times faster than `^`.
+_LOCATION = re.compile(r"\n!(\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?(.*)")
 _INLINED_AT = re.compile(r"inlinedAt: !(\d+)")
-_SUBPROGRAM = re.compile(r"^!(\d+) = distinct !DISubprogram\((.*)", re.MULTILINE)
+_SUBPROGRAM = re.compile(r"\n!(\d+) = distinct !DISubprogram\((.*)")
 _SUBPROGRAM_FIELD = re.compile(r'\b(name|file|line): ("[^"]*"|!?\d+)')
-_STANDARD_INPUT = re.compile(r'^(!\d+) = !DIFile\(filename: "(?:[^"]*/)?(?:<stdin>|-)"', re.MULTILINE)
-_STRING = re.compile(r'^(@[-\w$.]+) = [^\n]*?constant \[\d+ x i\d+\] (?:c"|zeroinitializer)', re.MULTILINE)
+_STANDARD_INPUT = re.compile(r'\n(!\d+) = !DIFile\(filename: "(?:[^"]*/)?(?:<stdin>|-)"')
+_STRING = re.compile(r'\n(@[-\w$.]+) = [^\n]*?constant \[\d+ x i\d+\] (?:c"|zeroinitializer)')
 _MANGLED = re.compile(r"_Z(\d+)(\w+)")
 _KERNEL_BODY = "@__clang_ocl_kern_imp_"
 # Swift hands these the line and column of the call.
 _TAKES_POSITIONS = re.compile(r"^@(?:\$s|swift_).*(?:assertionFailure|fatalError|4line|unexpectedError|FileLocation)")
 
+_Location = tuple[int, tuple[int, int]]  # a line and a span
+_NOWHERE = 0, (-1, -1)
+
 
 @dataclass(frozen=True)
 class _Module:
-    locations: dict[str, tuple[int, int]]
+    locations: dict[str, _Location]
     strings: set[str]
-    source: Source | None
 
 
 def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Routine]:
@@ -39,7 +42,7 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
         reason = next((line for line in lines if "error:" in line), lines[-1] if lines else "")
         raise CompileError(f"not valid LLVM IR: {reason.replace('<string>:', 'line ')}", reply[1:])
     text = simplify_names(reply[1:])
-    module = _Module(_locations(text), set(_STRING.findall(text)), source)
+    module = _Module(_locations(text, source), set(_STRING.findall(text)))
     own_files = set(_STANDARD_INPUT.findall(text))
     subprograms = {key: dict(_SUBPROGRAM_FIELD.findall(rest)) for key, rest in _SUBPROGRAM.findall(text)}
     definitions = DEFINITION.findall(text)
@@ -57,13 +60,15 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
     return routines
 
 
-def _locations(text: str) -> dict[str, tuple[int, int]]:
-    found = {key: (int(line), int(column or 0), rest) for key, line, column, rest in _LOCATION.findall(text)}
+def _locations(text: str, source: Source | None) -> dict[str, _Location]:
+    found = {key: (line, column, rest) for key, line, column, rest in _LOCATION.findall(text)}
     locations = {}
     for key, (line, column, rest) in found.items():
-        while caller := _INLINED_AT.search(rest):
-            line, column, rest = found.get(caller[1], (0, 0, ""))
-        locations[key] = line, column
+        passed = set()  # IR from a file can hold a circle
+        while "inlinedAt" in rest and (caller := _INLINED_AT.search(rest)) and caller[1] not in passed:
+            passed.add(caller[1])
+            line, column, rest = found.get(caller[1], ("0", "", ""))
+        locations[key] = int(line), source.token_at(int(line), int(column or 0)) if source else _NOWHERE[1]
     return locations
 
 
@@ -81,8 +86,7 @@ def _fill(routine: Routine, head: str, body: str, module: _Module) -> Routine:
     for instructions in blocks.values():
         nodes.append([])
         for instruction in instructions:
-            line, column = module.locations.get(instruction.debug_id, (0, 0))
-            span = module.source.token_at(line, column) if module.source else (-1, -1)
+            line, span = module.locations.get(instruction.debug_id, _NOWHERE)
             callee = instruction.callee
             node = routine.add(
                 f"{instruction.label} {_plain_name(callee)}" if callee else instruction.label, line, span

@@ -9,7 +9,7 @@ from poem.toolchain.worker import serve
 BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # Every pass but SROA is quadratic on long branch chains.
 MOST_BLOCKS_TO_OPTIMISE = 1000
-_KEEPS_PASSES_OFF = re.compile(r"(?m)(^attributes #\d+ = \{.*) optnone\b")
+_KEEPS_PASSES_OFF = re.compile(r"(attributes(?<!.attributes) #\d+ = \{.*) optnone\b")
 
 
 def clean(content: bytes) -> str:

@@ -51,7 +51,7 @@ class Source:
         return lines
 
     def offset_of(self, line: int, column: int) -> int:
-        return int(self._line_starts[min(line, len(self._line_starts)) - 1]) + column - 1
+        return int(self._line_starts.item(min(line, len(self._line_starts)) - 1)) + column - 1
 
     def token_at(self, line: int, column: int) -> tuple[int, int]:
         """The span of the token at a compiler's position, or -1 twice."""

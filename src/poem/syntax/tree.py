@@ -121,10 +121,6 @@ class Tree:
                 if is_inner := not is_token and cursor.goto_first_child():
                     if masked and masked[-1][0] < start:
                         start = masked[-1][0]
-                    if start < first:
-                        start = first
-                    if end > last:
-                        end = last
                 else:
                     if masked and masked[-1][0] < end:
                         self._add_masked(masked, start, parent)
@@ -139,8 +135,8 @@ class Tree:
                     labels.append(label)
                     fields.append(field)
                     parents.append(parent)
-                    starts.append(start)
-                    ends.append(end)
+                    starts.append(start if start > first else first)
+                    ends.append(end if end < last else last)
                     children[parent].append(index)
                     if is_inner or is_named:
                         parts[parent].append(index)

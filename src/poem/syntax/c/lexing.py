@@ -11,7 +11,7 @@ from poem.syntax.tree import Span
 _COMMENT_OR_LITERAL = re.compile(
     rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
     rb"|//(?:[^\\\n]++|\\\r?\n|\\)*+"
-    rb'|"(?:[^"\\\n]++|\\\r?\n|\\.)*+"'
+    rb'|"(?<!\\")(?:[^"\\\n]++|\\\r?\n|\\.)*+"'
     rb"|'(?:\\.|[^'\\\n]){1,12}'",
     re.DOTALL,
 )

@@ -42,12 +42,13 @@ class Draft:
 def settle_statement_macros(draft: Draft, body: int) -> None:
     """Deal with macros that would swallow the statement after them, often with no parse error."""
     code = bytes(draft.code)
-    closing: dict[int, int] = {}
+    closing = None
     for match in _STATEMENT_CALL.finditer(code, body):
         name = match[1]
         if name in _NEVER_MACROS:
             continue
-        closing = closing or _closing_parentheses(code)
+        if closing is None:
+            closing = _closing_parentheses(code)
         end = closing.get(match.end(), len(code)) + 1
         following = word_after(code, end)
         starts_statement = following[:1].isalpha() or following[:1] == b"_"

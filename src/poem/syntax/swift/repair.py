@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-_BLOCK_COMMENT = rb"/\*(?:[^/*]++|/\*.*?\*/|/|\*(?!/))*+\*/"
-_LINE_COMMENT_OR_STRING = rb"""//[^\n]*|\#"[^\n]*?"\#|"{3}.*?"{3}|"(?:\\\([^)\n]*\)|\\.|[^"\\\n])*+["]"""
+_BLOCK_COMMENT = rb"/\*(?:[^/*]++|/\*.*?(?:\*/|\Z)|/|\*(?!/))*+\*/"
+# Other comments and strings. One that never ends is passed over too, or each `/*` in it would search to the end.
+_OTHER_TEXT = rb"""/\*.*|//[^\n]*|\#"[^\n]*?"\#|"{3}.*?"{3}|"(?<!\\")(?:\\\([^)\n]*\)|\\.|[^"\\\n])*+["]"""
 _AS_NAME = rb"(?:[(,:={\n]|\breturn[ \t]|\bin[ \t])[ \t]*(?P<name>\(\))(?![ \t]*(?:->|throws\b|async\b|in\b))"
-_CONDITION = rb"\#(?:else)?if[ \t]+(?P<condition>[^\n/]*\([^\n/]*\))"
+_CONDITION = rb"\#(?:else)?if[ \t]++(?P<condition>[^\n/(]*+\([^\n/]*\))"
 _UNKNOWN = (
     rb"\b(?P<isolation>nonisolated\((?:unsafe|nonsending)\))"
     rb"|@(?:_specialize|_lifetime)(?P<hint>\((?:[^()\n]|\([^()\n]*\))*\))"
@@ -16,13 +17,10 @@ _SEMICOLON = rb"(?P<semicolon>;)"  # which the parser takes only in some places
 _COMMENT = rb"(?P<comment>%s)" % _BLOCK_COMMENT  # before a statement, it joins that to the one above
 _FILLER = {"name": b"x", "condition": b"x", "semicolon": b"\n"}
 _STRUCTURE = re.compile(
-    _BLOCK_COMMENT
-    + b"|"
-    + _LINE_COMMENT_OR_STRING
-    + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))",
+    _BLOCK_COMMENT + b"|" + _OTHER_TEXT + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))",
     re.DOTALL,
 )
-_ALL = re.compile(b"|".join((_COMMENT, _LINE_COMMENT_OR_STRING, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
+_ALL = re.compile(b"|".join((_COMMENT, _OTHER_TEXT, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
 
 
 def disguise(text: bytes) -> bytes:

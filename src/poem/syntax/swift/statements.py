@@ -11,13 +11,15 @@ from poem.syntax.tree import Tree
 from poem.syntax.walk import DEAD, Frame, Walk
 
 _MOST_DEFERS = 16  # in one block; each adds to the cost of every exit
+_DEEPEST_IF = 32  # of `#if` within `#if`; each reads all that it holds
+_Branch = tuple[control.Test | None, Sequence[int]]
 
 
 def _first(tree: Tree, node: int, kind: str) -> int | None:
     return next(iter(tree.of_kind(node, kind)), None)
 
 
-def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0) -> Task:
+def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0, depth: int = 0) -> Task:
     """The grammar makes labels, `defer` and `#if` siblings of the statements that they govern."""
     tree, value, index = walk.tree, None, 0
     while index < len(nodes):
@@ -27,14 +29,15 @@ def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0) -> Task:
             index += 1
         elif tree.labels[node] == "fallthrough":
             _fall_through(walk)
-        elif _directive(tree, node) == "#if":
-            arms, index = _branches(walk, nodes, index - 1)
+        elif depth < _DEEPEST_IF and _directive(tree, node) == "#if":
+            branches, index = _branches(walk, nodes, index - 1)
+            arms = [(test, sequence(walk, inside, depth=depth + 1)) for test, inside in branches]
             value = yield control.choose(walk, node, arms)
         elif defers < _MOST_DEFERS and (deferred := _deferred(tree, node)) is not None:
             walk.statement(node)
             walk.emit("defer", node)
             cleanup = partial(control.statements, walk, tree.of_kind(deferred, "statements"))
-            return (yield jumps.with_cleanup(walk, sequence(walk, nodes[index:], defers + 1), cleanup))
+            return (yield jumps.with_cleanup(walk, sequence(walk, nodes[index:], defers + 1, depth), cleanup))
         else:
             value = yield walk.statement(node)
     return value
@@ -44,7 +47,7 @@ def _directive(tree: Tree, node: int) -> str | None:
     return tree.labels[(tree.children[node] or [node])[0]] if tree.kinds[node] == "directive" else None
 
 
-def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[tuple[control.Test | None, Work]], int]:
+def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[_Branch], int]:
     """The arms of the `#if` at `start`, and the place after its `#endif`."""
     marks, depth = [], 0
     for index in range(start, len(nodes)):
@@ -57,11 +60,11 @@ def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[tuple[
             break
     else:
         marks.append(len(nodes))
-    arms: list[tuple[control.Test | None, Work]] = []
+    arms: list[_Branch] = []
     for first, last in pairwise(marks):
         is_else = _directive(walk.tree, nodes[first]) == "#else"
         test = None if is_else else control.unknown_outcome(walk, nodes[first], "#if", None)
-        arms.append((test, sequence(walk, nodes[first + 1 : last])))
+        arms.append((test, nodes[first + 1 : last]))
     return arms, marks[-1] + 1
 
 
