@@ -1,13 +1,13 @@
 """One job to its graphs: the AST view, joined to the IR view of the best route that works."""
 
 import gc
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from poem.errors import CompileError, PoemError
 from poem.extract.compilers import Compiled, compile_code
 from poem.extract.job import LLVM, Job
+from poem.extract.owners import Owners
 from poem.graph.program import ProgramGraph, View, join_views
 from poem.ir.llvm import read_routines
 from poem.ir.routine import Routine, link
@@ -18,6 +18,7 @@ from poem.syntax.relations import ast_view
 from poem.syntax.source import Source
 from poem.syntax.walk import Walk
 
+_BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _NOT_COMPILED = "the compiler made no code for it, as for an inactive #if branch or a declaration"
 
 
@@ -52,7 +53,7 @@ class Builder:
         if job.by_function and not wanted and source.text.strip():
             return
         compiled = self._compile(source)
-        owners = _Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
+        owners = Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
         for function in wanted if job.by_function and wanted else [None]:
             routines = owners.routines_of(function) if function else compiled.routines
             with _collector_paused():
@@ -89,7 +90,8 @@ class Builder:
         job = self._job
         if job.ir == "source":
             raise PoemError("LLVM IR has no source route")
-        routines = read_routines(self._content, None, job.timeout)
+        is_bitcode = self._content.startswith(_BITCODE_MAGICS)
+        routines = read_routines(self._content if is_bitcode else Source(self._content).text, None, job.timeout)
         if not routines:
             raise PoemError("there is no function in it")
         units: list[tuple[str | None, list[Routine]]] = [(None, routines)]
@@ -97,25 +99,3 @@ class Builder:
             units = [(one.name, [one]) for one in routines if job.function in (None, one.name)]
         for name, unit in units:
             yield join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
-
-
-class _Owners:
-    """Which compiled routines lie within a function: its own, its closures and its nested functions."""
-
-    def __init__(self, functions: Sequence[Function], routines: Sequence[Routine], source: Source, nests: bool) -> None:
-        self._source = source
-        self._nests = nests
-        self._routines = routines
-        self._by_line = sorted((routine.line, index) for index, routine in enumerate(routines))
-        self._names = {function.name for function in functions}
-
-    def routines_of(self, function: Function) -> list[Routine]:
-        first, last = self._source.lines_at([function.start, function.end - 1])
-        found = self._by_line[bisect_left(self._by_line, (first, 0)) : bisect_left(self._by_line, (last + 1, 0))]
-        within = [self._routines[index] for index in sorted(index for _, index in found)]  # as if on one line
-        names = {routine.name for routine in within}
-        if function.name in names and not self._nests:  # the rest were made by macros before its head
-            return [routine for routine in within if routine.name == function.name]
-        # Its first and last lines may also hold its neighbours. A macro may have given it another name.
-        own = {function.name, None} if function.name in names else names - self._names
-        return [routine for routine in within if first < routine.line < last or routine.name in own]

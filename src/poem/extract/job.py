@@ -48,7 +48,10 @@ class Job:
 
     def read(self) -> bytes:
         if self.code is not None:
-            return self.code.encode(errors="surrogateescape")
+            try:
+                return self.code.encode(errors="surrogateescape")
+            except UnicodeEncodeError as error:
+                raise PoemError(f"not source text: character {error.start + 1} is half a surrogate pair") from None
         assert self.path is not None
         path = Path(self.path)
         check_size(path.stat().st_size)

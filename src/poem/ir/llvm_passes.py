@@ -6,7 +6,6 @@ from llvmlite import binding as llvm
 
 from poem.toolchain.worker import serve
 
-BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 # Every pass but SROA is quadratic on long branch chains.
 MOST_BLOCKS_TO_OPTIMISE = 1000
 _KEEPS_PASSES_OFF = re.compile(r"(attributes(?<!.attributes) #\d+ = \{.*) optnone\b")
@@ -14,7 +13,7 @@ _KEEPS_PASSES_OFF = re.compile(r"(attributes(?<!.attributes) #\d+ = \{.*) optnon
 
 def clean(content: bytes) -> str:
     context = llvm.create_context()
-    if content.startswith(BITCODE_MAGICS):
+    if b"\0" in content:  # bitcode, since text comes without NULs
         text = str(llvm.parse_bitcode(content, context))
         context = llvm.create_context()
     else:

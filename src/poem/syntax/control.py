@@ -136,7 +136,7 @@ def if_statement(walk: Walk, node: int) -> Task:
             yield (condition(walk, tree.field(arm, "condition")), statement(walk, tree.field(arm, "consequence")))
             arm = tree.field(arm, "alternative")
             if arm is not None and tree.kinds[arm] == "else_clause":
-                arm = next(iter(tree.parts[arm]), None)
+                arm = tree.first_part(arm)
             walk.statement(arm)
         yield None, arm
 
@@ -149,7 +149,7 @@ def statement(walk: Walk, node: int | None) -> Task:
 
 def conditional(walk: Walk, node: int) -> Task:
     """`a ? b : c`, and `a ?: c`."""
-    first, rest = next(iter(walk.tree.parts[node]), None), walk.tree.parts[node][1:]
+    first, rest = walk.tree.first_part(node), walk.tree.parts[node][1:]
     if first is None or len(rest) > 1:
         arms = zip((condition(walk, first), None), rest[:1] + rest[-1:], strict=False)
         return (yield choose(walk, node, arms, has_value=True))

@@ -110,6 +110,15 @@ def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> in
     return step
 
 
+def declaration(walk: Walk, token: int, variable: Hashable, source: Work, size: Value = None) -> Task:
+    """For a variable that is in scope in its own initialiser."""
+    inputs: list[int] = []
+    value = yield from right_side(walk, source, inputs)
+    walk.write(token, variable, walk.emit("declare" if source is None else "assign", token, value, size), fresh=True)
+    walk.computed_from[token] = inputs
+    return None
+
+
 def initialise(walk: Walk, token: int, source: Work) -> Task:
     inputs: list[int] = []
     bind(walk, token, (yield from right_side(walk, source, inputs)), inputs)

@@ -14,6 +14,7 @@ MAX_NESTING = 5000
 _BRACKET_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 _HEAD = 512  # a NUL here marks a binary file; further on, real code has some in strings
+_TAIL = b" \t\r\n\0\x1a"  # some editors end a file with NULs or a Ctrl-Z
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _TOKEN = re.compile(rb"\w+|\S")
 
@@ -37,8 +38,10 @@ class Source:
 
     def __init__(self, content: bytes) -> None:
         check_size(len(content))
-        if b"\0" in content[:_HEAD] or 2 * content.count(b"\0") > len(content):
+        code = content.rstrip(_TAIL)
+        if b"\0" in code[:_HEAD] or 2 * content.count(b"\0") > len(content):
             raise PoemError("not source text: it has NUL bytes (if it is UTF-16, save it as UTF-8)")
+        content = code + content[len(code) :].replace(b"\x1a", b" ")
         if content.startswith(codecs.BOM_UTF8):
             content = b"   " + content[3:]
         self.text = _LONE_CARRIAGE_RETURN.sub(b"\n", content).replace(b"\0", b" ")

@@ -13,7 +13,7 @@ Span = tuple[int, int]
 MASKED = "masked"
 _NO_CHILDREN: list[int] = []
 _WORD_OR_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|\w+|[^\s\\]')
-_LINE_END = re.compile(r"\r?\n\s*")
+_INDENT = re.compile(r"\n\s*")
 
 
 class Piece(NamedTuple):
@@ -84,6 +84,15 @@ class Tree:
 
     def of_kind(self, node: int, *kinds: str) -> list[int]:
         return [child for child in self.children[node] if self.kinds[child] in kinds]
+
+    def first_of_kind(self, node: int, kind: str) -> int | None:
+        for child in self.children[node]:
+            if self.kinds[child] == kind:
+                return child
+        return None
+
+    def first_part(self, node: int) -> int | None:
+        return self.parts[node][0] if self.parts[node] else None
 
     def find(self, kinds: Collection[str]) -> Iterator[int]:
         """The nodes of these kinds in the whole tree."""
@@ -187,7 +196,8 @@ def _token_label(kind: str, text: bytes) -> str:
         return _without_layout(label)
     if label.isspace():
         return ""
-    return _LINE_END.sub("\n", label) if "\n" in label else label  # in a string of several lines
+    label = label.replace("\r", "")
+    return _INDENT.sub("\n", label) if "\n" in label else label  # in a string of several lines
 
 
 def _without_layout(text: str) -> str:

@@ -93,12 +93,7 @@ def _declaration(walk: Walk, node: int) -> Task:
             if tree.labels[token] in walk.functions:
                 walk.roles[token] = "function"
         elif not external:
-            variable = walk.declare(token, again=True)  # in scope in its own initialiser
-            inputs: list[int] = []
-            value = yield from expressions.right_side(walk, source, inputs)
-            step = walk.emit("declare" if source is None else "assign", token, value, size)
-            walk.write(token, variable, step, fresh=True)
-            walk.computed_from[token] = inputs
+            yield from expressions.declaration(walk, token, walk.declare(token, again=True), source, size)
     return None
 
 
@@ -117,7 +112,7 @@ def _call(walk: Walk, node: int) -> Task:
 
 def _if_or_loop_macro(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    keyword = next(iter(tree.of_kind(node, "if")), None)
+    keyword = tree.first_of_kind(node, "if")
     head = tree.field(node, "condition")
     if keyword is None or head is None or tree.labels[keyword] == "if":
         return control.if_statement(walk, node)
@@ -162,7 +157,7 @@ def _labelled(walk: Walk, node: int) -> Task:
 
 
 def _jump(walk: Walk, node: int) -> Task:
-    kind, operand = walk.tree.kinds[node], next(iter(walk.tree.parts[node]), None)
+    kind, operand = walk.tree.kinds[node], walk.tree.first_part(node)
     if kind == "return_statement":
         yield from jumps.return_from(walk, node, operand)
     elif kind != "goto_statement":
@@ -188,7 +183,7 @@ def _any_label(walk: Walk) -> int:
 def _generic(walk: Walk, node: int) -> Task:
     """`_Generic` runs one of its arms."""
     arms = [part for part in walk.tree.parts[node][1:] if walk.tree.kinds[part] != "type_descriptor"]
-    value = yield next(iter(walk.tree.parts[node]), None)
+    value = yield walk.tree.first_part(node)
     tests = [*(control.unknown_outcome(walk, arm, "has type", value) for arm in arms[:-1]), None]
     return (yield control.choose(walk, node, zip(tests, arms, strict=False), has_value=True))
 

@@ -65,11 +65,7 @@ def _declaration(walk: Walk, node: int) -> Task:
         elif tree.kinds[node] == "local_variable_declaration":
             yield expressions.initialise(walk, token, source)
         else:  # a field, which is known by its name wherever its class is
-            inputs: list[int] = []
-            value = yield from expressions.right_side(walk, source, inputs)
-            step = walk.emit("declare" if source is None else "assign", token, value)
-            walk.write(token, tree.labels[token], step, fresh=True)
-            walk.computed_from[token] = inputs
+            yield from expressions.declaration(walk, token, tree.labels[token], source)
     return None
 
 

@@ -86,7 +86,7 @@ def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
 
 
 def _jump(walk: Walk, node: int) -> Task:
-    kind, operand = walk.tree.kinds[node], next(iter(walk.tree.parts[node]), None)
+    kind, operand = walk.tree.kinds[node], walk.tree.first_part(node)
     if kind == "return_statement":
         yield from jumps.return_from(walk, node, operand)
     elif kind == "throw_statement":
@@ -170,7 +170,7 @@ def _assert(walk: Walk, node: int) -> Task:
 
 
 def _synchronized(walk: Walk, node: int) -> Task:
-    lock = yield next(iter(walk.tree.of_kind(node, "parenthesized_expression")), None)
+    lock = yield walk.tree.first_of_kind(node, "parenthesized_expression")
     walk.emit("lock", node, lock)
 
     def unlock() -> Task:

@@ -21,6 +21,12 @@ _STRUCTURE = re.compile(
     re.DOTALL,
 )
 _ALL = re.compile(b"|".join((_COMMENT, _OTHER_TEXT, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
+_CONTINUED_LINE = re.compile(rb"(\\(?<!\\\\)(?:\\\\)*+)\r\n")
+
+
+def join_continued_lines(text: bytes) -> bytes:
+    """In a string, the parser takes a backslash before LF but not before CRLF. So the CR goes before it."""
+    return _CONTINUED_LINE.sub(rb"\r\1\n", text)
 
 
 def disguise(text: bytes) -> bytes:

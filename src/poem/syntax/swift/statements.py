@@ -15,10 +15,6 @@ _DEEPEST_IF = 32  # of `#if` within `#if`; each reads all that it holds
 _Branch = tuple[control.Test | None, Sequence[int]]
 
 
-def _first(tree: Tree, node: int, kind: str) -> int | None:
-    return next(iter(tree.of_kind(node, kind)), None)
-
-
 def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0, depth: int = 0) -> Task:
     """The grammar makes labels, `defer` and `#if` siblings of the statements that they govern."""
     tree, value, index = walk.tree, None, 0
@@ -71,7 +67,7 @@ def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[_Branc
 def _deferred(tree: Tree, node: int) -> int | None:
     parts = tree.parts[node]
     if tree.kinds[node] == "call_expression" and len(parts) == 2 and tree.labels[parts[0]] == "defer":
-        return _first(tree, parts[1], "lambda_literal")
+        return tree.first_of_kind(parts[1], "lambda_literal")
     return None
 
 
@@ -99,7 +95,7 @@ def _if(walk: Walk, node: int) -> Task:
     def arms() -> Iterator[tuple[control.Test | None, Work]]:
         arm: int | None = node
         while arm is not None and tree.kinds[arm] == "if_statement":
-            otherwise = _first(tree, arm, "else")
+            otherwise = tree.first_of_kind(arm, "else")
             split = tree.ends[arm] if otherwise is None else tree.starts[otherwise]
             bodies = tree.of_kind(arm, "statements", "if_statement")
             yield conditions(walk, arm), next((body for body in bodies if tree.starts[body] < split), None)
@@ -115,7 +111,7 @@ def _guard(walk: Walk, node: int) -> Task:
     yield from control.decide(walk, conditions(walk, node), yes, no)
     walk.enter(no)
     with walk.scopes.as_before(mark):
-        yield _first(walk.tree, node, "statements")
+        yield walk.tree.first_of_kind(node, "statements")
     if walk.place.block != DEAD:  # the compiler insists that it cannot fall through
         walk.emit("unreachable", node)
         walk.jump()
@@ -128,11 +124,11 @@ def _while(walk: Walk, node: int) -> Task:
     body_first = tree.kinds[node] == "repeat_while_statement"
     test = control.condition(walk, tree.field(node, "condition")) if body_first else conditions(walk, node)
     with walk.scopes.nested():
-        return (yield from control.loop(walk, test, _first(tree, node, "statements"), body_first=body_first))
+        return (yield from control.loop(walk, test, tree.first_of_kind(node, "statements"), body_first=body_first))
 
 
 def _where(tree: Tree, node: int) -> int | None:
-    clause = _first(tree, node, "where_clause")
+    clause = tree.first_of_kind(node, "where_clause")
     return None if clause is None else tree.parts[clause][-1]
 
 
@@ -145,7 +141,7 @@ def _for(walk: Walk, node: int) -> Task:
             jumps.may_throw(walk)
         if item is not None:
             yield match(walk, [item], element, inputs, binding=not tree.of_kind(item, "case"))
-        arm = control.condition(walk, _where(tree, node)), _first(tree, node, "statements")
+        arm = control.condition(walk, _where(tree, node)), tree.first_of_kind(node, "statements")
         return (yield control.choose(walk, node, [arm]))
 
     return body(None, []) if collection is None else control.for_each(walk, node, collection, body)
@@ -213,7 +209,7 @@ def _jump(walk: Walk, node: int) -> Task:
 
 def _do(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    body, catches = _first(tree, node, "statements"), tree.of_kind(node, "catch_block")
+    body, catches = tree.first_of_kind(node, "statements"), tree.of_kind(node, "catch_block")
     if not catches:
         return (yield body)
     catches_all = tree.field(catches[-1], "error") is None and _where(tree, catches[-1]) is None
@@ -228,7 +224,7 @@ def _catch(walk: Walk, node: int) -> Task:
     else:
         walk.scopes.bind("error", node, "local")
         walk.define(node, caught)
-    arm = control.condition(walk, _where(tree, node)), _first(tree, node, "statements")
+    arm = control.condition(walk, _where(tree, node)), tree.first_of_kind(node, "statements")
     return (yield control.choose(walk, node, [arm]))
 
 
