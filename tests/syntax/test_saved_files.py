@@ -76,3 +76,10 @@ def test_a_string_in_another_encoding_changes_only_its_own_label():
     text = 'char *f(void) { return "café"; }'
     clean, latin = (structure(poem.build_graph(text.encode(encoding))) for encoding in ("utf-8", "latin-1"))
     assert latin == ([label.replace("é", "\ufffd") for label in clean[0]], *clean[1:])
+
+
+@pytest.mark.parametrize(("language", "text"), [("c", C), ("java", JAVA), ("swift", SWIFT)], ids=["c", "java", "swift"])
+def test_no_break_spaces_between_tokens(language, text):
+    pasted = text.replace("    return ", "\xa0\xa0return\xa0").replace(" f(", "\xa0f(").replace(" {", "\xa0{")
+    clean, graph = (poem.build_graph(one, language, "source", function="f") for one in (text, pasted))
+    assert structure(graph) == structure(clean)

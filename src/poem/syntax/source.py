@@ -24,6 +24,11 @@ def check_size(size: int) -> None:
         raise PoemError(f"{size / (1 << 20):.0f} MiB is over the limit of {MAX_SOURCE_BYTES >> 20} MiB for one file")
 
 
+def with_plain_spaces(text: bytes) -> bytes:
+    """For a parser: code pasted from a page has no-break spaces. Labels are read from the real text."""
+    return text.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
+
+
 def _check_nesting(text: bytes) -> None:
     """Brackets in comments and strings count too. The limit is far above what those add up to."""
     if len(text) <= MAX_NESTING:

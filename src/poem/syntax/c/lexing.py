@@ -6,6 +6,7 @@ Every change keeps each byte's position.
 import re
 from dataclasses import dataclass, field
 
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.tree import Span
 
 _COMMENT_OR_LITERAL = re.compile(
@@ -68,7 +69,7 @@ class Lexed:
 
 
 def lex(source: bytes) -> Lexed:
-    lexed = Lexed(bytearray(source), bytearray(source))
+    lexed = Lexed(bytearray(source), bytearray(with_plain_spaces(source)))
     for match in _COMMENT_OR_LITERAL.finditer(source):
         start, end = match.span()
         if source[start] == ord("/"):

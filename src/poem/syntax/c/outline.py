@@ -12,6 +12,7 @@ from poem.syntax.c import repair
 from poem.syntax.c.definitions import Definition, definitions
 from poem.syntax.c.lexing import KEYWORDS, Lexed, lex
 from poem.syntax.grammar import Function, Outline
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.tree import Piece, Span
 
 _C = Language(tree_sitter_c.language())
@@ -56,7 +57,7 @@ def _draft(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.
 
 
 def _parse(text: bytes | bytearray) -> Node:
-    return Parser(_C).parse(bytes(text) + b"\n").root_node
+    return Parser(_C).parse(with_plain_spaces(bytes(text)) + b"\n").root_node
 
 
 def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece:

@@ -8,6 +8,7 @@ from tree_sitter import Language, Node, Parser
 from poem.syntax.braces import missing_braces
 from poem.syntax.grammar import Function, Outline
 from poem.syntax.nodes import descendants
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.tree import Piece
 
 FUNCTIONS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
@@ -38,7 +39,7 @@ def as_compilation_unit(text: bytes) -> bytes:
 
 
 def _pieces(text: bytes) -> list[Piece]:
-    closed = text + missing_braces(text)
+    closed = with_plain_spaces(text) + missing_braces(text)
     root = Parser(_JAVA).parse(closed).root_node
     whole = [Piece(root.children, 0, len(text))]
     if not root.has_error:

@@ -10,6 +10,7 @@ from tree_sitter import Language, Node, Parser
 from poem.syntax.braces import missing_braces
 from poem.syntax.grammar import Function, Outline
 from poem.syntax.nodes import descendants
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.swift.repair import disguise, functions_by_braces, join_continued_lines
 from poem.syntax.tree import Piece
 
@@ -28,7 +29,7 @@ _NEVER_RETURNS = re.compile(rb"\bfunc\s+(\w+)[^{}]{0,400}?->\s*Never\s*\{")
 
 def outline(text: bytes) -> Outline:
     text = join_continued_lines(text)
-    shown = disguise(text)
+    shown = disguise(with_plain_spaces(text))
     root = _parse(shown + missing_braces(text))
     functions = list(_functions(Piece(root.children, 0, len(text))))
     pieces: list[Piece] = []
