@@ -192,7 +192,7 @@ class Tree:
 def _token_label(kind: str, text: bytes) -> str:
     """Empty for a token that is only layout."""
     label = text.decode("utf-8", "replace")
-    if kind[0] == "#" or kind == "preproc_arg":
+    if kind[:1] == "#" or kind == "preproc_arg":
         return _without_layout(label)
     if label.isspace():
         return ""
