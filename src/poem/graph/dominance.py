@@ -31,23 +31,26 @@ def reverse(successors: Successors) -> list[list[int]]:
     return predecessors
 
 
-def immediate_dominators(successors: Successors, root: int) -> list[int]:
+def immediate_dominators(successors: Successors, predecessors: Successors, root: int) -> list[int]:
     """By the iteration of Cooper, Harvey and Kennedy. `root` must reach every block."""
     order = postorder(successors, root, [False] * len(successors))
     rank = [0] * len(successors)
     for position, block in enumerate(order):
         rank[block] = position
-    predecessors = reverse(successors)
     dominator = [-1] * len(successors)
     dominator[root] = root
-    changed = True
+    changed, has_loop = True, False
     while changed:
         changed = False
         for block in order[-2::-1]:
+            if len(predecessors[block]) == 1:
+                dominator[block] = predecessors[block][0]
+                continue
             common = -1
             passed = set()  # a wide join would otherwise climb one long chain once for each predecessor
             for other in predecessors[block]:
                 if dominator[other] < 0:
+                    has_loop = True
                     continue
                 if common < 0:
                     common = other
@@ -61,6 +64,7 @@ def immediate_dominators(successors: Successors, root: int) -> list[int]:
             if dominator[block] != common:
                 dominator[block] = common
                 changed = True
+        changed &= has_loop  # without one, the first round is exact
     return dominator
 
 
@@ -70,10 +74,11 @@ def frontiers(predecessors: Successors, dominator: Sequence[int], limit: int | N
     for join in reversed(range(len(dominator))):
         if len(predecessors[join]) > 1:
             for block in predecessors[join]:
-                while block != dominator[join] and join not in frontier[block][-1:]:
-                    if len(frontier[block]) == limit:
+                while block != dominator[join]:
+                    members = frontier[block]
+                    if members and (members[-1] == join or len(members) == limit):
                         break
-                    frontier[block].append(join)
+                    members.append(join)
                     block = dominator[block]
     return frontier
 
@@ -91,7 +96,7 @@ def controlling_blocks(successors: Successors, limit: int) -> list[list[int]]:
             forward[block].append(end)
             backward[end].append(block)
             postorder(backward, block, seen)
-    return frontiers(forward, immediate_dominators(backward, end), limit)[:end]
+    return frontiers(forward, immediate_dominators(backward, forward, end), limit)[:end]
 
 
 def _loop_heads(successors: Successors) -> list[int]:

@@ -27,7 +27,7 @@ def operation(walk: Walk, node: int) -> Task:
         elif not tree.children[child]:
             words.append(labels[child])
     step = walk.emit(" ".join(words), node, *operands)
-    if words[1:] == ["&"] and len(children) == 2 and children[1] in walk.variable_of:
+    if len(children) == 2 and words[1:] == ["&"] and children[1] in walk.variable_of:
         walk.define(walk.variable_of[children[1]], step)  # whoever gets the address may write to it
     if kind in walk.grammar.throwing:
         may_throw(walk)
@@ -76,7 +76,8 @@ def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
     parts = tree.parts[node]
     if not parts:
         return None
-    operator = next((tree.labels[child] for child in tree.children[node] if child not in parts), "=")
+    marks = [child for child in tree.children[node] if child not in parts]
+    operator = tree.labels[marks[0]] if marks else "="
     target, source = walk.unwrap(parts[0]), parts[-1] if len(parts) > 1 else None
     gives_old_value = source is None and parts[0] == tree.children[node][0]
     inputs: list[int] = []
@@ -107,6 +108,15 @@ def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> in
     walk.write(token, walk.declare(token, again=True), step, fresh=True)
     walk.computed_from[token] = list(inputs)
     return step
+
+
+def declaration(walk: Walk, token: int, variable: Hashable, source: Work, size: Value = None) -> Task:
+    """For a variable that is in scope in its own initialiser."""
+    inputs: list[int] = []
+    value = yield from right_side(walk, source, inputs)
+    walk.write(token, variable, walk.emit("declare" if source is None else "assign", token, value, size), fresh=True)
+    walk.computed_from[token] = inputs
+    return None
 
 
 def initialise(walk: Walk, token: int, source: Work) -> Task:

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Self
 
 
-class Binding(NamedTuple):
+@dataclass(slots=True)
+class Binding:
     variable: Hashable
     role: str
     depth: int
@@ -23,13 +25,18 @@ class Scopes:
 
     def bind(self, name: str, variable: Hashable, role: str) -> None:
         self._shadowed[-1].append((name, self.visible.get(name)))
-        self.visible[name] = Binding(variable, role, self.depth)
+        self.visible[name] = Binding(variable, role, len(self._shadowed))
         self.roles[name] = role
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
+    def nested(self) -> Self:
+        """Opens a scope, for a `with` statement to close."""
         self._shadowed.append([])
-        yield
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
         self._unbind(self._shadowed.pop())
 
     def mark(self) -> int:

@@ -6,10 +6,15 @@ Every change keeps each byte's position.
 import re
 from dataclasses import dataclass, field
 
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.tree import Span
 
 _COMMENT_OR_LITERAL = re.compile(
-    rb"""/\*.*?(?:\*/|\Z)|//(?:\\\r?\n|[^\n])*|"(?:\\\r?\n|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,12}'""", re.DOTALL
+    rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
+    rb"|//(?:[^\\\n]++|\\\r?\n|\\)*+"
+    rb'|"(?<!\\")(?:[^"\\\n]++|\\\r?\n|\\.)*+"'
+    rb"|'(?:\\.|[^'\\\n]){1,12}'",
+    re.DOTALL,
 )
 _DIRECTIVE = re.compile(rb"^[ \t\f]*(#[ \t]*(\w*)(?:\\\r?\n|[^\n])*)", re.MULTILINE)
 _NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:def|\s+defined)[\s(]+__cplusplus[\s)]*\Z")
@@ -64,14 +69,19 @@ class Lexed:
 
 
 def lex(source: bytes) -> Lexed:
-    lexed = Lexed(bytearray(source), bytearray(source))
+    lexed = Lexed(bytearray(source), bytearray(with_plain_spaces(source)))
     for match in _COMMENT_OR_LITERAL.finditer(source):
         start, end = match.span()
         if source[start] == ord("/"):
-            blank(lexed.text, start, end)
-            blank(lexed.code, start, end)
+            lexed.text[start:end] = lexed.code[start:end] = b" " * (end - start)
         else:
             blank(lexed.code, start + 1, end - 1)
+    if b"#" in lexed.code:
+        _settle_directives(lexed)
+    return lexed
+
+
+def _settle_directives(lexed: Lexed) -> None:
     directives = [(match[2], match.span(1)) for match in _DIRECTIVE.finditer(bytes(lexed.code))]
     for _, span in directives:
         blank(lexed.code, *span)
@@ -88,7 +98,6 @@ def lex(source: bytes) -> Lexed:
     lexed.misplaced += [span for group in open_groups for span in group]
     lexed.misplaced = sorted(span for span in lexed.misplaced if lexed.text[span[0]] == ord("#"))
     lexed.conditionals = sorted(span for span in lexed.conditionals if lexed.text[span[0]] == ord("#"))
-    return lexed
 
 
 def _between_statements(code: bytearray, position: int) -> bool:

@@ -12,6 +12,7 @@ from poem.syntax.c import repair
 from poem.syntax.c.definitions import Definition, definitions
 from poem.syntax.c.lexing import KEYWORDS, Lexed, lex
 from poem.syntax.grammar import Function, Outline
+from poem.syntax.source import with_plain_spaces
 from poem.syntax.tree import Piece, Span
 
 _C = Language(tree_sitter_c.language())
@@ -56,7 +57,7 @@ def _draft(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.
 
 
 def _parse(text: bytes | bytearray) -> Node:
-    return Parser(_C).parse(bytes(text) + b"\n").root_node
+    return Parser(_C).parse(with_plain_spaces(bytes(text)) + b"\n").root_node
 
 
 def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece:
@@ -81,13 +82,14 @@ def _function(lexed: Lexed, definition: Definition) -> Piece:
     draft = _draft(lexed, start, definition.end, definition.body)
     repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
-    root = _parse(draft.text + unclosed)
+    root = _parse(shown := draft.text + unclosed)
     if not root.has_error and _is_function(root):
         return _piece(root, draft, start)
     repair.hide_annotations(draft)
     repair.hide_in_body(draft, body)
     added = _repair_head(draft, definition)
-    return _piece(_parse(added + draft.text + unclosed), draft, start, len(added))
+    repaired = added + draft.text + unclosed
+    return _piece(root if repaired == shown else _parse(repaired), draft, start, len(added))
 
 
 def _repair_head(draft: repair.Draft, definition: Definition) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import tree_sitter_swift
@@ -11,7 +10,8 @@ from tree_sitter import Language, Node, Parser
 from poem.syntax.braces import missing_braces
 from poem.syntax.grammar import Function, Outline
 from poem.syntax.nodes import descendants
-from poem.syntax.swift.repair import disguise, functions_by_braces
+from poem.syntax.source import with_plain_spaces
+from poem.syntax.swift.repair import disguise, functions_by_braces, join_continued_lines
 from poem.syntax.tree import Piece
 
 FUNCTIONS = ("function_declaration", "init_declaration", "deinit_declaration")
@@ -28,7 +28,8 @@ _NEVER_RETURNS = re.compile(rb"\bfunc\s+(\w+)[^{}]{0,400}?->\s*Never\s*\{")
 
 
 def outline(text: bytes) -> Outline:
-    shown = disguise(text)
+    text = join_continued_lines(text)
+    shown = disguise(with_plain_spaces(text))
     root = _parse(shown + missing_braces(text))
     functions = list(_functions(Piece(root.children, 0, len(text))))
     pieces: list[Piece] = []
@@ -42,7 +43,7 @@ def outline(text: bytes) -> Outline:
                 if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
             ]
             functions += [found for found in _functions(alone) if found.start > start]
-            functions.append(Function(name, start, end, partial(replace, alone)))
+            functions.append(Function(name, start, end, alone._replace))
             pieces += Piece(root.children, position, start), alone
             position = end
     pieces.append(Piece(root.children, position, len(text)))

@@ -11,13 +11,11 @@ from poem.syntax.tree import Tree
 from poem.syntax.walk import DEAD, Frame, Walk
 
 _MOST_DEFERS = 16  # in one block; each adds to the cost of every exit
+_DEEPEST_IF = 32  # of `#if` within `#if`; each reads all that it holds
+_Branch = tuple[control.Test | None, Sequence[int]]
 
 
-def _first(tree: Tree, node: int, kind: str) -> int | None:
-    return next(iter(tree.of_kind(node, kind)), None)
-
-
-def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0) -> Task:
+def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0, depth: int = 0) -> Task:
     """The grammar makes labels, `defer` and `#if` siblings of the statements that they govern."""
     tree, value, index = walk.tree, None, 0
     while index < len(nodes):
@@ -27,14 +25,15 @@ def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0) -> Task:
             index += 1
         elif tree.labels[node] == "fallthrough":
             _fall_through(walk)
-        elif _directive(tree, node) == "#if":
-            arms, index = _branches(walk, nodes, index - 1)
+        elif depth < _DEEPEST_IF and _directive(tree, node) == "#if":
+            branches, index = _branches(walk, nodes, index - 1)
+            arms = [(test, sequence(walk, inside, depth=depth + 1)) for test, inside in branches]
             value = yield control.choose(walk, node, arms)
         elif defers < _MOST_DEFERS and (deferred := _deferred(tree, node)) is not None:
             walk.statement(node)
             walk.emit("defer", node)
             cleanup = partial(control.statements, walk, tree.of_kind(deferred, "statements"))
-            return (yield jumps.with_cleanup(walk, sequence(walk, nodes[index:], defers + 1), cleanup))
+            return (yield jumps.with_cleanup(walk, sequence(walk, nodes[index:], defers + 1, depth), cleanup))
         else:
             value = yield walk.statement(node)
     return value
@@ -44,7 +43,7 @@ def _directive(tree: Tree, node: int) -> str | None:
     return tree.labels[(tree.children[node] or [node])[0]] if tree.kinds[node] == "directive" else None
 
 
-def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[tuple[control.Test | None, Work]], int]:
+def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[_Branch], int]:
     """The arms of the `#if` at `start`, and the place after its `#endif`."""
     marks, depth = [], 0
     for index in range(start, len(nodes)):
@@ -57,18 +56,18 @@ def _branches(walk: Walk, nodes: Sequence[int], start: int) -> tuple[list[tuple[
             break
     else:
         marks.append(len(nodes))
-    arms: list[tuple[control.Test | None, Work]] = []
+    arms: list[_Branch] = []
     for first, last in pairwise(marks):
         is_else = _directive(walk.tree, nodes[first]) == "#else"
         test = None if is_else else control.unknown_outcome(walk, nodes[first], "#if", None)
-        arms.append((test, sequence(walk, nodes[first + 1 : last])))
+        arms.append((test, nodes[first + 1 : last]))
     return arms, marks[-1] + 1
 
 
 def _deferred(tree: Tree, node: int) -> int | None:
     parts = tree.parts[node]
     if tree.kinds[node] == "call_expression" and len(parts) == 2 and tree.labels[parts[0]] == "defer":
-        return _first(tree, parts[1], "lambda_literal")
+        return tree.first_of_kind(parts[1], "lambda_literal")
     return None
 
 
@@ -96,7 +95,7 @@ def _if(walk: Walk, node: int) -> Task:
     def arms() -> Iterator[tuple[control.Test | None, Work]]:
         arm: int | None = node
         while arm is not None and tree.kinds[arm] == "if_statement":
-            otherwise = _first(tree, arm, "else")
+            otherwise = tree.first_of_kind(arm, "else")
             split = tree.ends[arm] if otherwise is None else tree.starts[otherwise]
             bodies = tree.of_kind(arm, "statements", "if_statement")
             yield conditions(walk, arm), next((body for body in bodies if tree.starts[body] < split), None)
@@ -112,7 +111,7 @@ def _guard(walk: Walk, node: int) -> Task:
     yield from control.decide(walk, conditions(walk, node), yes, no)
     walk.enter(no)
     with walk.scopes.as_before(mark):
-        yield _first(walk.tree, node, "statements")
+        yield walk.tree.first_of_kind(node, "statements")
     if walk.place.block != DEAD:  # the compiler insists that it cannot fall through
         walk.emit("unreachable", node)
         walk.jump()
@@ -125,11 +124,11 @@ def _while(walk: Walk, node: int) -> Task:
     body_first = tree.kinds[node] == "repeat_while_statement"
     test = control.condition(walk, tree.field(node, "condition")) if body_first else conditions(walk, node)
     with walk.scopes.nested():
-        return (yield from control.loop(walk, test, _first(tree, node, "statements"), body_first=body_first))
+        return (yield from control.loop(walk, test, tree.first_of_kind(node, "statements"), body_first=body_first))
 
 
 def _where(tree: Tree, node: int) -> int | None:
-    clause = _first(tree, node, "where_clause")
+    clause = tree.first_of_kind(node, "where_clause")
     return None if clause is None else tree.parts[clause][-1]
 
 
@@ -142,7 +141,7 @@ def _for(walk: Walk, node: int) -> Task:
             jumps.may_throw(walk)
         if item is not None:
             yield match(walk, [item], element, inputs, binding=not tree.of_kind(item, "case"))
-        arm = control.condition(walk, _where(tree, node)), _first(tree, node, "statements")
+        arm = control.condition(walk, _where(tree, node)), tree.first_of_kind(node, "statements")
         return (yield control.choose(walk, node, [arm]))
 
     return body(None, []) if collection is None else control.for_each(walk, node, collection, body)
@@ -210,7 +209,7 @@ def _jump(walk: Walk, node: int) -> Task:
 
 def _do(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    body, catches = _first(tree, node, "statements"), tree.of_kind(node, "catch_block")
+    body, catches = tree.first_of_kind(node, "statements"), tree.of_kind(node, "catch_block")
     if not catches:
         return (yield body)
     catches_all = tree.field(catches[-1], "error") is None and _where(tree, catches[-1]) is None
@@ -225,7 +224,7 @@ def _catch(walk: Walk, node: int) -> Task:
     else:
         walk.scopes.bind("error", node, "local")
         walk.define(node, caught)
-    arm = control.condition(walk, _where(tree, node)), _first(tree, node, "statements")
+    arm = control.condition(walk, _where(tree, node)), tree.first_of_kind(node, "statements")
     return (yield control.choose(walk, node, [arm]))
 
 
