@@ -5,6 +5,8 @@ import pytest
 from support.graphs import Program, needs_javac
 
 import poem
+from poem.ir.jvm.route import read_classes
+from poem.toolchain.javac import compile_classes
 
 pytestmark = needs_javac
 
@@ -107,3 +109,11 @@ def test_code_that_does_not_compile_takes_the_source_route():
     assert graph.ir_route == "source"
     assert "line 2" in graph.ir_note
     assert "Mystery" in graph.ir_note
+
+
+def test_a_class_file_that_cannot_be_read_is_a_compile_error():
+    (content,) = compile_classes(b"class A { int f(int a) { return a * 3; } }", None, (), 60)
+    multiply, unknown = b"\x06\x68\xac", b"\x06\xfd\xac"
+    for damaged in (content[:20], content.replace(multiply, unknown)):
+        with pytest.raises(poem.CompileError, match="cannot read the class file"):
+            read_classes([damaged])

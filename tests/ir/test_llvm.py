@@ -126,3 +126,25 @@ def test_swift_goes_through_llvm_with_closures_in_their_function():
     assert (1, "param i64@2") in program.inputs("call struct llvm.ssub.with.overflow.i64@5")
     assert "i64 37@3" in {name for _, name in program.inputs("call struct llvm.smul.with.overflow.i64@3")}
     assert 1 not in program.graph.lines
+
+
+def test_computed_gotos_and_asm_gotos_have_their_control_edges():
+    computed = "int f(int a) {\nvoid *to = a ? &&one : &&two;\ngoto *to;\none: return g(1);\ntwo: return h(2);\n}"
+    edges = Program(computed, ir="compiler").edges("ControlFlow")
+    assert {edge.partition(" > ")[2] for edge in edges if "indirectbr" in edge} >= {"call i32 g@4", "call i32 h@5"}
+    patched = 'int f(void) {\nasm goto("nop" :::: out);\nreturn g();\nout: return h();\n}'
+    assert Program(patched, ir="compiler").targets("ControlFlow", "callbr void asm@2") == {
+        *("call i32 g@3", "call i32 h@4")
+    }
+
+
+def test_a_volatile_atomic_keeps_its_operation():
+    assert (
+        "atomicrmw sub i32"
+        in Program("int f(volatile int *a) { return __atomic_fetch_sub(a, 1, 0); }", ir="compiler").labels
+    )
+
+
+def test_only_a_call_of_a_debug_function_is_dropped():
+    text = "@llvm.dbg.x = global i8 0\ndefine ptr @f() {\n  ret ptr @llvm.dbg.x\n}"
+    assert poem.build_graph(text, "llvm").labels == ["ret ptr", "global"]

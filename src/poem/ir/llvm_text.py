@@ -20,7 +20,7 @@ _CONSTANT_EXPRESSION = re.compile(
 )
 _SPLAT = re.compile(r"splat \(\S+ (\S+)\)")
 _INNERMOST_STRUCT = re.compile(r"<\{[^{}]*\}>|\{[^{}]*\}")
-_AGGREGATE = re.compile(r"<(?!\d+ x|vscale)[^<>]*>|\[(?=[a-z%<\[])[^\]]*\]+")
+_AGGREGATE = re.compile(r"<(?!\d+ x|vscale)[^<>]*>|\[(?!label )(?=[a-z%<\[])[^\]]*\]+")
 _GLOBAL = re.compile(r"@[-\w$.]+")
 _TYPE = r"(?:\[\d+ x )+[^\]]*\]+|<[^<>]*>|(?:i\d+|ptr\d*|half|bfloat|float|double|x86_fp80|fp128|void|struct|token)\b"
 _TOKEN = re.compile(rf"({_TYPE})|([-\w$.@%+]+)|([,(])")
@@ -34,7 +34,9 @@ _SHARED_TYPE = frozenset(
 )
 _CALLS = frozenset(("call", "invoke", "callbr"))
 _DEBUG_ID = re.compile(r"!dbg !(\d+)")
-_BOOKKEEPING = re.compile(r"  +#dbg_|.*@llvm\.(?:dbg|lifetime|experimental\.noalias)\.|.*asm sideeffect \"nop\"")
+_BOOKKEEPING = re.compile(
+    r'  +#dbg_|  (?:\w*tail )?call [^@"]*(?:@llvm\.(?:dbg|lifetime|experimental\.noalias)\.|asm sideeffect "nop")'
+)
 
 
 class Instruction(NamedTuple):
@@ -137,7 +139,7 @@ def parse_instruction(line: str) -> Instruction | None:
             expects_type = opcode == "switch" or opcode in _CASTS
         elif word == "label":
             after_label = True
-        else:
+        elif word != "volatile":
             words.append(word)
     label, callee = opcode, None
     if opcode in _CALLS:

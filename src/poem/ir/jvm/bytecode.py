@@ -143,9 +143,8 @@ def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction
         return _WITHOUT_OPERANDS[opcode], 1
     if opcode in _BRANCHES or opcode == 200:
         size = 4 if opcode == 200 else 2
-        return _BRANCHES.get(opcode, _BRANCHES[167])._replace(
-            targets=(offset + number(1, size, signed=True),)
-        ), size + 1
+        target = offset + number(1, size, signed=True)
+        return _BRANCHES.get(opcode, _BRANCHES[167])._replace(targets=(target,)), size + 1
     if opcode in (16, 17):
         return _constant("int", number(1, opcode - 15, signed=True)), opcode - 14
     if opcode in (18, 19, 20):

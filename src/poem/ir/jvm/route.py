@@ -1,7 +1,9 @@
 """Methods to routines. Loads, stores and stack shuffles leave no node: data flows straight through them."""
 
+import struct
 from collections.abc import Hashable, Iterable
 
+from poem.errors import CompileError
 from poem.graph.reaching import NEAREST, NOTHING, Event, Reaching
 from poem.ir.jvm.blocks import Block, basic_blocks
 from poem.ir.jvm.bytecode import Instruction, slots, type_label, types_in
@@ -12,8 +14,12 @@ _LONGEST_COPY_CHAIN = 64
 
 
 def read_classes(class_files: Iterable[bytes]) -> list[Routine]:
-    owners = map(ClassFile, class_files)
-    return [_Lowering(method, owner).routine for owner in owners for method in owner.methods]
+    """The code is not verified, since it comes from javac. A later javac may still write what this cannot read."""
+    try:
+        owners = map(ClassFile, class_files)
+        return [_Lowering(method, owner).routine for owner in owners for method in owner.methods]
+    except (LookupError, TypeError, ValueError, struct.error) as error:
+        raise CompileError(f"cannot read the class file that javac wrote: {error!r}") from error
 
 
 def _source_name(method: Method) -> str | None:
