@@ -20,14 +20,29 @@ class Entry(NamedTuple):
     optimising_flags: tuple[str, ...]
 
 
+class _Command(NamedTuple):
+    """It is split into flags only when its file is asked for: a large project has tens of thousands."""
+
+    place: str
+    folder: Path
+    arguments: str | list[str]
+
+    def entry(self) -> Entry:
+        words = shlex.split(self.arguments) if isinstance(self.arguments, str) else list(self.arguments)
+        if any(b"\0" in os.fsencode(word) for word in (self.folder, *words)):
+            raise ValueError("it has a NUL")
+        compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
+        return Entry(compiler, parsing_flags(words[1:], "c", self.folder), optimising_flags(words[1:], self.folder))
+
+
 class CompileCommands:
     """Uses `database` if given, or else the nearest one above a file, also in a `build` folder."""
 
     def __init__(self, database: Path | None = None) -> None:
         self._given = None
         if database is not None:
-            self._given = read_database(database / FILE_NAME if database.is_dir() else database)
-        self._by_folder: dict[Path, dict[str, Entry]] = {}
+            self._given = _read_database(database / FILE_NAME if database.is_dir() else database)
+        self._by_folder: dict[Path, dict[str, _Command]] = {}
 
     def flags_of(self, path: Path) -> tuple[str, ...]:
         entry = self.entry_of(path)
@@ -35,17 +50,23 @@ class CompileCommands:
 
     def entry_of(self, path: Path) -> Entry | None:
         real = os.path.realpath(path)
-        entries = self._nearest(Path(real).parent) if self._given is None else self._given
-        return entries.get(real)
+        commands = self._nearest(Path(real).parent) if self._given is None else self._given
+        if (command := commands.get(real)) is None:
+            return None
+        try:
+            return command.entry()
+        except (TypeError, ValueError) as error:
+            _warn(f"{command.place} is no command: {error}")
+            return None
 
-    def _nearest(self, folder: Path) -> dict[str, Entry]:
+    def _nearest(self, folder: Path) -> dict[str, _Command]:
         if folder not in self._by_folder:
             found = next((one for one in (folder / FILE_NAME, folder / "build" / FILE_NAME) if one.is_file()), None)
             if found:
                 try:
-                    self._by_folder[folder] = read_database(found)
+                    self._by_folder[folder] = _read_database(found)
                 except (PoemError, OSError) as error:
-                    warnings.warn(f"{describe(error)}; going on without its flags", PoemWarning, stacklevel=1)
+                    _warn(describe(error))
                     self._by_folder[folder] = {}
             else:
                 is_top = folder == folder.parent or (folder / ".git").exists()
@@ -53,23 +74,26 @@ class CompileCommands:
         return self._by_folder[folder]
 
 
-def read_database(path: Path) -> dict[str, Entry]:
+def _warn(cause: str) -> None:
+    warnings.warn(f"{cause}; going on without its flags", PoemWarning, stacklevel=1)
+
+
+def _read_database(path: Path) -> dict[str, _Command]:
     """By each file's real path. A file that is built several ways gets its first entry."""
-    flags: dict[str, Entry] = {}
     try:
         entries = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise PoemError(f"{path}: not valid JSON: {error}") from error
     if not isinstance(entries, list):
         raise PoemError(f"{path}: a compilation database is a JSON list")
+    commands: dict[str, _Command] = {}
     for number, entry in enumerate(entries, 1):
+        place = f"{path}: entry {number}"
         try:
             folder = path.absolute().parent / entry["directory"]
-            words = entry["arguments"] if "arguments" in entry else shlex.split(entry["command"] or "")
-            compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
-            found = Entry(compiler, parsing_flags(words[1:], "c", folder), optimising_flags(words[1:], folder))
-            flags.setdefault(os.path.realpath(folder / entry["file"]), found)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            needs = "directory, file, and arguments or a command with closed quotes"
-            raise PoemError(f"{path}: entry {number} needs {needs}") from error
-    return flags
+            real = os.path.realpath(folder / entry["file"])
+            arguments = entry.get("arguments") or entry["command"]
+        except (KeyError, TypeError, ValueError) as error:
+            raise PoemError(f"{place} needs directory, file, and arguments or a command") from error
+        commands.setdefault(real, _Command(place, folder, arguments))
+    return commands

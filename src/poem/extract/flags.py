@@ -25,6 +25,7 @@ _FORWARDING = re.compile(r"-X\w+\Z|-mllvm\Z|-wrapper\Z|-include-pch\Z|-o\Z|-M[FT
 
 def parsing_flags(flags: Iterable[str], language: str, folder: Path) -> tuple[str, ...]:
     """Those of `flags` that apply to `language`, with paths made absolute from `folder`."""
+    folder = folder.absolute()  # a path that began with @ would be read as a file of more flags
     kept: list[str] = []
     for flag, value in _paired(flags):
         if language == "java":
