@@ -48,3 +48,15 @@ def test_what_is_no_code_is_pointed_out():
 def test_the_label_cannot_be_an_input_in_another_spelling():
     with pytest.raises(poem.PoemError, match="is the label"):
         poem.train([{"code": "int a;", "label": 1}], aux="Label")
+
+
+def test_a_path_may_have_backslashes():
+    assert job_of(path=" .\\src\\a.c").path == "src/a.c"
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("a\0.c", "is not a path"), ("\ud800.c", "is not a path"), ("Total", "not one of")]
+)
+def test_what_is_no_path_names_its_row(path, cause):
+    with pytest.raises(poem.PoemError, match=f"row 1: .*{cause}"):
+        job_of(path=path)

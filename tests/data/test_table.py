@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import poem
 from poem import PoemError
 from poem.data import cells
 from poem.data.table import read_table
@@ -25,9 +26,9 @@ def delimited(rows=ROWS, header=HEADER, **dialect):
     return stream.getvalue()
 
 
-def parquet():
+def parquet(rows=ROWS):
     stream = io.BytesIO()
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), stream)
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), stream)
     return stream.getvalue()
 
 
@@ -81,6 +82,7 @@ REFUSED = {
     "quote.csv": ('code,label\na,b\n"open,c\n', "row 2: unexpected end"),
     "twice.csv": ("code,label,label\na,b,c\n", "more than one column"),
     "latin.csv": (b"code,label\na,caf\xe9\n", "line 2: not UTF-8"),
+    "wide.csv": (delimited().encode("utf-16"), "line 1: not UTF-8"),
     "cut.csv.gz": (SAVED_AS["packed.csv.gz"][:40], "truncated"),
     "cut.jsonl": ('{"code": "a"}\n{"code": ', "row 2: not valid JSON"),
     "bare.jsonl": ('{"code": "a"}\n3', "row 2: expected an object"),
@@ -133,4 +135,34 @@ def test_two_stray_quotes_do_not_swallow_rows(tmp_path):
 
 
 def test_labels_have_one_spelling():
-    assert cells.one_spelling(["gpu", "GPU", "GPU", "1.0", "1", "1.5"]) == ["GPU", "GPU", "GPU", "1", "1", "1.5"]
+    assert cells.one_spelling(["gpu", "GPU", "GPU", "1.0", "1", "2.0"]) == ["GPU", "GPU", "GPU", "1", "1", "2"]
+    assert cells.one_spelling(["1.0", "1.1", "1.10", "2.0", "01"]) == ["1.0", "1.1", "1.10", "2.0", "01"]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.parquet"])
+def test_labels_and_ids_come_back_from_prediction_as_typed(tmp_path, name):
+    labels = ["01", "1", "NA", "true", "None", "1e3", "2.0", "2.5", "=A1"]
+    rows = [{"id": one, "code": f"int f() {{ return {n}; }}", "label": one} for n, one in enumerate(labels * 2)]
+    lines = "\n".join(map(json.dumps, rows))
+    read(tmp_path, name, {"t.csv": delimited(rows, list(rows[0])), "t.jsonl": lines, "t.parquet": parquet(rows)}[name])
+    poem.train(tmp_path / name, tmp_path / "m", ir="source", epochs=1, jobs=1)
+    predicted = poem.predict(tmp_path / "m", tmp_path / name, jobs=1)
+    assert [line["id"] for line in predicted] == labels * 2
+    assert sorted(predicted[0]["probabilities"]) == sorted(labels)
+
+
+def test_a_very_long_cell_is_read_whole(tmp_path):
+    code = "int a;\n" * 100_000
+    assert read(tmp_path, "t.csv", f'Title\ncode;label\n"{code}";a\n').cells("code") == [code]
+
+
+def test_parquet_may_hold_times_in_nanoseconds(tmp_path):
+    columns = pyarrow.table({"label": ["a"], "day": pyarrow.array([1], pyarrow.timestamp("ns"))})
+    pyarrow.parquet.write_table(columns, tmp_path / "t.parquet")
+    assert read_table(tmp_path / "t.parquet", ()).rows == [{"label": "a", "day": "1970-01-01 00:00:00.000000001"}]
+
+
+def test_a_small_parquet_file_of_very_many_rows_is_refused(tmp_path):
+    pyarrow.parquet.write_table(pyarrow.table({"code": pyarrow.nulls(6_000_000)}), tmp_path / "t.parquet")
+    with pytest.raises(PoemError, match="6,000,000 rows are over the limit"):
+        read_table(tmp_path / "t.parquet", ())

@@ -9,7 +9,9 @@ from typing import Any
 
 from poem.data.table import Table
 
+_VERDICTS = {"0": False, "false": False, "safe": False, "1": True, "true": True, "vulnerable": True}
 _WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,]00?\Z")
+_FRACTION = re.compile(r"-?\d+[.,]\d+\Z")
 _SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")  # noqa: RUF001 (Swiss thousands)
 _NUMBER = {
     mark: re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:\{thousands}\d{{3}})+|\d*)(?:\{mark}\d*)?(?:[eE][-+]?\d+)?\Z")
@@ -46,12 +48,27 @@ def names(table: Table, column: str) -> list[str]:
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
-    """`gpu` and `GPU` are one class, in its commonest spelling. So are `1` and `1.0`."""
-    plain = [whole[1] if (whole := _WHOLE_WITH_ZEROS.match(label)) else label for label in labels]
+    """`gpu` and `GPU` are one class, in its commonest spelling. So are `1` and `1.0`.
+
+    Whole numbers lose the zeros that a program may have given them, unless they stand beside such as `1.5`.
+    """
+    counts = Counter(labels)
+    plain = {label: whole[1] if (whole := _WHOLE_WITH_ZEROS.match(label)) else label for label in counts}
+    has_fractions = any(map(_FRACTION.match, plain.values()))
     spelling: dict[str, str] = {}
-    for label, _ in Counter(plain).most_common():
-        spelling.setdefault(label.casefold(), label)
-    return [spelling[label.casefold()] for label in plain]
+    for label, _ in counts.most_common():
+        spelling.setdefault(plain[label].casefold(), label if has_fractions else plain[label])
+    return [spelling[plain[label].casefold()] for label in labels]
+
+
+def is_vulnerable(table: Table, column: str) -> list[bool]:
+    found = []
+    for index, text in enumerate(names(table, column)):
+        whole = _WHOLE_WITH_ZEROS.match(text)
+        if (verdict := _VERDICTS.get(whole[1] if whole else text.lower())) is None:
+            raise table.error(index, f"{column} is {text[:40]!r}, not 1 for vulnerable or 0 for safe")
+        found.append(verdict)
+    return found
 
 
 def numbers(table: Table, column: str) -> list[float]:

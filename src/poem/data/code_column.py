@@ -7,19 +7,20 @@ from pathlib import Path
 
 from poem.data import cells
 from poem.data.table import Table
-from poem.errors import PoemWarning
+from poem.errors import PoemError, PoemWarning
 from poem.extract.discovery import language_of
 from poem.extract.job import LLVM, Job
 from poem.extract.project import JobMaker
 from poem.syntax.languages import LANGUAGES
 
-_COMMENT_OR_STRING = re.compile(r'''/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"''', re.DOTALL)
+_COMMENT_OR_STRING = re.compile(r"""/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?""", re.DOTALL)
 _KERNEL = re.compile(r"\b(?:__kernel\b|kernel\s+void\b)")
 _NOT_C = re.compile(
     r"(?:^|[;{}])[ \t]*(?:func\s+\w+\s*[(<]|(?:public|private|protected|import|package)[ \t]+\w"
     r"|class\s+\w+[^;(]{0,200}\{)",
     re.MULTILINE,
 )
+_NOT_IN_A_PATH = re.compile(r"[\0\n\ud800-\udc7f\udd00-\udfff]")
 _SIGN_OF_CODE = re.compile(r"[;{(=]")
 
 
@@ -38,11 +39,20 @@ def jobs_of(
         if stated and stated not in (*LANGUAGES, LLVM):
             raise table.error(index, f"the language {stated!r} is not one of {', '.join(LANGUAGES)}, {LLVM}")
         if holds_paths and text.strip():
-            yield maker.for_file(table.folder / text.strip(), stated or default)
+            yield _for_path(table, index, text.strip(), maker, stated or default)
         else:
             yield maker.for_code(text, stated or _guess(table, index, text, default))
     if not holds_paths:
         _warn_of_prose(table, column, texts)
+
+
+def _for_path(table: Table, index: int, text: str, maker: JobMaker, language: str | None) -> Job:
+    if _NOT_IN_A_PATH.search(text):
+        raise table.error(index, f"{text[:40]!r} is not a path")
+    try:
+        return maker.for_file(table.folder / text.replace("\\", "/"), language)  # as Windows writes it
+    except PoemError as error:
+        raise table.error(index, str(error)) from error
 
 
 def _optional(table: Table, column: str) -> list[str]:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import compress
-from typing import Any
 
 from poem.data import cells
 from poem.data.corpus import graphs_by_job
@@ -25,7 +24,7 @@ from poem.graph.program import ProgramGraph
 SAFE, VULNERABLE = "safe", "vulnerable"
 JULIET, GENERATED, REAL = "juliet", "generated", "real"
 PLANTED, SNIPPET, UNTOUCHED = _FROM_PROJECTS = ("planted", "snippet", "untouched")  # tested by whole projects
-_LABELS = {"0": False, "false": False, SAFE: False, "1": True, "true": True, VULNERABLE: True}
+_LINE_NUMBER = re.compile(r"(?<![.\d])\d{1,9}")
 _OPTIONAL = ("id", "language", "cwe", "group", "pair", "source", "kind", "lines")
 
 
@@ -102,32 +101,26 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
     columns = {name: table.cells(name) if table.find(name) else [None] * len(table.rows) for name in _OPTIONAL}
     for name in ("group", "pair"):  # two spellings of a group could fall on two sides of a split
         columns[name] = cells.one_spelling([cells.as_text(cell).strip() for cell in columns[name]])
-    labels = cells.one_spelling(cells.names(table, "label"))
-    for index, (code, label) in enumerate(zip(cells.texts(table, "code"), labels, strict=True)):
+    labels = cells.is_vulnerable(table, "label")
+    for index, (code, flawed) in enumerate(zip(cells.texts(table, "code"), labels, strict=True)):
         text = {name: cells.as_text(column[index]).strip() for name, column in columns.items()}
         written_in, source = text["language"].lower() or language, text["source"].lower()
         if not written_in:
             raise table.error(index, "no language; give --language or a language column")
-        if label.lower() not in _LABELS:
-            raise table.error(index, f"the label is {label!r}, not 1 for vulnerable or 0 for safe")
         origin = next((name for name in (JULIET, GENERATED, *_FROM_PROJECTS) if source.startswith(name)), REAL)
         name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
         yield Function(
             id=name,
             language=written_in,
-            code=without_leaks(code, written_in) if origin == JULIET else code,
-            flawed=_LABELS[label.lower()],
+            code=without_leaks(code, written_in) if origin == JULIET and written_in in LANGUAGES else code,
+            flawed=flawed,
             cwe=TOP_25_OF.get(f"CWE-{number[0]}") if number else None,
             group=text["group"] or text["pair"] or name,
             pair=text["pair"] or None,
             origin=origin,
             kind=text["kind"] or None,
-            lines=_line_numbers(columns["lines"][index]),
+            lines=tuple(map(int, _LINE_NUMBER.findall(text["lines"]))),
         )
-
-
-def _line_numbers(cell: Any) -> tuple[int, ...]:
-    return tuple(int(number) for number in re.findall(r"(?<![.\d])\d+", cells.as_text(cell)))
 
 
 def _with_changed_lines(functions: Sequence[Function]) -> list[Function]:

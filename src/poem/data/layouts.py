@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from poem.data.cells import as_text, names, one_spelling, texts
+from poem.data.cells import as_text, is_vulnerable, texts
 from poem.data.juliet import read_tree
 from poem.data.table import Table, read_table
 from poem.errors import PoemError, PoemWarning
@@ -19,9 +19,8 @@ CVE = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
 
 _HALVES = (("func_before", "func_after"), ("func_src_before", "func_src_after"), ("before", "after"))
 _EXPECTED = ("func", "target", "vul", *(column for halves in _HALVES for column in halves))
-_LABELS = {"1": 1, "true": 1, "0": 0, "false": 0}
 _CWE = re.compile(r"(?:CWE[-_ ]?|\A)0*([1-9]\d*)", re.IGNORECASE)
-_COMMIT_LINK = re.compile(r"([^/]+/[^/]+?)(?:/-)?/commit/([0-9a-f]+)")
+_COMMIT_LINK = re.compile(r"(?<![^/])([^/]+/[^/]+?)(?:/-)?/commit/([0-9a-f]+)")
 _SUFFIX = re.compile(r"\.(\w+)\Z")
 _MISSING = ("", "none", "null", "nan", "n/a", "na")  # as Python, R and spreadsheets write it
 
@@ -78,7 +77,7 @@ def _read_layout(path: Path, source: str, language: str | None) -> list[Row]:
 
 
 def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[Row]:
-    flawed = _labels(table, "vul") if table.find("vul") else [1] * len(origins)
+    flawed = is_vulnerable(table, "vul") if table.find("vul") else [True] * len(origins)
     for index, (old, new) in enumerate(zip(_code(table, before), texts(table, after), strict=True)):
         if not flawed[index] or old.split() == new.split():
             yield origins[index].single(old, 0)
@@ -89,7 +88,7 @@ def _before_and_after(table: Table, origins: Sequence[Origin], before: str, afte
 
 
 def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[Row]:
-    code, labels = _code(table, "func"), _labels(table, "target")
+    code, labels = _code(table, "func"), list(map(int, is_vulnerable(table, "target")))
     if _is_paired(labels, origins):
         for index in range(0, len(code), 2):
             yield from origins[index].pair(code[index], code[index + 1])
@@ -162,11 +161,3 @@ def _code(table: Table, column: str) -> list[str]:
         if not code.strip():
             raise table.error(index, f"{column} is empty")
     return functions
-
-
-def _labels(table: Table, column: str) -> list[int]:
-    labels = [label.lower() for label in one_spelling(names(table, column))]
-    for index, label in enumerate(labels):
-        if label not in _LABELS:
-            raise table.error(index, f"{column} is {label[:40]!r}, not 0 or 1")
-    return [_LABELS[label] for label in labels]

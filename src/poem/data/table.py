@@ -23,6 +23,7 @@ _DELIMITED = (".csv", ".tsv")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _PARQUET = (".parquet", ".pq")
 _MOST_TITLE_ROWS = 30
+_MOST_PARQUET_ROWS = 5_000_000  # a few kilobytes can hold a billion equal ones
 _NOT_IN_A_KEY = re.compile(r"[\s_-]+")
 
 
@@ -109,8 +110,15 @@ def _parquet_rows(path: Path, content: bytes) -> list[Any]:
     import pyarrow.parquet
 
     try:
-        return list(pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content)).read().to_pylist())
-    except (pyarrow.ArrowException, OSError) as error:
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        if (count := sum(abs(group.num_rows) for group in groups)) > _MOST_PARQUET_ROWS:
+            raise PoemError(f"{path}: {count:,} rows are over the limit of {_MOST_PARQUET_ROWS:,}")
+        table = file.read()
+        # Python has no type for the nanoseconds that pandas writes.
+        columns = [one.cast("string") if pyarrow.types.is_temporal(one.type) else one for one in table.columns]
+        return list(pyarrow.table(columns, table.column_names).to_pylist())
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise PoemError(f"{path}: not a Parquet file, or a damaged one") from error
 
 
