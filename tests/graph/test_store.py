@@ -1,3 +1,5 @@
+import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -45,3 +47,21 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         poem.save_graphs(graphs(), tmp_path / "all.graphs")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"all.graphs": "old"}
+
+
+@pytest.mark.parametrize("field", [{"path": 3}, {"function": []}, {"language": None}])
+def test_what_should_be_text_is_checked(field):
+    graph = replace(poem.build_graph("int f(void) { return 1; }", ir="source"), **field)
+    with pytest.raises(poem.PoemError, match="damaged"):
+        store.from_bytes(store.to_bytes([graph]))
+
+
+def test_a_damaged_length_takes_little_memory(tmp_path):
+    (tmp_path / "a.graphs").write_bytes(store.to_bytes([])[:-4] + b"\xff" * 8)
+    tracemalloc.start()
+    try:
+        with pytest.raises(poem.PoemError, match="damaged"):
+            list(poem.load_graphs(tmp_path / "a.graphs"))
+        assert tracemalloc.get_traced_memory()[1] < 32 << 20
+    finally:
+        tracemalloc.stop()

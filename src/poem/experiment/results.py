@@ -87,9 +87,10 @@ def write_results(
 def read_results(path: StrPath) -> dict[str, Any]:
     try:
         content: dict[str, Any] = json.loads(Path(path).read_bytes())
-        newer = content["format"] > FORMAT_VERSION
-    except (ValueError, KeyError, TypeError) as error:
+        if content["format"] > FORMAT_VERSION:
+            raise PoemError(f"{path}: result format {content['format']} is newer than this poem reads; upgrade poem")
+        if not all(isinstance(line[key], str) for line in content["scores"] for key in ("method", "dataset")):
+            raise TypeError("not scores")
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise PoemError(f"{path}: not a poem result file") from error
-    if newer:
-        raise PoemError(f"{path}: result format {content['format']} is newer than this poem reads; upgrade poem")
     return content

@@ -3,10 +3,10 @@
 import io
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
 MAGIC = b"POEMGRAPHS"
 FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 1 << 30
+_READ_BYTES = 1 << 24
 _TEXT_FIELDS = ("language", "ir_route", "ir_note", "path", "function")
 
 
@@ -58,9 +59,14 @@ def _read_graphs(stream: BinaryIO, name: str) -> Iterator[ProgramGraph]:
         raise PoemError(f"{name}: graph format {version} is newer than this poem reads; upgrade poem")
     while (header := stream.read(4)) != bytes(4):
         try:
-            yield decode_record(stream.read(min(int.from_bytes(header, "little"), _MAX_RECORD_BYTES)))
-        except (zlib.error, ValueError, KeyError, TypeError, OverflowError) as error:
+            yield decode_record(_read(stream, int.from_bytes(header, "little")))
+        except (zlib.error, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
             raise PoemError(f"{name}: the graph file is truncated or damaged") from error
+
+
+def _read(stream: BinaryIO, size: int) -> bytes:
+    """In parts, so that a damaged length takes no more memory than the file has bytes."""
+    return b"".join(stream.read(min(size - start, _READ_BYTES)) for start in range(0, size, _READ_BYTES))
 
 
 def encode_record(graph: ProgramGraph) -> bytes:
@@ -81,6 +87,7 @@ def decode_record(record: bytes) -> ProgramGraph:
     if not inflater.eof:
         raise ValueError("incomplete record")
     header = json.loads(text)
+    _check_texts(header)
     deltas = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<i4").ravel()
     nodes, counts = header["nodes"], header["edges"]
     sizes = [nodes, nodes, 2 * nodes, counts["DataFlow"], *(2 * counts[name] for name in RELATIONS)]
@@ -90,7 +97,7 @@ def decode_record(record: bytes) -> ProgramGraph:
     ends = list(accumulate(sizes, initial=0))
     word_ids, lines, spans, positions, *edges = (values[start:end] for start, end in pairwise(ends))
     graph = ProgramGraph(
-        words=tuple(map(str, header["words"])),
+        words=tuple(header["words"]),
         word_ids=word_ids,
         ast_size=int(header["ast_size"]),
         lines=lines,
@@ -101,6 +108,12 @@ def decode_record(record: bytes) -> ProgramGraph:
     )
     _check_indexes(graph, values[ends[4] : ends[4 + len(AST_RELATIONS)]], values[ends[4 + len(AST_RELATIONS)] :])
     return graph
+
+
+def _check_texts(header: Mapping[str, Any]) -> None:
+    known = (header[name] for name in _TEXT_FIELDS if header[name] is not None)
+    if not set(map(type, (header["language"], header["ir_route"], *known, *header["words"]))) <= {str}:
+        raise TypeError("not text")
 
 
 def _check_indexes(graph: ProgramGraph, ast_ends: Ints, ir_ends: Ints) -> None:

@@ -19,6 +19,7 @@ from poem.files import StrPath, write_atomically
 from poem.learn.batches import AnyNetwork
 from poem.learn.forest import Forest
 from poem.learn.model import Model
+from poem.learn.model_checks import check_header, check_model, check_tensors
 from poem.nn.detector import Detector, DetectorShape
 from poem.nn.loop_network import LoopNetwork, LoopShape
 from poem.nn.network import Architecture, Network
@@ -28,7 +29,7 @@ FORMAT_VERSION = 3
 _FOREST = "forest."
 _KEY = "poem"
 _OF_ONE_CHANNEL = re.compile(r"(.+\.messages)\.(\d+)(?:\.(\d+))?\.(weight|bias)")
-_MOST_LAYERS = 64
+_DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 _INCLUDED = Path(__file__).parents[1] / "models"
 
 
@@ -48,9 +49,13 @@ def read_tensors(path: StrPath, version: int) -> tuple[dict[str, Tensor], dict[s
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118 (no dict)
         if header.pop("sha256") != _checksum(tensors, header):
             raise ValueError("checksum")
-    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
-        raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+    except (SafetensorError, OSError, *_DAMAGE) as error:
+        raise _damaged(path) from error
     return tensors, header
+
+
+def _damaged(path: StrPath) -> PoemError:
+    return PoemError(f"{path}: not a poem model, or a truncated or damaged one")
 
 
 def _checksum(tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> str:
@@ -100,12 +105,14 @@ def load_model(path: StrPath) -> Model:
     included = {file.stem: file for file in _INCLUDED.glob("*.poem")}
     tensors, header = read_tensors(included.get(str(path), path), FORMAT_VERSION)
     try:
+        check_header(header)
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
             network = _empty_network(header)
         forest = _take_forest(tensors, header) if "trees" in header else None
-        network.load_state_dict(_with_stacked_channels(tensors) if header["format"] < 3 else tensors, assign=True)
-        names = {key: tuple(header[key]) for key in ("classes", "languages", "routes")}
-        return Model(
+        state = _with_stacked_channels(tensors) if header["format"] < 3 else tensors
+        check_tensors(state, network)
+        network.load_state_dict(state, assign=True)
+        model = Model(
             network.eval(),
             aux_names=tuple(header["aux"]),
             ir=header["ir"],
@@ -113,10 +120,12 @@ def load_model(path: StrPath) -> Model:
             training=header["training"],
             scale=Scale(**header["scale"]) if "scale" in header else None,
             forest=forest,
-            **names,
+            **{key: tuple(header[key]) for key in ("classes", "languages", "routes")},
         )
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise PoemError(f"{path}: not a poem model, or a truncated or damaged one") from error
+        check_model(model)
+    except _DAMAGE as error:
+        raise _damaged(path) from error
+    return model
 
 
 def _with_stacked_channels(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -138,8 +147,6 @@ def _take_forest(tensors: dict[str, Tensor], header: Mapping[str, Any]) -> Fores
 
 def _empty_network(header: Mapping[str, Any]) -> AnyNetwork:
     sizes, vocabulary = header["architecture"], Vocabulary(header["words"], header["pieces"])
-    if max(1, sizes["rounds"]) * sizes.get("mlp_depth", sizes.get("readers", 1)) > _MOST_LAYERS:
-        raise ValueError("too deep")
     if "measured_on" in header["training"]:
         return LoopNetwork(LoopShape(**sizes), vocabulary)
     if "weaknesses" in header:

@@ -1,7 +1,7 @@
 """Files of launch descriptions and of their measurements. See docs/formats.md."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from poem.errors import PoemError, describe
 from poem.extract.job import Job
+from poem.measure.field_types import Time, well_typed
 from poem.measure.records import Fields, read_records, read_versioned, write_records
 from poem.measure.timing import BOUND
 from poem.rewrite.kernels import KernelFile, check_kernels
@@ -35,7 +36,10 @@ class Conditions:
 
     @classmethod
     def from_json(cls, fields: Fields) -> "Conditions":
-        return cls(tuple(fields["devices"]), tuple(fields["drivers"]), tuple(fields["factors"]))
+        conditions = well_typed(cls(tuple(fields["devices"]), tuple(fields["drivers"]), tuple(fields["factors"])))
+        if not 0 < len(conditions.devices) == len(conditions.drivers) or conditions.factors[:1] != (1,):
+            raise ValueError("it needs devices, a driver for each, and factors that start with 1")
+        return conditions
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Measured:
     error: str | None = None  # why there are no times
     notes: Sequence[str] = ()  # why some are missing
     bound: float = 0.0  # the widest 95% bound that was left
-    microseconds: Sequence[Sequence[Sequence[float | None]]] = ()  # by launch, device and factor
+    microseconds: Sequence[Sequence[Sequence[Time | None]]] = ()  # by launch, device and factor
 
 
 @dataclass
@@ -86,7 +90,7 @@ def launch_row(program: KernelProgram, launch: Launch) -> dict[str, Any]:
 
 
 def read_programs(path: Path) -> list[KernelProgram]:
-    programs = read_records(path, "launch description", lambda fields: _described(fields, path.parent))
+    programs = read_records(path, "launch description", lambda fields: well_typed(_described(fields, path.parent)))
     return list(dict.fromkeys(programs))
 
 
@@ -95,7 +99,7 @@ def _described(fields: Fields, folder: Path) -> KernelProgram:
     rest = {key: value for key, value in fields.items() if key not in ("path", "defines")}
     if ("path" in fields) == ("code" in fields):
         raise ValueError("it needs either a path or code")
-    path = str(folder / fields["path"]) if "path" in fields else None
+    path = str(folder / fields["path"].replace("\\", "/")) if "path" in fields else None
     try:
         file = KernelFile(Job("opencl", path, fields.get("code")).read())
         if "kernel" not in fields:
@@ -112,15 +116,16 @@ def _described(fields: Fields, folder: Path) -> KernelProgram:
 
 
 def read_measurements(path: Path) -> Measurements:
-    def measured(fields: Mapping[str, Any]) -> Measured:
-        return Measured(**{**fields, "program": KernelProgram.from_json(fields["program"])})
-
-    conditions, kernels = read_versioned(path, FORMAT_VERSION, "kernel", Conditions.from_json, measured)
+    conditions, kernels = read_versioned(path, FORMAT_VERSION, "kernel", Conditions.from_json, _measured)
     for kernel in kernels:
         shape = len(list(kernel.program.launches())), len(conditions.devices), len(conditions.factors)
-        if kernel.error is None and np.array(kernel.microseconds, np.object_).shape != shape:
+        if np.array(kernel.microseconds, np.object_).shape != (shape if kernel.error is None else (0,)):
             raise PoemError(f"{path}: times of {kernel.program.id} are missing")
     return Measurements(conditions, kernels)
+
+
+def _measured(fields: Fields) -> Measured:
+    return well_typed(Measured(**{**fields, "program": KernelProgram.from_json(fields["program"])}))
 
 
 def problems(measurements: Measurements) -> dict[str, list[str]]:

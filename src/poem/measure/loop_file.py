@@ -1,15 +1,15 @@
 """Files of loops and of their measurements. See docs/formats.md."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from poem.measure.field_types import Time, well_typed
 from poem.measure.loop_library import VARIANTS
-from poem.measure.records import read_records, read_versioned, write_records
+from poem.measure.records import Fields, read_records, read_versioned, write_records
 from poem.synth.loops.program import LoopProgram
 from poem.toolchain.vectorizer import Setting
 
@@ -30,8 +30,8 @@ class Conditions:
         return f"{self.cpu} ({self.target_cpu}) with {self.compiler} {' '.join(self.flags)}"
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> "Conditions":
-        return cls(fields["cpu"], fields["target_cpu"], fields["compiler"], tuple(fields["flags"]))
+    def from_json(cls, fields: Fields) -> "Conditions":
+        return well_typed(cls(fields["cpu"], fields["target_cpu"], fields["compiler"], tuple(fields["flags"])))
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Measured:
     reassociates: bool = False
     wrong: Sequence[int] = ()  # variants whose output differed from the default's
     bound: float = 0.0  # the widest 95% bound that was left
-    nanoseconds: Sequence[Sequence[Sequence[float | None]]] = ()  # a call takes, by run, trip count and variant
+    nanoseconds: Sequence[Sequence[Sequence[Time | None]]] = ()  # a call takes, by run, trip count and variant
 
     def log_speedups(self) -> NDArray[np.float64]:
         """(runs, trip counts, variants), and NaN for those that were not built or were wrong."""
@@ -61,7 +61,7 @@ class Measurements:
 
 
 def read_programs(path: Path) -> list[LoopProgram]:
-    return read_records(path, "loop", LoopProgram.from_json)
+    return read_records(path, "loop", lambda fields: well_typed(LoopProgram.from_json(fields)))
 
 
 def read_measurements(path: Path) -> Measurements:
@@ -72,11 +72,14 @@ def settings_from_json(pairs: Sequence[Sequence[int] | None]) -> list[Setting | 
     return [Setting(*pair) if pair else None for pair in pairs]
 
 
-def _measured(fields: Mapping[str, Any]) -> Measured:
+def _measured(fields: Fields) -> Measured:
     program = LoopProgram.from_json(fields["program"])
-    loop = Measured(**{**fields, "program": program, "done": settings_from_json(fields["done"])})
+    loop = well_typed(Measured(**{**fields, "program": program, "done": settings_from_json(fields["done"])}))
     if loop.error is None:
-        shape = np.array(loop.nanoseconds, np.float64).shape
-        if shape != (RUNS, len(program.trip_counts), len(VARIANTS)) or len(loop.done) != len(VARIANTS):
+        times = np.array(loop.nanoseconds, np.float64)
+        is_whole = times.shape == (RUNS, len(program.trip_counts), len(VARIANTS)) and len(loop.done) == len(VARIANTS)
+        if not is_whole or np.isnan(times[:, :, 0]).any():
             raise ValueError("times are missing")
+        if not set(loop.wrong) <= set(range(1, len(VARIANTS))):
+            raise ValueError(f"wrong holds variants from 1 to {len(VARIANTS) - 1}")
     return loop

@@ -1,0 +1,59 @@
+"""What a model file must hold for its model to work. A checksum shows only that the file is as it was written.
+
+Each check raises ValueError.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from torch import Tensor, nn
+
+from poem.extract.job import IR_CHOICES
+from poem.learn.model import Model
+from poem.nn.detector import Detector
+from poem.nn.loop_network import AUX_NAMES, LoopNetwork
+
+_LISTS_OF_NAMES = ("classes", "aux", "languages", "routes", "words", "pieces", "weaknesses", "counted_words")
+_TYPES = {"front_end": int, "architecture": dict, "training": dict, "scale": dict, "trees": int}
+_MOST_LAYERS = 64
+
+
+def check_header(header: Mapping[str, Any]) -> None:
+    """Before a network is built from it, which takes time for each layer and each channel."""
+    for key, kind in (_TYPES | dict.fromkeys(_LISTS_OF_NAMES, list)).items():
+        _require(type(header.get(key, kind())) is kind, key)
+    for key in _LISTS_OF_NAMES:
+        _require(set(map(type, header.get(key, ()))) <= {str}, key)
+    _require(header["ir"] in IR_CHOICES, "ir")
+    sizes = header["architecture"]
+    rounds, depth = sizes["rounds"], sizes.get("mlp_depth", sizes.get("readers", 1))
+    _require(type(rounds) is type(depth) is int and rounds >= 0 and 0 < max(1, rounds) * depth <= _MOST_LAYERS, "depth")
+    _require(sizes.get("self_loops", True) in (False, True), "self_loops")
+
+
+def check_tensors(state: Mapping[str, Tensor], empty: nn.Module) -> None:
+    """Loading them checks their names and shapes."""
+    _require(all(parameter.numel() for parameter in empty.parameters()), "sizes")
+    for name, expected in empty.state_dict().items():
+        _require(state[name].dtype == expected.dtype and np.isfinite(state[name].numpy()).all(), name)
+
+
+def check_model(model: Model) -> None:
+    classes, scale, forest = model.classes, model.scale, model.forest
+    _require(len(set(classes)) == len(classes), "classes")
+    if isinstance(model.network, Detector):
+        _require(len(classes) == 2 and 0 <= model.training["threshold"] <= 1, "scanner")
+    if isinstance(model.network, LoopNetwork):
+        _require(model.aux_names == AUX_NAMES and type(model.training["measured_on"]["target_cpu"]) is str, "loops")
+    if scale:
+        _require(len(classes) == 1 and math.isfinite(scale.mean) and math.isfinite(scale.spread), "scale")
+    if forest:
+        _require(forest.columns.dtype == forest.children.dtype == np.int32, "forest")
+        _require(forest.thresholds.dtype.kind == forest.chances.dtype.kind == "f", "forest")
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise ValueError(f"wrong {what}")
