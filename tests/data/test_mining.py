@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from poem.data.mining import cwe_of
+from poem.data.fix_messages import cwe_of
 from poem.errors import PoemError
 from poem.toolchain import git as git_module
 from poem.toolchain.git import git
