@@ -4,6 +4,7 @@ from support.loops import AVX2, BYTES, FLOAT_SUM
 from poem.extract.loops import analyse_loops
 from poem.graph.program import fingerprint
 from poem.syntax.source import Source
+from poem.toolchain.vectorizer import Vectorizer
 
 
 def loops_of(code):
@@ -67,3 +68,9 @@ def test_each_loop_gets_its_own_default_and_epilogue():
     found = [(one.default, one.epilogue) for _, one in sorted(together.items())]
     assert found == [(one.default, one.epilogue) for one in alone]
     assert len(set(found)) == 4 and found[1] == ((1, 1), 0)
+
+
+def test_a_step_too_large_for_a_float_is_no_fault():
+    body = "a[i] = (int)(((unsigned _BitInt(4096))i << 3000) / a[i]);"
+    source = Source(f"void f(int *a, int n) {{\nfor (int i = 0; i < n; i++) {body} }}".encode())
+    assert "udiv i4096" in analyse_loops(source, Vectorizer(("-O2",))).loops[2, 1].graph.labels

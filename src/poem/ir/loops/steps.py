@@ -14,6 +14,7 @@ _CASTS = ("zext", "sext", "trunc", "freeze", "bitcast")
 _FIXED_SIZES = {"half": 2, "float": 4, "double": 8, "ptr": 8}
 _ARRAY = re.compile(r"\[(\d+) x (.*)\]")
 _LONGEST_CHAIN = 16
+_MOST_BITS, _MOST_DIGITS = 128, 40  # a _BitInt can be too large for a float
 
 
 def opcode_of(instruction: Instruction) -> str:
@@ -21,7 +22,7 @@ def opcode_of(instruction: Instruction) -> str:
 
 
 def whole_number(value: str) -> int | None:
-    return int(value) if value.removeprefix("-").isdecimal() else None
+    return int(value) if value.removeprefix("-").isdecimal() and len(value) <= _MOST_DIGITS else None
 
 
 def size_of(type_: str) -> float:
@@ -93,7 +94,7 @@ class Steps:
         if opcode == "sub" or (opcode == "xor" and constant == -1):
             return _sum([steps[0], -steps[1]]) * (-1 if opcode == "xor" else 1)
         if opcode in ("mul", "shl") and not all(steps):
-            factor = UNKNOWN if constant is None else constant if opcode == "mul" else 2**constant
+            factor = UNKNOWN if constant is None else constant if opcode == "mul" else 2 ** min(constant, _MOST_BITS)
             return _sum(steps) * factor
         if opcode == "getelementptr":
             type_, parts = instruction.label.partition(" ")[2], steps[:1]
