@@ -29,7 +29,7 @@ class _Command(NamedTuple):
 
     def entry(self) -> Entry:
         words = shlex.split(self.arguments) if isinstance(self.arguments, str) else list(self.arguments)
-        if any(b"\0" in os.fsencode(word) for word in (self.folder, *words)):
+        if any(b"\0" in os.fsencode(word) for word in (str(self.folder), *words)):
             raise ValueError("it has a NUL")
         compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
         return Entry(compiler, parsing_flags(words[1:], "c", self.folder), optimising_flags(words[1:], self.folder))

@@ -12,8 +12,9 @@ Time = Annotated[float, Field(gt=1e-30, lt=1e30)]  # so that any ratio of two is
 
 def well_typed(record: Record) -> Record:
     """Raises ValueError, which names the first field that is wrong."""
+    kind: type = type(record)
     try:
-        _adapter(record.__class__).validate_json(json.dumps(record, default=vars), strict=True)
+        _adapter(kind).validate_json(json.dumps(record, default=vars), strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "its text"
