@@ -4,7 +4,6 @@ from support.loops import AVX2, BYTES, FLOAT_SUM
 from poem.extract.loops import analyse_loops
 from poem.graph.program import fingerprint
 from poem.syntax.source import Source
-from poem.toolchain.vectorizer import Vectorizer
 
 
 def loops_of(code):
@@ -71,6 +70,4 @@ def test_each_loop_gets_its_own_default_and_epilogue():
 
 
 def test_a_step_too_large_for_a_float_is_no_fault():
-    body = "a[i] = (int)(((unsigned _BitInt(4096))i << 3000) / a[i]);"
-    source = Source(f"void f(int *a, int n) {{\nfor (int i = 0; i < n; i++) {body} }}".encode())
-    assert "udiv i4096" in analyse_loops(source, Vectorizer(("-O2",))).loops[2, 1].graph.labels
+    assert "udiv i4096" in loop_of("a[i] = (int)(((unsigned _BitInt(4096))i << 3000) / b[i]);").graph.labels
