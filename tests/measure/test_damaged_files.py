@@ -20,7 +20,7 @@ READERS = {"loops": loop_file.read_measurements, "kernels": kernel_file.read_mea
         ("loops", (1, "wrong"), [99], "line 2 .* from 1 to 35"),
         ("loops", (1, "nanoseconds", 0, 0, 1), 0, "line 2 .* nanoseconds.0.0.1: .*greater"),
         ("loops", (1, "nanoseconds", 0, 0, 0), None, "line 2 .* times are missing"),
-        ("loops", (2, "program", "arrays", 0, "low"), "1,5", "line 3 .* program.arrays.0.low: .*number"),
+        ("loops", (2, "program", "arrays", 0, "written"), "no", "line 3 .* program.arrays.0.written: .*bool"),
         ("kernels", (0, "drivers"), [], "line 1 .* a driver for each"),
         ("kernels", (1, "notes"), 1.5, "line 2 .* notes"),
         ("kernels", (1, "microseconds", 0, 0, 0), -1, "line 2 .* microseconds.0.0.0: .*greater"),
