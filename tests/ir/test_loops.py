@@ -67,3 +67,7 @@ def test_each_loop_gets_its_own_default_and_epilogue():
     found = [(one.default, one.epilogue) for _, one in sorted(together.items())]
     assert found == [(one.default, one.epilogue) for one in alone]
     assert len(set(found)) == 4 and found[1] == ((1, 1), 0)
+
+
+def test_a_step_too_large_for_a_float_is_no_fault():
+    assert "udiv i4096" in loop_of("a[i] = (int)(((unsigned _BitInt(4096))i << 3000) / b[i]);").graph.labels
