@@ -64,12 +64,25 @@ def test_another_dimension():
     assert np.array_equal(found, data[0] + 32)
 
 
-def test_the_rest_of_the_file_and_its_line_ends_stay():
-    before, after = "\ufeff// é\r\n", "\r\n// end\r\n" + TWICE.replace("\n", "\r\n")
-    result = coarsened(before + "kernel void k(void) {\r\n}" + after)
-    assert result.startswith(before) and result.endswith(after)
-    assert result.count("\n") == result.count("\r\n")
-    assert coarsened(TWICE, "twice", 1) == TWICE
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_the_rest_of_the_file_and_its_line_ends_stay(line_end):
+    parts = (b"\xef\xbb\xbf// caf\xe9\n", b"{\n\t*a = 1; // \xe9\n}", b"\n" + TWICE.encode() + b"// no line end")
+    before, body, after = (part.replace(b"\n", line_end) for part in parts)
+    content = before + b"kernel\xc2\xa0void\xc2\xa0k(global int *a /* \xe9 */) " + body + after
+    coarsener = Coarsener(content)
+    result = coarsener.coarsened(content, "k", 2)
+    assert result.startswith(before) and body in result and result.endswith(after)
+    assert not set(result.replace(line_end, b"")) & set(b"\r\n")
+    assert coarsener.coarsened(content, "k", 1) == content
+
+
+def test_every_name_that_clang_takes_is_passed_on_whole():
+    code = "kernel void zähle(global int a[], int größe, int e, int $e) { *a = größe + $e; }"
+    assert "zähle_part(poem_part, a, größe, e, $e);" in coarsened(code, "zähle")
+
+
+def test_the_files_own_macros_do_not_reach_the_added_code():
+    assert "poem_part < 2" in coarsened("#define d 3\n#define part 2\n" + TWICE, "twice")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +93,7 @@ def test_the_rest_of_the_file_and_its_line_ends_stay():
         ("kernel void k(global int *a) { *a = 1; } kernel void outer(global int *a) { k(a); }", "outer calls it"),
         ("#define K kernel void k(global int *a) { *a = 1; }\nK", "a macro"),
         ("#ifdef A\nkernel void k(global int *a) {}\n#else\nkernel void k(global int *b) {}\n#endif", "an #if"),
+        ("#define K kernel void k() {}\n#ifdef A\nkernel void k() {}\n#else\nK\n#endif", "an #if chooses"),
         ('kernel void k(global int *a) { __asm__("nop"); }', "uses __asm__"),
     ],
 )

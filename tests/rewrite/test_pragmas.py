@@ -55,6 +55,14 @@ def test_a_pragma_takes_the_indent_of_its_loop():
     assert file.patched({file.sites[0]: SETTING})[0].decode() == function(f"\t {SETTING.pragma}\n\t {LOOP}\n")
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize("lines", [("{}", ""), ("// the last line has no end", "{}")])
+def test_a_guard_on_the_first_or_last_line_gets_the_line_ends_of_the_file(lines, line_end):
+    file = LoopFile(line_end.join(lines).format(function(LOOP).replace("\n", "")).encode())
+    patched = file.patched({file.sites[0]: SETTING}, guard=True)[0].decode()
+    assert line_end.join(["{", "#ifdef __clang__", SETTING.pragma, "#endif", LOOP]) in patched
+
+
 @pytest.mark.parametrize(
     ("body", "obstacle"),
     [
@@ -67,6 +75,7 @@ def test_a_pragma_takes_the_indent_of_its_loop():
         (f"UNROLL(4)\n{LOOP}", AFTER_MACRO),
         (f"#pragma omp for\nfor (int j = 0; j < k; j++)\n{LOOP}", None),
         (f"#pragma scop\n{LOOP}", None),
+        ("\N{NO-BREAK SPACE} " + LOOP, None),
     ],
 )
 def test_what_the_author_asked_for_is_respected(body, obstacle):

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from poem.errors import CompileError, PoemError
+from poem.rewrite.edits import edited, line_end_at
 from poem.rewrite.kernels import KernelFile
-from poem.syntax.c.definitions import Definition, items
+from poem.syntax.c.definitions import Definition
 from poem.syntax.source import Source
 from poem.toolchain.clang import Clang
 
@@ -19,15 +20,14 @@ FACTORS = (1, 2, 4, 8, 16, 32)
 MOST_FACTOR = 1024
 # What each query gives in the coarsened dimension.
 _QUERIES = {
-    "get_global_id": "get_global_id(d) + part * get_global_size(d)",
-    "get_global_size": "get_global_size(d) * {factor}",
-    "get_group_id": "get_group_id(d) + part * get_num_groups(d)",
-    "get_num_groups": "get_num_groups(d) * {factor}",
+    "get_global_id": "get_global_id(poem_d) + poem_part * get_global_size(poem_d)",
+    "get_global_size": "get_global_size(poem_d) * {factor}",
+    "get_group_id": "get_group_id(poem_d) + poem_part * get_num_groups(poem_d)",
+    "get_num_groups": "get_num_groups(poem_d) * {factor}",
 }
+_USUAL_QUERIES = "".join(f"\n#undef {query}" for query in _QUERIES) + "\n\n"
 _UNTRANSLATABLE = {"get_global_linear_id", "enqueue_kernel", "asm", "__asm", "__asm__"}
 _LOCAL = {"local", "__local"}
-_NOT_A_NAME = re.compile(rb"\[[^\]]*\]|\b__attribute__\b")
-_LINE_END = re.compile(rb"\r\n?|\n")
 _KERNEL_ONLY = re.compile(r"non-kernel function variable cannot be declared in (\w+) address space")
 
 
@@ -53,49 +53,35 @@ class Coarsener:
         file = KernelFile(content)
         place = _only_definition(file, kernel)
         self._check_portable(kernel)
-        line_end = match[0] if (match := _LINE_END.search(content)) else b"\n"
-        before, between, after = (
-            part.encode().replace(b"\n", line_end) for part in self._frame(kernel, factor, dimension)
+        line_end = line_end_at(content, place.start)
+        before, between, new_body = (
+            text.encode().replace(b"\n", line_end)
+            for text in (_own_queries(kernel, factor, dimension), _USUAL_QUERIES, self._loop_over_parts(kernel, factor))
         )
-        head, parameters = content[place.start : place.body], content[place.parameters[0] + 1 : place.parameters[1] - 1]
-        own = b"uint poem_part" + (b", " + parameters if self._parameters(kernel) else b"")
-        body = b"void %s_part(%s) %s" % (kernel.encode(), own, content[place.body : place.end])
-        result = b"".join([content[: place.start], before, body, between, head, after, content[place.end :]])
+        head, old_body = content[place.start : place.body], content[place.body : place.end]
+        declared = content[place.parameters[0] + 1 : place.parameters[1] - 1]
+        parameters = b"uint poem_part" + (b", " + declared if self._expanded.parameters_of(kernel) else b"")
+        part = b"void %s_part(%s) %s" % (kernel.encode(), parameters, old_body)
+        result = edited(content, [(place.start, place.end, before + part + between + head + new_body)])
         self._check_compiles(result, kernel)
         return result
 
-    def _frame(self, kernel: str, factor: int, dimension: int) -> tuple[str, str, str]:
-        """What precedes the old body, what follows it, and the kernel's new body."""
-        before = [f"// Coarsened: launch {kernel} with the global size in dimension {dimension} divided by {factor}."]
-        for query in _QUERIES:  # another branch of an `#if` may use those that this one does not
-            value = _QUERIES[query].format(factor=factor)
-            head = f"size_t {kernel}_{query.removeprefix('get_')}(uint d, uint part)"
-            before.append(f"{head} {{ return d == {dimension} ? {value} : {query}(d); }}")
-        before += [f"#define {query}(d) {kernel}_{query.removeprefix('get_')}(d, poem_part)" for query in _QUERIES]
-        after = [
+    def _loop_over_parts(self, kernel: str, factor: int) -> str:
+        arguments = ", ".join(["poem_part", *self._expanded.parameters_of(kernel)])
+        barrier = "        barrier(CLK_LOCAL_MEM_FENCE); // the next part reuses the local memory"
+        lines = [
             "{",
             "    #pragma unroll",
             f"    for (uint poem_part = 0; poem_part < {factor}; poem_part++) {{",
-            f"        {kernel}_part({', '.join(['poem_part', *self._parameters(kernel)])});",
-            *["        barrier(CLK_LOCAL_MEM_FENCE); // the next part reuses the local memory"] * self._shares(kernel),
+            f"        {kernel}_part({arguments});",
+            *([barrier] if self._may_have_local_memory(kernel) else []),
             "    }",
             "}",
         ]
-        return (
-            "\n".join([*before, ""]),
-            "\n".join(["", *(f"#undef {query}" for query in _QUERIES), "", ""]),
-            "\n".join(after),
-        )
+        return "\n".join(lines)
 
-    def _parameters(self, kernel: str) -> list[str]:
-        code, (start, end) = self._expanded.code, self._expanded.functions[kernel][0].parameters
-        inside = _NOT_A_NAME.sub(b" ", code[start + 1 : end - 1])
-        words = [inside[slice(*span)] for span in items(inside, 0, len(inside))]
-        names = [part.split()[-1:] for part in b" ".join(w for w in words if not w.startswith(b"((")).split(b" ,")]
-        return [re.findall(rb"\w+", name[0])[-1].decode() for name in names if name and name != [b"void"]]
-
-    def _shares(self, kernel: str) -> bool:
-        """Whether it may have local memory. A typedef can hide that."""
+    def _may_have_local_memory(self, kernel: str) -> bool:
+        """A typedef can hide that a parameter is local."""
         file = self._expanded
         typedefs = (match.span() for match in re.finditer(rb"\btypedef\b[^;]*", file.code))
         return any(file.words(*span) & _LOCAL for span in (file.functions[kernel][0].parameters, *typedefs))
@@ -114,21 +100,36 @@ class Coarsener:
                 raise PoemError(f"its helper {name} calls {min(found)}; pass that value as an argument")
 
     def _check_compiles(self, content: bytes, kernel: str) -> None:
+        text = Source(content).text
         try:
-            module = self._clang.emit_llvm(Source(content).text)
+            self._clang.emit_llvm(text)
         except CompileError as error:
             if space := _KERNEL_ONLY.search(error.output):
                 remedy = "pass it as an argument" if space[1] == "local" else "move it out of the kernel"
                 raise PoemError(f"it declares a __{space[1]} variable in its body; {remedy}") from error
             raise PoemError(f"the rewritten kernel does not compile: {error}") from error
-        if f"@{kernel}_part(".encode() not in module:
+        if f"{kernel}_part" not in KernelFile(self._clang.preprocess(text)).functions:
             raise PoemError("an #if chooses between several definitions of it")
+
+
+def _own_queries(kernel: str, factor: int, dimension: int) -> str:
+    """What precedes the old body, so that it sees the original launch.
+
+    All four are replaced, as another branch of an `#if` may use those that this one does not.
+    """
+    lines = [f"// Coarsened: launch {kernel} with the global size in dimension {dimension} divided by {factor}."]
+    names = {query: f"{kernel}_{query.removeprefix('get_')}" for query in _QUERIES}
+    for query, name in names.items():
+        value = f"poem_d == {dimension} ? {_QUERIES[query].format(factor=factor)} : {query}(poem_d)"
+        lines.append(f"size_t {name}(uint poem_d, uint poem_part) {{ return {value}; }}")
+    lines += [f"#define {query}(d) {name}(d, poem_part)" for query, name in names.items()]
+    return "\n".join([*lines, ""])
 
 
 def _only_definition(file: KernelFile, kernel: str) -> Definition:
     if kernel not in file.functions:
         raise PoemError("a macro, an #if or another file defines it")
     place, *others = file.functions[kernel]
-    if others or b"#" in file.text[place.start : place.body]:
+    if others or file.has_directive_in_head(place):
         raise PoemError("an #if chooses between several definitions of it")
     return place

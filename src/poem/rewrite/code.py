@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from poem.rewrite.edits import edited
 from poem.syntax.languages import grammar_of, walk_code
 from poem.syntax.relations import last_uses
 from poem.syntax.tree import MASKED
@@ -38,10 +39,7 @@ class Code:
         return not any(kind in ("ERROR", MASKED) or kind.startswith("preproc") for kind in self._by_kind)
 
     def changed(self, changes: Iterable[Change]) -> str:
-        content = self._bytes
-        for start, end, text in sorted(changes, reverse=True):
-            content = content[:start] + text.encode() + content[end:]
-        return content.decode()
+        return edited(self._bytes, ((start, end, text.encode()) for start, end, text in changes)).decode()
 
     # Queries
 

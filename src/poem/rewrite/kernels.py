@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 
 from poem.errors import PoemError
-from poem.syntax.c.definitions import Definition, definitions
+from poem.rewrite.edits import edited, searchable
+from poem.syntax.c.definitions import Definition, definitions, items
 from poem.syntax.c.lexing import lex
-from poem.syntax.source import Source
 
-_WORD = re.compile(rb"[A-Za-z_]\w*")
+_WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
+_NOT_A_NAME = re.compile(rb"\[[^\]]*\]|\b__attribute__\b")
 _KERNEL_WORDS = {"kernel", "__kernel"}
 
 
 class KernelFile:
     def __init__(self, content: bytes) -> None:
         self.content = content
-        lexed = lex(Source(content).text)
+        lexed = lex(searchable(content).text)
         self.code, self.text = bytes(lexed.code), bytes(lexed.text)
         self.functions: dict[str, list[Definition]] = {}  # overloads and `#if` branches share a name
         for one in definitions(self.code):
@@ -28,10 +29,22 @@ class KernelFile:
         ]
 
     def words(self, start: int, end: int) -> set[str]:
-        return {word.decode() for word in _WORD.findall(self.code, start, end)}
+        return {word.decode(errors="replace") for word in _WORD.findall(self.code, start, end)}
 
     def words_in(self, function: str) -> set[str]:
         return {word for one in self.functions[function] for word in self.words(one.body, one.end)}
+
+    def parameters_of(self, function: str) -> list[str]:
+        """Their names. Macros must have been expanded."""
+        start, end = self.functions[function][0].parameters
+        inside = _NOT_A_NAME.sub(b" ", self.code[start + 1 : end - 1])
+        parts = (inside[slice(*span)] for span in items(inside, 0, len(inside)))
+        declarations = b" ".join(part for part in parts if not part.startswith(b"((")).split(b",")
+        return [_WORD.findall(one)[-1].decode() for one in declarations if one not in (b"", b"void")]
+
+    def has_directive_in_head(self, definition: Definition) -> bool:
+        """Then the definition cannot be cut out or copied: an `#if` may open or close there."""
+        return b"#" in self.text[definition.start : definition.body]
 
     def helpers_of(self, function: str) -> list[str]:
         """All that it calls, directly or not."""
@@ -43,13 +56,10 @@ class KernelFile:
     def alone(self, kernel: str) -> bytes:
         """Without the other kernels, so that its graph is its own."""
         others = set(self.kernels) - {kernel, *self.helpers_of(kernel)} if kernel in self.functions else set()
-        content = self.content
-        for start, end in sorted(
-            ((one.start, one.end) for name in others for one in self.functions[name]), reverse=True
-        ):
-            if b"#" not in self.text[start : self.code.index(b"{", start)]:  # an `#if` may close inside its head
-                content = content[:start] + content[end:]
-        return content
+        places = (one for name in others for one in self.functions[name])
+        return edited(
+            self.content, ((one.start, one.end, b"") for one in places if not self.has_directive_in_head(one))
+        )
 
 
 def check_kernels(asked: Sequence[str], kernels: Sequence[str]) -> None:

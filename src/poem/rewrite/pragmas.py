@@ -8,6 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from poem.rewrite.edits import edited, line_end_at, searchable
 from poem.syntax.c.lexing import last_before, lex
 from poem.syntax.languages import grammar_of
 from poem.syntax.source import Source
@@ -19,13 +20,15 @@ HAS_PRAGMA = "it has a pragma already"
 AFTER_MACRO = "a macro precedes it, which may hold a pragma"
 
 _LOOPS = ("for_statement", "while_statement", "do_statement")
-_KEYWORD = re.compile(rb"(?:for|while|do)\b")
+_KEYWORD = re.compile(rb"\b(?:for|while|do)\b")
 _ONCE = re.compile(rb"while\s*\(\s*(?:0|false)\s*\)\s*;?\Z")
 _LAST_WORD = re.compile(rb"(\w*)\s*\Z")
 _PRAGMA = re.compile(rb"#\s*pragma\s+(?!scop|endscop|region|endregion|mark|message|\w+\s+diagnostic)(?:\\\r?\n|.)*")
 _COVERS_NEST = re.compile(rb"\b(?:collapse|tile|ordered)\b")
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(?:if|el|endif)(?:\\\r?\n|[^\n/])*", re.MULTILINE)
 _WORD_REACH = 200
+_BEFORE_A_STATEMENT = (b"if", b"else", b"switch", b"do", b"for", b"while")
+_CONTINUED = (b"\\\n", b"\\\r\n", b"\\\r")
 
 
 @dataclass(frozen=True, order=True)
@@ -39,11 +42,12 @@ class Site:
 class LoopFile:
     def __init__(self, content: bytes) -> None:
         self.content = content
-        self.source = Source(content)
+        self.source = searchable(content)
         lexed = lex(self.source.text)
         self._code = bytes(lexed.code)
         self._text = bytes(lexed.text)
         letters = np.frombuffer(self._code, np.uint8)
+        # At each byte, how many parentheses are open.
         self._depth = np.cumsum((letters == ord("(")).view(np.int8) - (letters == ord(")")), dtype=np.int32)
 
     @cached_property
@@ -65,21 +69,16 @@ class LoopFile:
         """The file with these pragmas and no other change, and where their loops now start."""
         sites = sorted(settings)
         insertions = [self._insertion(site, settings[site], guard) for site in sites]
-        parts, done = [], 0
-        for offset, text in insertions:
-            parts += [self.content[done:offset], text]
-            done = offset
-        content = b"".join([*parts, self.content[done:]])
+        content = edited(self.content, ((offset, offset, text) for offset, text in insertions))
         source, shifts = Source(content), accumulate(len(text) for _, text in insertions)
         return content, {site: _position(source, site.start + shift) for site, shift in zip(sites, shifts, strict=True)}
 
     def _insertion(self, site: Site, setting: Setting, guard: bool) -> tuple[int, bytes]:
         line_start = site.start - site.position[1] + 1
-        head, before = self.content[line_start : site.start], self.content[max(0, line_start - 3) : line_start]
-        line_end = next((end for end in (b"\r\n", b"\r") if before.endswith(end)), b"\n")
+        head, line_end = self.content[line_start : site.start], line_end_at(self.content, site.start)
         indent, pragma = head[: len(head) - len(head.lstrip())], setting.pragma.encode()
         lines = [b"#ifdef __clang__", indent + pragma, b"#endif"] if guard else [indent + pragma]
-        if head == indent and not before.endswith(b"\\" + line_end):
+        if head == indent and not self.content.endswith(_CONTINUED, 0, line_start):
             return line_start, line_end.join([*lines, b""])
         if guard:
             return site.start, line_end.join([b"", *lines, indent])
@@ -97,7 +96,7 @@ class LoopFile:
                 if kind in _LOOPS
                 and not (kind == "do_statement" and _ONCE.search(self._code, start, end))
                 # Tokens that the parser could not place may precede the keyword.
-                and (keyword := re.compile(rb"\b" + _KEYWORD.pattern).search(self._code, start, end))
+                and (keyword := _KEYWORD.search(self._code, start, end))
             ]
             nests = [span for span in spans if _COVERS_NEST.search(self._pragma_before(span[0]))]
             for (start, end), (following, _) in zip(spans, [*spans[1:], (function.end, 0)], strict=False):
@@ -124,16 +123,12 @@ class LoopFile:
         if self._code[last] in b";{}:":
             return None
         end = last + 1
-        if self._code[last] == ord(")"):
+        if self._code[last] == ord(")"):  # then the word that tells is before the opening one
             end = int(np.flatnonzero(self._depth[:last] == 0)[-1]) + 1
         word = _LAST_WORD.findall(self._code, max(0, end - _WORD_REACH), end)[0]
-        return (
-            None
-            if word in (b"if", b"else", b"switch", b"do", b"for", b"while")
-            else HAS_PRAGMA
-            if word == b"_Pragma"
-            else AFTER_MACRO
-        )
+        if word in _BEFORE_A_STATEMENT:
+            return None
+        return HAS_PRAGMA if word == b"_Pragma" else AFTER_MACRO
 
 
 def _position(source: Source, offset: int) -> Position:
