@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,14 +9,13 @@ import poem
 from poem.experiment import search
 from poem.synth.demo import demo_rows
 
-QUICK = {"ir": "source", "epochs": 2, "device": "cpu"}
+QUICK = {"ir": "source", "epochs": 2, "device": "cpu", "jobs": 1}
 
 
 def test_the_best_trial_becomes_a_model_and_a_preset(cli):
     Path("t.jsonl").write_text("".join(json.dumps(row) + "\n" for row in demo_rows(30)))
-    lines = cli(
-        "search", "t.jsonl", "-o", "m.poem", "--trials", "3", "--epochs", "2", "--ir", "source", "--format", "json"
-    ).lines
+    options = ("--trials", 3, "--epochs", 2, "--ir", "source", "--jobs", 1)
+    lines = cli("search", "t.jsonl", "-o", "m.poem", *options, "--format", "json").lines
     losses = [line["validation_loss"] for line in lines]
     assert losses == sorted(losses) and len(set(losses)) == 3
     assert [(line["rounds"], line["width"]) for line in lines if line["trial"] == 1] == [(3, 32)]
@@ -56,6 +56,18 @@ def test_a_trial_that_falls_behind_is_pruned(monkeypatch):
     assert [(line["pruned"], line["epochs"]) for line in lines] == [(False, 10)] * 4 + [(True, 8)]
 
 
+def test_a_loss_of_zero_is_the_best(monkeypatch):
+    losses = iter([0.5, 0.0, 0.25])
+
+    def trained(samples, settings, device, on_epoch):
+        on_epoch(1, loss := next(losses))
+        return SimpleNamespace(training={"validation": {"loss": loss}})
+
+    monkeypatch.setattr(search, "fit", trained)
+    assert [line["trial"] for line in poem.search(demo_rows(30), trials=3, **QUICK)] == [2, 3, 1]
+
+
+@pytest.mark.filterwarnings("ignore::poem.PoemWarning")
 def test_it_needs_validation_rows():
     with pytest.raises(poem.PoemError, match="too few rows"):
         poem.search(demo_rows(3), **QUICK)

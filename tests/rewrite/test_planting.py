@@ -119,6 +119,12 @@ def test_the_command_lists_functions_and_twins_and_repeats_with_a_seed(cli, tmp_
     assert rows != cli("generate", "flaws", "project", "--most", "1", "--seed", "1").lines
 
 
+def test_a_file_that_cannot_be_read_is_named_once(cli, tmp_path):
+    (tmp_path / "a.c").write_text(C)
+    (tmp_path / "gone.c").symlink_to("nowhere")
+    assert cli("generate", "flaws", ".", "--most", "1").err.count("gone.c") == 1
+
+
 def test_a_folder_without_functions_is_refused(cli, tmp_path):
     (tmp_path / "a.c").write_text("int x;")
     assert cli("generate", "flaws", ".").is_refusal("no function")

@@ -2,12 +2,15 @@ import ctypes
 import faulthandler
 import multiprocessing
 import signal
+from dataclasses import asdict
 
+import pytest
 from support.loops import program
 
 from poem.measure.loop_child import Bench
 from poem.measure.loop_library import driver_source
 from poem.synth.loops.catalogue import FAMILIES, generate_loops
+from poem.synth.loops.program import LoopProgram
 from poem.toolchain.vectorizer import Vectorizer
 
 
@@ -21,6 +24,22 @@ def test_a_seed_repeats_and_a_larger_count_starts_with_the_same_loops():
 def test_the_line_is_that_of_a_loop():
     for loop in generate_loops(500, 3):
         assert loop.code.split("\n")[loop.line - 1].lstrip().startswith(("for", "while", "do"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"step": 1.5}, "whole numbers"),
+        ({"step": -1, "extra": 99}, "whole numbers"),
+        ({"low": 10}, "not above its high"),
+        ({"type": "float", "high": float("inf")}, "finite"),
+        ({"type": "uint8_t", "high": 256}, "must fit uint8_t"),
+    ],
+)
+def test_an_array_that_cannot_be_filled_is_refused_when_it_is_read(fields, words):
+    loop = asdict(program("one", "a[i]++;"))
+    with pytest.raises(ValueError, match=words):
+        LoopProgram.from_json(loop | {"arrays": [loop["arrays"][0] | fields]})
 
 
 def traps(loops, folder):

@@ -11,6 +11,7 @@ import pytest
 from support.loops import BYTES, FLOAT_SUM
 
 import poem
+from poem.tasks.vectorization import verify as verifying
 from poem.toolchain.clang import zig_tool
 
 FLAGS = ("-O3", "-march=znver4")
@@ -20,6 +21,7 @@ FASTER = "grep -q pragma built || sleep 0.2; echo same"
 @pytest.fixture
 def verify(cli, monkeypatch):
     monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setattr(verifying, "_LONGEST_WAIT", 0)  # a busy core does not change how long they wait
     Path("a.c").write_text(BYTES)
 
     def run(command, *arguments, build="cp a.c built"):
@@ -35,7 +37,8 @@ def test_a_measured_gain_is_kept_and_the_last_build_is_of_the_original(verify):
     assert Path("a.c").read_text() == Path("built").read_text() == BYTES
 
 
-def test_write_keeps_the_gain_in_the_file(verify):
+def test_write_keeps_the_gain_in_the_file(verify, monkeypatch):
+    monkeypatch.setattr(verifying, "_RUNS", 4)
     (line,) = verify(FASTER, "--write").lines
     assert f"vectorize_width({line['vf']}) interleave_count({line['interleave']})" in Path("a.c").read_text()
 
@@ -47,13 +50,21 @@ def test_write_keeps_the_gain_in_the_file(verify):
         ("grep -c pragma built || sleep 0.05", (), "printed something else"),
         ("grep -q pragma built && kill -SEGV $$; echo same", (), "the run command failed"),
         ("echo same", ("--check", "! grep -q pragma built"), "the check command failed"),
-        ("grep -q pragma built && sleep 60; echo same", ("--budget", "3"), "the budget ran out"),
+        ("grep -q pragma built && sleep 60; echo same", ("--budget", "2"), "the budget ran out"),
     ],
 )
 def test_anything_else_is_dropped(verify, command, arguments, reason):
     (line,) = verify(command, "--write", *arguments).lines
     assert line["vf"] is None and reason in line["reason"]
     assert Path("a.c").read_text() == BYTES
+
+
+def test_a_pragma_that_fails_only_when_it_is_timed_again_is_dropped(verify, monkeypatch):
+    monkeypatch.setattr(verifying, "_RUNS", 2)
+    build = "cp a.c built; grep pragma a.c >> tried; [ $(wc -l < tried) -lt 2 ] || ! grep -q pragma a.c"
+    (line,) = verify(FASTER, "--top", "1", build=build).lines
+    assert line["vf"] is None and "with a pragma, the build command failed" in line["reason"]
+    assert Path("a.c").read_text() == Path("built").read_text() == BYTES
 
 
 def test_strict_mode_never_builds_a_reordering_pragma(verify):

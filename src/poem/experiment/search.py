@@ -1,6 +1,5 @@
 """Searching for the network's settings with Optuna, on validation rows alone."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,11 +15,10 @@ from optuna.trial import FrozenTrial, TrialState
 from poem.data.samples import Samples
 from poem.data.splits import hold_out
 from poem.errors import PoemError
-from poem.experiment.resuming import as_they_finish
+from poem.experiment.resuming import as_they_finish, key_of
 from poem.learn.settings import Settings
 from poem.learn.training import Diverged, fit
 from poem.progress import progress
-from poem.version import __version__
 
 _WAVE = 4  # trials that know only of earlier waves, so that they may run at once and give the same
 
@@ -41,7 +39,7 @@ def run_trials(
         raise PoemError("there are too few rows or groups to hold some out for validation")
     usual = replace(usual, batch_graphs=usual.graphs_in_a_batch(len({samples.rows[row].key for row in train})))
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = _open_study(store, hashlib.sha256(repr((__version__, samples.digest(), usual)).encode()).hexdigest())
+    study = _open_study(store, key_of(samples.digest(), usual))
     done = {trial.user_attrs["number"]: trial for trial in study.trials}
     with progress("trials", len(set(range(count)) - set(done))) as advance:
         for start in range(0, count, _WAVE):
@@ -62,7 +60,12 @@ def run_trials(
         }
         for number, trial in sorted(done.items())
     ]
-    return sorted(lines, key=lambda line: (line["pruned"], line["validation_loss"] or math.inf))
+    return sorted(lines, key=_rank)
+
+
+def _rank(line: dict[str, Any]) -> tuple[bool, float]:
+    """A trial that diverged in its first epoch has no loss."""
+    return line["pruned"], math.inf if line["validation_loss"] is None else line["validation_loss"]
 
 
 def _open_study(store: Path | None, name: str) -> optuna.Study:

@@ -30,6 +30,7 @@ class _Found(NamedTuple):
 def planted_rows(
     folder: Path, language: str | None, most_of_a_kind: int, seed: int, on_error: OnError
 ) -> Iterator[dict[str, Any]]:
+    """In the columns of docs/flaw-data.md. `most_of_a_kind` bounds the flaws of each kind in each language."""
     project, random = folder.resolve().name, Random(seed)
     jobs = JobMaker(Job("c", ir="source")).for_paths([folder], language, on_error, tuple(KINDS))
     functions = list(_functions(jobs, folder, on_error))
@@ -74,7 +75,7 @@ def _functions(jobs: Sequence[Job], folder: Path, on_error: OnError) -> Iterator
                 raise PoemError(f"not a {' or '.join(KINDS)} file")
             source = Source(job.read())
         except (PoemError, OSError) as error:
-            on_error(PoemError(f"{path}: {describe(error)}"))
+            on_error(PoemError(f"{path}: {describe(error).removeprefix(f'{path}: ')}"))
             continue
         name = path.relative_to(folder).as_posix() if folder.is_dir() else path.name
         for function in grammar_of(job.language).outline(source.text).functions:

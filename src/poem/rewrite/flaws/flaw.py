@@ -14,7 +14,7 @@ class Flaw:
     cwe: str
     changes: Sequence[Change]  # one of them holds `HERE`
     twin_changes: Sequence[Change] = ()  # where the flaw needs code that the function lacks
-    holds: Callable[[Code], bool] = lambda planted: True
+    holds: Callable[[Code], bool] = lambda planted: True  # whether the changed function really has the flaw
 
 
 Planter = Callable[[Code, Random], Iterator[Flaw]]

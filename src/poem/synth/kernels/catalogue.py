@@ -1,30 +1,21 @@
 """Kernels from every family in turn."""
 
-from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from random import Random
 
+from poem.synth.families import by_name, distinct_programs
 from poem.synth.kernels import cooperating, independent, matrices
 from poem.synth.kernels.draft import Draft
 from poem.synth.kernels.program import KernelProgram
 
-FAMILIES = {
-    write.__name__.replace("_", "-"): write
-    for write in (*independent.FAMILIES, *matrices.FAMILIES, *cooperating.FAMILIES)
-}
+FAMILIES = by_name((*independent.FAMILIES, *matrices.FAMILIES, *cooperating.FAMILIES))
 
 
 def generate_kernels(number: int, seed: int) -> list[KernelProgram]:
     """All different. A larger number starts with the same kernels."""
-    return list(islice(_distinct_kernels(seed), number))
+    return list(islice(distinct_programs(FAMILIES, seed, _kernel, lambda kernel: kernel.code), number))
 
 
-def _distinct_kernels(seed: int) -> Iterator[KernelProgram]:
-    seen = set()
-    for turn in count():
-        for family, write in FAMILIES.items():
-            draft = Draft(Random(f"{seed} {family} {turn}"))
-            program = draft.finish(write(draft), f"{family}-{seed}-{turn}", family)
-            if program.code not in seen:
-                seen.add(program.code)
-                yield program
+def _kernel(name: str, family: str, random: Random) -> KernelProgram:
+    draft = Draft(random)
+    return draft.finish(FAMILIES[family](draft), name, family)

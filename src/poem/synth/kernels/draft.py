@@ -1,6 +1,5 @@
 """A kernel while it is written: its parameters, its launch, and the arithmetic that sets its cost."""
 
-import textwrap
 from random import Random
 
 from poem.synth.kernels.program import Argument, KernelProgram
@@ -124,6 +123,6 @@ def _indented(code: str) -> str:
     lines, depth = [], 0
     for line in filter(None, map(str.strip, code.splitlines())):
         depth -= line.startswith("}")
-        lines.append(textwrap.indent(line, "    " * depth) + "\n")
+        lines.append("    " * depth + line + "\n")
         depth += line.endswith("{")
     return "".join(lines)

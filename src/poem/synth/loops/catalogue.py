@@ -1,30 +1,22 @@
 """Loops from every family in turn."""
 
-from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from random import Random
 
+from poem.synth.families import by_name, distinct_programs
 from poem.synth.loops import carried, elementwise, strided
 from poem.synth.loops.draft import Draft
 from poem.synth.loops.program import LoopProgram
 
-FAMILIES = {
-    write.__name__.replace("_", "-"): write for write in (*elementwise.FAMILIES, *strided.FAMILIES, *carried.FAMILIES)
-}
+FAMILIES = by_name((*elementwise.FAMILIES, *strided.FAMILIES, *carried.FAMILIES))
 
 
 def generate_loops(number: int, seed: int) -> list[LoopProgram]:
     """All different. A larger number starts with the same loops."""
-    return list(islice(_distinct_loops(seed), number))
+    return list(islice(distinct_programs(FAMILIES, seed, _loop, lambda loop: loop.source), number))
 
 
-def _distinct_loops(seed: int) -> Iterator[LoopProgram]:
-    seen = set()
-    for turn in count():
-        for family, write in FAMILIES.items():
-            draft = Draft(Random(f"{seed} {family} {turn}"))
-            write(draft)
-            program = draft.finish(f"{family}-{seed}-{turn}", family)
-            if program.source not in seen:
-                seen.add(program.source)
-                yield program
+def _loop(name: str, family: str, random: Random) -> LoopProgram:
+    draft = Draft(random)
+    FAMILIES[family](draft)
+    return draft.finish(name, family)

@@ -1,5 +1,6 @@
 """A function around one loop, while it is written. A family writes the body, and the rest is drawn here."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -92,6 +93,7 @@ class Draft:
         return self.stream(types, step, written=True, index=index)
 
     def table(self, types: Sequence[str], size: int, *, written: bool = False) -> Stream:
+        """An array of a fixed size, which every iteration sees whole."""
         type_ = self.pick(types)
         return Stream(self._add(Array("", type_, *self._span(type_), 0, size, written)), "{}")
 
@@ -125,6 +127,7 @@ class Draft:
         self.say("}")
 
     def let(self, value: Value) -> Value:
+        """A new local that holds it."""
         name = self._local("t")
         self.say(f"{value.type} {name} = {value.text};")
         return replace(value, text=name, is_atom=True)
@@ -158,8 +161,9 @@ class Draft:
         result = promoted(*(value.type for value in self._results)) if self._results else "void"
         if len(self._results) > 1 and result not in FLOATS:
             result = "uint64_t"
-        head, lines = self._signature(result), [*self._before]
-        opening, loop = self._loop()
+        count_type = self.pick(("int", "int", "int", "int", "size_t", "unsigned", "long"))
+        head, lines = self._signature(result, count_type), [*self._before]
+        opening, loop = self._loop(count_type)
         if self.rows > 1:
             starts = [self._row_start(array) for array in self._arrays if array.step]
             lines += ["for (int y = 0; y < rows; y++) {", *_indented([*starts, *opening])]
@@ -213,15 +217,14 @@ class Draft:
     def _is_row_based(self, array: Array) -> bool:
         return self.rows > 1 and array.step > 0
 
-    def _signature(self, result: str) -> str:
+    def _signature(self, result: str, count_type: str) -> str:
         qualifier = "restrict " * (self.restrict and not self.overlap)
         parts = [
             f"{'const ' * (not array.written)}{array.type} *{qualifier}{array.name}{'0' * self._is_row_based(array)}"
             for array in self._arrays
         ]
         parts += ["const struct state *state"] if self._has_state else [f"{t} {name}" for t, name, _ in self._scalars]
-        self._count_type = self.pick(("int", "int", "int", "int", "size_t", "unsigned", "long"))
-        parts += [f"{self._count_type} n"] * (not self.known_trips) + ["int rows", "long pitch"] * (self.rows > 1)
+        parts += [f"{count_type} n"] * (not self.known_trips) + ["int rows", "long pitch"] * (self.rows > 1)
         return f"{result} kernel({', '.join(parts)})"
 
     def _call(self) -> str:
@@ -236,12 +239,12 @@ class Draft:
         pitch = f"({array.step} * pitch + {array.extra})"
         return f"{'const ' * (not array.written)}{array.type} *{array.name} = {array.name}0 + y * {pitch};"
 
-    def _loop(self) -> tuple[list[str], list[str]]:
-        """What must directly precede the loop, and the loop."""
-        type_, body = self._count_type, _indented([*self._body, *self._advances])
+    def _loop(self, type_: str) -> tuple[list[str], list[str]]:
+        """What must directly precede the loop, and the loop. It counts in `type_`."""
+        body = _indented([*self._body, *self._advances])
         count = str(self.known_trips or "n")
         opening = [f"const {type_} n = {count};"] * bool(self.known_trips)
-        uses_index = not self.walks or any("i" in _words(line) for line in self._body)
+        uses_index = not self.walks or any(re.search(r"\bi\b", line) for line in self._body)
         if uses_index or self.chance(0.3):
             return opening, [f"for ({type_} i = 0; i < {count}; i++) {{", *body, "}"]
         opening.append(f"{type_} left = n;")
@@ -249,10 +252,6 @@ class Draft:
             (("while (left--) {", "}"), ("for (; left > 0; left--) {", "}"), ("do {", "} while (--left);"))
         )
         return opening, [head, *body, tail]
-
-
-def _words(line: str) -> list[str]:
-    return "".join(letter if letter.isalnum() or letter == "_" else " " for letter in line).split()
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

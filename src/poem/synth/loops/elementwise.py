@@ -32,11 +32,8 @@ def narrow(draft: Draft) -> None:
 
 
 def mixed_widths(draft: Draft) -> None:
-    put(
-        draft,
-        draft.output(INTEGERS)[0],
-        formula(draft, [draft.stream(INTEGERS)[0] for _ in range(draft.between(2, 4))]),
-    )
+    target = draft.output(INTEGERS)[0]
+    put(draft, target, formula(draft, [draft.stream(INTEGERS)[0] for _ in range(draft.between(2, 4))]))
 
 
 def blend(draft: Draft) -> None:

@@ -1,10 +1,11 @@
 """A loop with all that is needed to run it. See docs/formats.md."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from poem.synth.loops.values import FLOATS, INTEGER_RANGES
+from poem.synth.loops.values import FLOATS, INTEGER_RANGES, fits
 
 MOST_TRIPS = 1 << 20
 _MOST_ELEMENTS = 1 << 24
@@ -66,5 +67,11 @@ class LoopProgram:
             if type_ not in (*INTEGER_RANGES, *FLOATS):
                 raise ValueError(f"unknown type {type_!r}")
         for array in self.arrays:
+            if not all(isinstance(size, int) and size >= 0 for size in (array.step, array.extra)):
+                raise ValueError(f"the step and extra of {array.name} must be whole numbers of 0 or more")
+            if not 0 <= array.high - array.low <= sys.float_info.max:
+                raise ValueError(f"{array.name} needs a finite low that is not above its high")
+            if not fits(array.low, array.high, array.type):
+                raise ValueError(f"the low and high of {array.name} must fit {array.type}")
             if not 0 < self.rows * (array.step * max(self.trip_counts) + array.extra) <= _MOST_ELEMENTS:
                 raise ValueError(f"{array.name} must have from 1 to {_MOST_ELEMENTS:,} elements")

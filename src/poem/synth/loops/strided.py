@@ -39,10 +39,8 @@ def join_channels(draft: Draft) -> None:
     step = draft.pick((2, 2, 3, 3, 4))
     target = draft.output(_SAMPLES, step)
     types = [draft.pick((target.array.type, target.array.type, "int32_t"))]
-    parts, mixes = (
-        [draft.let(draft.stream(types)[0]) for _ in range(draft.between(1, min(step, 3)))],
-        draft.chance(0.35),
-    )
+    parts = [draft.let(draft.stream(types)[0]) for _ in range(draft.between(1, min(step, 3)))]
+    mixes = draft.chance(0.35)
     for offset in range(step):
         put(draft, target[offset], weighted(draft, parts[:2]) if mixes else parts[offset % len(parts)])
 
@@ -122,10 +120,8 @@ def backwards(draft: Draft) -> None:
 
 def lookup(draft: Draft) -> None:
     step, count = draft.pick((1, 1, 1, 3)), draft.pick((1, 1, 2, 3))
-    table, keys = (
-        draft.table(ANY, 1024),
-        draft.stream(("uint8_t", "uint8_t", "uint16_t", "int32_t"), step, span=(0, 255)),
-    )
+    table = draft.table(ANY, 1024)
+    keys = draft.stream(("uint8_t", "uint8_t", "uint16_t", "int32_t"), step, span=(0, 255))
     found = [table.at(f"{keys[offset]}{f' + {256 * offset}' * bool(offset)}") for offset in range(count)]
     value = found[0] if count == 1 and draft.chance(0.6) else formula(draft, found, 0)
     put(draft, draft.output(draft.pick(([table.array.type], NARROW)))[0], value)
@@ -139,10 +135,8 @@ def computed_lookup(draft: Draft) -> None:
 
 
 def scatter(draft: Draft) -> None:
-    table, key = (
-        draft.table(("uint32_t", "uint16_t", "double"), 1024, written=True),
-        draft.stream(WORDS, span=(0, 1023)),
-    )
+    table = draft.table(("uint32_t", "uint16_t", "double"), 1024, written=True)
+    key = draft.stream(WORDS, span=(0, 1023))
     if draft.chance(0.3):
         draft.say(f"{table.at(key[0].text)}++;")
     else:

@@ -26,7 +26,7 @@ class Value:
     type: str
     low: float
     high: float
-    is_atom: bool = True
+    is_atom: bool = True  # it needs no parentheses as an operand
 
     def __str__(self) -> str:
         """As an operand."""
@@ -37,6 +37,7 @@ class Value:
         return self.type in FLOATS
 
     def like(self, other: "Value | float") -> "Value":
+        """A number as a literal that suits this value's type."""
         if isinstance(other, Value):
             return other
         if self.is_float:

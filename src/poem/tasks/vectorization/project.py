@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from poem.errors import PoemError
@@ -34,14 +35,14 @@ class Project:
 
     def compiler_for(self, path: Path) -> Vectorizer:
         entry = self._database.entry_of(path)
-        name = self._named or (entry.compiler if entry else "".join(shlex.split(os.environ.get("CC", ""))[-1:]))
-        found = shutil.which(name) if name else None
+        # A database may come from a stranger, so it can only pick a Clang that is on PATH.
+        name = self._named or (Path(entry.compiler).name if entry else _compiler_in_environment())
+        found = find_clang(name) if shutil.which(name) else None
         is_gcc = any(_GCC.match(Path(one).name) for one in (name, os.path.realpath(found or name)))
         if is_gcc and not self._guard:
             advice = "gcc ignores them, and fails on them under -Wall -Werror; --guard hides them from it"
             warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))
-        # A database may come from a stranger, so it can only pick a Clang that is on PATH.
-        executable = found if (self._named and not is_gcc) or _CLANG.match(name) else None
+        executable = found if (self._named and not is_gcc) or _CLANG.match(Path(name).name) else None
         flags = (*(entry.optimising_flags if entry else ()), *self._flags)
         if not entry and not any(map(_SAYS_HOW_TO_BUILD.match, flags)):
             flags = (*NATIVE, *flags)
@@ -51,3 +52,12 @@ class Project:
                 warn(PoemError(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3"))
             flags = (*flags, "-O3")
         return Vectorizer(flags, executable, path.absolute().parent)
+
+
+def _compiler_in_environment() -> str:
+    """In $CC a wrapper such as ccache may precede it, and flags may follow it."""
+    try:
+        words = shlex.split(os.environ.get("CC", ""))
+    except ValueError as error:
+        raise PoemError(f"cannot read $CC: {error}") from error
+    return ["", *takewhile(lambda word: not word.startswith("-"), words)][-1]

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import mannwhitneyu
@@ -21,7 +23,8 @@ _RUNS = 6  # of each build
 _LEAST_SPEEDUP = 1.01
 _CHANCE = 0.025  # that noise alone would give the gain
 _HANG = 10  # times the original's time, and as many seconds
-_LONGEST_WAIT = 1.0
+_HOPELESS = 1.1  # times the time to beat: a setting that slow gets only 2 runs
+_LONGEST_WAIT = 1.0  # in seconds, for a quiet core
 _DOUBT = 0.05  # about the error of a predicted gain
 _NOT_FASTER = "no setting made the program faster"
 _OUT_OF_TIME = "the budget ran out first"
@@ -45,6 +48,7 @@ class Program:
         self.builds = self.runs = 0
 
     def learn_original(self) -> list[float]:
+        """Its times. What it prints now is expected of it from here on."""
         self._build()
         runs = [self._run() for _ in range(_RUNS)]
         outputs = {"run": {output for _, output in runs}} if self._compares_run else {}
@@ -126,7 +130,14 @@ def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reass
     program.rebuild()
 
 
+class _Candidate(NamedTuple):
+    setting: Setting
+    reassociates: bool
+
+
 class _Trials:
+    """The search for one loop's pragma."""
+
     def __init__(
         self, file: AdvisedFile, advice: Advice, program: Program, write: Callable[[Path, bytes], None], guard: bool
     ) -> None:
@@ -135,30 +146,37 @@ class _Trials:
 
     def run(self, baseline: list[float], top: int, allow_reassociation: bool) -> list[float]:
         """The program's times after this loop is settled."""
-        advice, best, fastest = self._advice, None, median(baseline) / _LEAST_SPEEDUP
-        for _, (setting, reassociates) in zip(range(top), self._candidates(allow_reassociation), strict=False):
-            try:
-                seconds = median(self._time(setting, fastest * 1.1))
-                self._reason = _NOT_FASTER
-            except CommandFailed as failure:
-                self._reason = f"with a pragma, {failure}"
-                continue
-            if seconds < fastest:
-                best, fastest = (setting, reassociates), seconds
-        if best:  # it was picked for its time, so it is timed afresh
-            again, confirmed = self._time(None), self._time(best[0])
-            speedup = min(median(baseline), median(again)) / median(confirmed)
-            if (
-                speedup >= _LEAST_SPEEDUP
-                and mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue < _CHANCE
-            ):
-                advice.setting, advice.reassociates = best
-                advice.speedup, advice.reason = speedup, None
-                return confirmed
-            baseline, self._reason = again, _NOT_FASTER
+        advice = self._advice
+        if best := self._fastest(median(baseline) / _LEAST_SPEEDUP, top, allow_reassociation):
+            again = self._time(None)  # the best was picked for its time, so both are timed afresh
+            if confirmed := self._try(best.setting):
+                speedup = min(median(baseline), median(again)) / median(confirmed)
+                chance = mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue
+                if speedup >= _LEAST_SPEEDUP and chance < _CHANCE:
+                    advice.setting, advice.reassociates = best
+                    advice.speedup, advice.reason = speedup, None
+                    return confirmed
+            baseline = again
         self._put(None)
         advice.reason = self._reason
         return baseline
+
+    def _fastest(self, time_to_beat: float, top: int, allow_reassociation: bool) -> _Candidate | None:
+        best = None
+        for candidate in islice(self._candidates(allow_reassociation), min(top, len(SETTINGS))):
+            if (times := self._try(candidate.setting, time_to_beat * _HOPELESS)) and median(times) < time_to_beat:
+                best, time_to_beat = candidate, median(times)
+        return best
+
+    def _try(self, setting: Setting, give_up_above: float = np.inf) -> list[float]:
+        """No times if the program fails with it, which is then the reason to leave the loop alone."""
+        try:
+            times = self._time(setting, give_up_above)
+        except CommandFailed as failure:
+            self._reason = f"with a pragma, {failure}"
+            return []
+        self._reason = _NOT_FASTER
+        return times
 
     def _put(self, setting: Setting | None) -> None:
         settings = self._file.settings | ({self._advice.site: setting} if setting else {})
@@ -168,7 +186,7 @@ class _Trials:
         self._put(setting)
         return self._program.time(give_up_above)
 
-    def _candidates(self, allow_reassociation: bool) -> Iterator[tuple[Setting, bool]]:
+    def _candidates(self, allow_reassociation: bool) -> Iterator[_Candidate]:
         """Each does most for the trip counts that those before it serve badly."""
         advice, site = self._advice, self._advice.site
         options, served = advice.ranked(), np.zeros(len(advice.gains))
@@ -188,4 +206,4 @@ class _Trials:
                 return
             else:
                 served = np.maximum(served, advice.gains[:, SETTINGS.index(setting)])
-                yield setting, reaction.reassociates
+                yield _Candidate(setting, reaction.reassociates)
