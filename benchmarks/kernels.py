@@ -21,7 +21,7 @@ from poem.data.splits import Fold
 from poem.errors import raise_error
 from poem.experiment.cross_validation import cross_validate
 from poem.experiment.resuming import FoldStore
-from poem.experiment.scores import mean_interval
+from poem.experiment.scores import mean_interval, speedup_scores
 from poem.extract.pool import core_count
 from poem.learn.settings import Settings
 from poem.measure.kernel_file import AUX_NAMES, read_measurements
@@ -38,8 +38,7 @@ def score(chosen, times, fixed, groups):
     return {
         "accuracy": right.mean(),
         "accuracy_interval": mean_interval(right, groups),
-        "speedup": np.exp(logs.mean()),
-        "speedup_interval": np.exp(mean_interval(logs, groups)).tolist(),
+        **speedup_scores(logs, groups),
     }
 
 

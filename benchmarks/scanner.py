@@ -35,7 +35,7 @@ def textbook_rows(language):
         yield row | facts | {"group": name, "source": "generated"}
 
 
-def test_sets(language, data, projects):
+def held_out_sets(language, data, projects):
     published = read_functions(sorted(filter(is_table, data.iterdir())), language)
     if language == "swift":
         yield "generated", split_for_test(with_graphs(generated_swift(), None, warn))[1]
@@ -123,7 +123,7 @@ def main():
     for language in dict.fromkeys(language for language, _ in arguments.projects):
         model = poem.load_model(f"scan-{language}")
         folders = [Path(folder) for name, folder in arguments.projects if name == language]
-        sets = {name: measure(model, examples) for name, examples in test_sets(language, arguments.data, folders)}
+        sets = {name: measure(model, examples) for name, examples in held_out_sets(language, arguments.data, folders)}
         peers = {tool: output_of(tool, "--version").strip() for tool in ("flawfinder", "cppcheck") if language == "c"}
         record = {"threshold": model.training["threshold"], "versions": {"poem": poem.__version__} | peers}
         content = json.dumps(record | {"cpu": cpu_name(), "sets": sets}, separators=(",", ":"))

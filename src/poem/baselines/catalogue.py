@@ -9,7 +9,7 @@ from poem.baselines.flaw_lstms import Lin, MuVulDeePecker
 from poem.baselines.gated import GatedGraphs
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
-from poem.baselines.neural import Rival, Training
+from poem.baselines.neural import Rival
 from poem.baselines.neurovectorizer import NeuroVectorizer
 from poem.errors import check_choice
 from poem.learn.settings import PRESETS
@@ -19,8 +19,8 @@ EVERY = "all"
 NEURAL_RIVALS: dict[str, Rival] = {
     "deeptune": DeepTune(),
     "inst2vec": Inst2vec(),
-    "gnn-ast": GatedGraphs(Training(), "ast"),
-    "gnn-cdfg": GatedGraphs(Training(), "cdfg"),
+    "gnn-ast": GatedGraphs(graph="ast"),
+    "gnn-cdfg": GatedGraphs(graph="cdfg"),
     "neurovectorizer": NeuroVectorizer(),
     "lin": Lin(),
     "muvuldeepecker": MuVulDeePecker(),
@@ -29,6 +29,7 @@ _MOST_ROUNDS = 8
 
 
 def choose_names(names: Sequence[str], usual: Iterable[str], others: Iterable[str]) -> list[str]:
+    """Those asked for. With none it is the usual ones, and with `all` the others too."""
     usual = list(usual)
     known = [*usual, *others]
     for name in names:

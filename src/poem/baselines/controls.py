@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 
 from poem.baselines.method import Predictor, feature_columns, fit_estimator
+from poem.baselines.tokens import tokens
 from poem.data.samples import Floats, Samples
-from poem.graph.program import ProgramGraph
 from poem.learn.forest import fit_forest
 from poem.learn.settings import Settings
 
@@ -73,11 +73,3 @@ class TokenGrams:
         balance = None if train.is_weighted else "balanced"
         linear = Ridge() if train.is_regression else LogisticRegression(max_iter=1000, class_weight=balance)
         return fit_estimator(make_pipeline(counter, linear), lambda samples: [row.graph for row in samples.rows], train)
-
-
-def tokens(graph: ProgramGraph) -> list[str]:
-    """The leaves of the AST, or for IR alone, every node."""
-    is_inner = np.zeros(len(graph), bool)
-    is_inner[graph.edges["ASTChild"][:, 0]] = True
-    size = graph.ast_size or len(graph)
-    return [graph.words[index] for index in graph.word_ids[:size][~is_inner[:size]].tolist()]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from torch import Tensor, nn
 
-from poem.baselines.controls import tokens
 from poem.baselines.neural import Encoder, Rival
 from poem.baselines.sequences import Padded, Words, last_states
+from poem.baselines.tokens import tokens
 from poem.graph.program import ProgramGraph
 
 _MOST_CONTEXTS = 2000  # from one graph

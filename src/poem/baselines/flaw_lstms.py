@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from poem.baselines.controls import tokens
 from poem.baselines.neural import Encoder, Rival, Training
 from poem.baselines.sequences import BothWays, Padded, Words, highest_states
+from poem.baselines.tokens import tokens
 from poem.graph.program import ProgramGraph
 
 _ENDS_A_STATEMENT = {";", "{", "}"}

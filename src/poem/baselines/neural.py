@@ -20,11 +20,12 @@ Losses = Callable[[Tensor, Tensor], Tensor]  # outputs and targets to (rows,)
 
 
 class Encoder(nn.Module):
-    """Its forward takes what `prepare` gives to (graphs, size)."""
+    """Code to vectors. Its `forward` maps what `prepare` made of some graphs to a (graphs, size) tensor."""
 
     size: int
 
     def prepare(self, graphs: Sequence[ProgramGraph]) -> Any:
+        """The work that needs no weights. It is done once for a batch, and reused in every epoch."""
         raise NotImplementedError
 
 
@@ -33,7 +34,8 @@ class Training:
     epochs: int = 50
     learning_rate: float = 0.004
     batch_graphs: int = 16
-    mixed_batches: int = 1  # how many neighbours in size exchange their graphs, which may all be of one template
+    # Graphs of one size may all come from one template, so this many batches of neighbouring sizes mix theirs.
+    mixed_batches: int = 1
     head_width: int = 32
     aux_bins: int = 64  # as for POEM, so that the methods differ in how they read code
     balance_classes: bool = False
@@ -106,6 +108,7 @@ class Rival:
     training: Training = field(default_factory=Training)
 
     def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+        """An untrained one. `graphs` are those of training, for its vocabulary."""
         raise NotImplementedError
 
     def class_losses(self, logits: Tensor, classes: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-MOST_WORDS = 1024  # of a longer sequence, the start is kept
+_MOST_WORDS = 1024  # of a longer sequence, the start is kept
 _MOST_PRETRAINING_WORDS = 500_000
 Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
 
@@ -18,7 +18,7 @@ class Words(nn.Module):
 
     def __init__(self, sequences: Sequence[Sequence[str]], size: int) -> None:
         super().__init__()
-        counts = Counter(word for sequence in sequences for word in dict.fromkeys(sequence[:MOST_WORDS]))
+        counts = Counter(word for sequence in sequences for word in dict.fromkeys(sequence[:_MOST_WORDS]))
         self.numbers = {word: number for number, word in enumerate((w for w, n in counts.items() if n > 1), 1)}
         self.vectors = nn.Embedding(len(self.numbers) + 1, size)
 
@@ -43,7 +43,7 @@ class Words(nn.Module):
         return self
 
     def padded(self, sequences: Sequence[Sequence[str]]) -> Padded:
-        numbers = [torch.tensor([self.numbers.get(word, 0) for word in one[:MOST_WORDS]] or [0]) for one in sequences]
+        numbers = [torch.tensor([self.numbers.get(word, 0) for word in one[:_MOST_WORDS]] or [0]) for one in sequences]
         return pad_sequence(numbers, batch_first=True), torch.tensor([len(one) for one in numbers])
 
 

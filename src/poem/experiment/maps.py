@@ -26,8 +26,10 @@ def map_of(embed: Callable[[Samples], Floats], samples: Samples, train: Sequence
     for index in np.random.default_rng(seed).permutation(len(samples)).tolist():
         members.setdefault(samples.rows[index].key, []).append(index)
     shown, seen = list(members.items())[:_MOST_POINTS], {samples.rows[index].key for index in train}
+    if len(shown) < _FEWEST_POINTS or samples.is_regression:
+        return []
     vectors = embed(samples.subset(rows[0] for _, rows in shown))
-    if len(shown) < _FEWEST_POINTS or samples.is_regression or not np.ptp(vectors, 0).any():
+    if not np.ptp(vectors, 0).any():
         return []
     places = TSNE(perplexity=min(30, len(shown) / 4), max_iter=500, random_state=seed).fit_transform(scale(vectors))
     return [

@@ -54,6 +54,11 @@ def positive_class(labels: Sequence[str], classes: Sequence[str]) -> str | None:
     return min(reversed(classes), key=lambda name: (name.casefold() not in _POSITIVE, labels.count(name)))
 
 
+def speedup_scores(logs: Floats, groups: Sequence[str]) -> dict[str, Any]:
+    """The geometric mean of some speedups, which are given as their logs."""
+    return {"speedup": float(np.exp(logs.mean())), "speedup_interval": np.exp(mean_interval(logs, groups)).tolist()}
+
+
 def mean_interval(values: Floats, groups: Sequence[str]) -> list[float]:
     """The 95% interval of the mean, when whole groups are drawn with replacement."""
     return balanced_interval(values, np.zeros(len(values), bool), groups)

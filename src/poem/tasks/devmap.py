@@ -1,6 +1,5 @@
 """Device mapping: does an OpenCL kernel run faster on the CPU or on the GPU?"""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,20 +13,20 @@ from poem.baselines.grewe import Grewe
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
 from poem.data import cells
-from poem.data.loading import Columns, Loader
+from poem.data.loading import Columns
 from poem.data.samples import Floats, Samples
 from poem.data.splits import Fold, make_folds
 from poem.data.table import Table, read_table
-from poem.errors import PoemError, check_choice, raise_error
+from poem.errors import PoemError, check_choice
 from poem.experiment.cross_validation import Outcome, cross_validate
-from poem.experiment.results import dataset_record, score_line, write_results
+from poem.experiment.results import dataset_record, score_line
 from poem.experiment.review import Review
-from poem.experiment.scores import mean_interval
+from poem.experiment.run import Run
+from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
 from poem.extract.job import Job
-from poem.extract.project import JobMaker
-from poem.files import prepare_output
 from poem.learn.settings import Settings
+from poem.tasks.inputs import published_file, table_samples
 
 PLATFORMS = ("amd", "nvidia")
 SPLITS = ("random", "kernel", "suite")
@@ -53,37 +52,32 @@ def reproduce(
     split: str,
     fold_count: int | None,
 ) -> Review:
-    start, poem = time.perf_counter(), Poem(settings, setup.device)
+    run, poem = Run("devmap", split, setup), Poem(settings, setup.device)
     rivals = {name: neural_rival(name, epochs=setup.epochs) for name in _RIVALS}
     methods = choose_methods(names, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
     for platform in platforms:
         check_choice("data set", platform, PLATFORMS)
-    loaded = {platform: load(data, platform) for platform in platforms or PLATFORMS}
-    result_file, review, records = prepare_output(setup.out / f"devmap-{split}.json"), Review("devmap"), {}
+    run.methods |= methods
+    run.facts["fold_seed"] = PUBLISHED_SEED
+    loaded = {platform: load(data, platform, setup.jobs) for platform in platforms or PLATFORMS}
     for platform, (samples, table) in loaded.items():
         samples, folds = _divide(samples, table, split)
         outcomes = cross_validate(samples, folds[:fold_count], methods, setup.seed, setup.store, setup.processes)
         # Rows of one kernel are not independent, whichever way they were split.
         kernels = [row.key for row in samples.rows]
         cpu, gpu = (np.array(cells.numbers(table, f"runtime_{device}")) for device in ("cpu", "gpu"))
+        cpu_gains = np.log(gpu / cpu)
         for name, outcome in outcomes.items():
             line = score_line(name, platform, split, samples, outcome, kernels)
-            review.lines.append(line | _speedups(outcome, np.log(gpu / cpu), kernels))
-        review.add_outcomes(platform, samples, outcomes, np.abs(np.log(gpu / cpu)))
-        records[platform] = dataset_record(samples, folds[:fold_count], outcomes)
-    run = {"seed": setup.seed, "fold_seed": PUBLISHED_SEED, "resumed_folds": setup.store.resumed}
-    write_results(result_file, review.lines, records, methods, **run, seconds=round(time.perf_counter() - start))
-    return review
+            run.review.lines.append(line | _speedups(outcome, cpu_gains, kernels))
+        run.review.add_outcomes(platform, samples, outcomes, np.abs(cpu_gains))
+        run.datasets[platform] = dataset_record(samples, folds[:fold_count], outcomes)
+    return run.finish()
 
 
-def load(data: Path, platform: str) -> tuple[Samples, Table]:
-    path = data / f"cgo17-{platform}.csv"
-    if not path.exists():
-        raise PoemError(f"{path}: no such file; `poem data devmap` downloads it")
-
-    loader = Loader(JobMaker(Job("opencl")), _COLUMNS, raise_error, "opencl")
-    loader.add_table(path)
-    samples = loader.load()
+def load(data: Path, platform: str, jobs: int | None) -> tuple[Samples, Table]:
+    path = published_file(data / f"cgo17-{platform}.csv", "devmap")
+    samples = table_samples(path, Job("opencl"), _COLUMNS, jobs)
     if [label.upper() for label in samples.classes()] != ["CPU", "GPU"]:
         raise PoemError(f"{path}: oracle must be CPU or GPU, not {', '.join(samples.classes())}")
     return samples, read_table(path, _COLUMNS.expected())
@@ -105,7 +99,6 @@ def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> di
     """Geometric means, over always using the GPU."""
     chose_cpu, gains = outcome.probabilities.argmax(1) == 0, cpu_gains[outcome.rows]
     return {
-        "speedup": float(np.exp(np.mean(gains * chose_cpu))),
-        "speedup_interval": np.exp(mean_interval(gains * chose_cpu, [kernels[i] for i in outcome.rows])).tolist(),
+        **speedup_scores(gains * chose_cpu, [kernels[index] for index in outcome.rows]),
         "oracle_speedup": float(np.exp(gains.clip(min=0).mean())),
     }

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from poem.data.loading import Columns, Loader
+from poem.data.loading import Columns
 from poem.errors import PoemError
 from poem.extract.job import Job
-from poem.extract.project import JobMaker
 from poem.learn.model import Model, probabilities, refuse_loop_model
 from poem.learn.settings import choose_device
 from poem.measure.kernel_file import AUX_NAMES, launch_row
 from poem.synth.kernels.program import KernelProgram
+from poem.tasks.inputs import table_samples
 
 
 def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
@@ -28,11 +28,9 @@ def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int 
         for launch in program.launches()
     ]
     # A kernel without a graph has no lead, and so comes first. Measuring it will say what is wrong.
-    loader = Loader(
-        JobMaker(Job("opencl", ir=model.ir)), Columns(None, None, model.aux_names), lambda _: None, "opencl"
-    )
-    loader.add_table(rows)
-    samples, leads = loader.load(jobs), [list[float]() for _ in programs]
+    columns = Columns(label=None, aux=model.aux_names)
+    samples = table_samples(rows, Job("opencl", ir=model.ir), columns, jobs, on_error=lambda _: None)
+    leads = [list[float]() for _ in programs]
     for row, chances in zip(samples.rows, probabilities(model, samples, choose_device("cpu")), strict=True):
         *_, second, first = sorted(chances)
         leads[row.origin["id"]].append(first - second)

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.baselines.controls import tokens
+from poem.baselines.tokens import tokens
 from poem.data import cells
-from poem.data.loading import Columns, Loader
+from poem.data.loading import Columns
 from poem.data.samples import Floats, Sample, Samples
 from poem.data.table import Table, read_table
-from poem.errors import PoemError, raise_error
+from poem.errors import PoemError
 from poem.extract.job import Job
-from poem.extract.project import JobMaker
 from poem.rewrite.coarsening import FACTORS
+from poem.tasks.inputs import published_file, table_samples
 
 GPUS = {"hd5900": "Cypress", "tahiti": "Tahiti", "gtx480": "Fermi", "k20c": "Kepler"}
 COMPONENTS = tuple(f"PCA{number}" for number in range(1, 8))
@@ -36,16 +36,15 @@ class Timed:
         return self.samples.digest(), self.gains.tobytes()
 
 
-def load(data: Path) -> Timed:
+def load(data: Path, jobs: int | None) -> Timed:
     table = _table(data)
     times = _by_kernel_and_factor(table, [f"runtime_{gpu}" for gpu in GPUS.values()]).transpose(0, 2, 1)
     sources = dict(zip(cells.names(table, "kernel"), cells.texts(table, "src"), strict=True))
     kernels = sorted(sources)
     if len(kernels) < 3 or np.isnan(times[:, :, 0]).any() or (times <= 0).any():
         raise PoemError(f"{table.name}: it takes 3 kernels or more, with times above 0, for factor 1 on every GPU")
-    loader = Loader(JobMaker(Job("opencl")), Columns(label=None), raise_error, "opencl")
-    loader.add_table([{"id": name, "code": sources[name]} for name in kernels])
-    return Timed(loader.load(), np.log(times[:, :, :1] / times))
+    rows = [{"id": name, "code": sources[name]} for name in kernels]
+    return Timed(table_samples(rows, Job("opencl"), Columns(label=None), jobs), np.log(times[:, :, :1] / times))
 
 
 def load_components(data: Path) -> Floats:
@@ -54,10 +53,7 @@ def load_components(data: Path) -> Floats:
 
 
 def _table(data: Path) -> Table:
-    path = data / "pact-2014-runtimes.csv"
-    if not path.exists():
-        raise PoemError(f"{path}: no such file; `poem data coarsening` downloads it")
-    return read_table(path, ["kernel", "cf", "src"])
+    return read_table(published_file(data / "pact-2014-runtimes.csv", "coarsening"), ["kernel", "cf", "src"])
 
 
 def _by_kernel_and_factor(table: Table, columns: Sequence[str]) -> Floats:
@@ -77,6 +73,7 @@ def _nearest_measured(gains: Floats) -> NDArray[np.int64]:
 
 
 def with_caps(gains: Floats) -> Floats:
+    """Without NaN: each factor has the gain of the one that `capped` would run in its place."""
     return np.take_along_axis(gains, _nearest_measured(gains), -1)
 
 

@@ -1,6 +1,5 @@
 """The case study: a coarsening factor for a kernel that training never saw, on four GPUs."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,12 +14,11 @@ from poem.baselines.catalogue import choose_names, neural_rival
 from poem.baselines.magni import Magni
 from poem.baselines.neural import Rival
 from poem.data.samples import Floats, Samples
-from poem.experiment.results import write_results
 from poem.experiment.resuming import key_of, run_resumably
 from poem.experiment.review import Review
-from poem.experiment.scores import mean_interval
+from poem.experiment.run import Run
+from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
-from poem.files import prepare_output
 from poem.learn.gains import untrained, with_linear_head
 from poem.learn.model import embeddings
 from poem.learn.model_file import save_model
@@ -45,58 +43,54 @@ SPLIT = "kernel"
 SEEDS = 5  # for POEM; a rival gets one
 _NETWORKS, _CONTROLS = ("poem", "no-transfer"), ("constant", "always-2", "oracle")
 _RIVALS = ("magni", "deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
-Runs = dict[str, Callable[[], list[list[int]]]]  # by their keys; each gives (kernels, GPUs) places in FACTORS
+_Fits = dict[str, Callable[[], list[list[int]]]]  # a seed's, by its key, gives (kernels, GPUs) places in FACTORS
 
 
 class Study:
     def __init__(self, data: Path, setup: Setup, pretraining: Settings) -> None:
-        self._data, self._setup, self._timed = data, setup, load(data)
+        self._run = Run("coarsening", SPLIT, setup)
+        self._data, self._setup, self._timed = data, setup, load(data, setup.jobs)
         self._settings = [replace(pretraining, trees=0, seed=(setup.seed + offset) % 2**32) for offset in range(SEEDS)]
-        self._methods: dict[str, object] = {}
-        self._facts: dict[str, Any] = {}
 
     def run(self, names: Sequence[str]) -> Review:
-        start, timed = time.perf_counter(), self._timed
-        names = choose_names(names, (*_NETWORKS, *_CONTROLS), _RIVALS)
-        result_file = prepare_output(self._setup.out / f"coarsening-{SPLIT}.json")
-        runs = {name: self._runs(name, "poem" in names) for name in names if name not in _CONTROLS}
-        work = {key: call for one in runs.values() for key, call in one.items()}
-        results = run_resumably("seeds", work, self._setup.store, self._setup.processes, here=True)
-        learned = {name: np.array([results[key] for key in one]) for name, one in runs.items()}
-        choices = {
-            name: capped(learned[name] if name in runs else _control(name, timed), timed.gains) for name in names
-        }
-        lines = [
-            {"method": name, "dataset": gpu, "split": SPLIT, **score(chosen, timed, places)}
+        run, timed = self._run, self._timed
+        choices = self._choices(choose_names(names, (*_NETWORKS, *_CONTROLS), _RIVALS))
+        run.review.lines = [
+            {"method": name, "dataset": gpu, "split": SPLIT, **_score(chosen, timed, places)}
             for gpu, places in (*((gpu, [number]) for number, gpu in enumerate(GPUS)), ("all", range(len(GPUS))))
             for name, chosen in choices.items()
         ]
-        records = {
-            gpu: {"rows": timed.names}
-            | {name: np.take(FACTORS, one[:, :, number]).tolist() for name, one in choices.items()}
-            for number, gpu in enumerate(GPUS)
-        }
-        seeds = [one.seed for one in self._settings]
-        run = {"seed": seeds[0], "seeds": seeds, "resumed_folds": self._setup.store.resumed, **self._facts}
-        write_results(result_file, lines, records, self._methods, **run, seconds=round(time.perf_counter() - start))
-        review = Review("coarsening", lines)
-        lost = (np.nanmax(timed.gains, 2) - _logs(choices[names[0]], timed)).mean((0, 2))
+        for number, gpu in enumerate(GPUS):
+            factors = {name: np.take(FACTORS, chosen[:, :, number]).tolist() for name, chosen in choices.items()}
+            run.datasets[gpu] = {"rows": timed.names} | factors
+        run.facts["seeds"] = [one.seed for one in self._settings]
+        first = next(iter(choices))
+        lost = (np.nanmax(timed.gains, 2) - _chosen_gains(choices[first], timed)).mean((0, 2))
         said = [f"ran at {share:.2f} of its best speed" for share in np.exp(-lost)]
-        review.add_mistakes("all", names[0], timed.samples.rows, lost, said.__getitem__)
-        return review
+        run.review.add_mistakes("all", first, timed.samples.rows, lost, said.__getitem__)
+        return run.finish()
 
-    def _runs(self, name: str, has_transfer: bool) -> Runs:
-        timed, seed = self._timed, self._setup.seed
+    def _choices(self, names: Sequence[str]) -> dict[str, Choices]:
+        saved = next((name for name in _NETWORKS if name in names), None)
+        fits = {name: self._fits(name, saves_models=name == saved) for name in names if name not in _CONTROLS}
+        work = {key: call for one in fits.values() for key, call in one.items()}
+        results = run_resumably("seeds", work, self._setup.store, self._setup.processes, here=True)
+        learned = {name: np.array([results[key] for key in one]) for name, one in fits.items()}
+        timed = self._timed
+        return {name: capped(learned[name] if name in fits else _control(name, timed), timed.gains) for name in names}
+
+    def _fits(self, name: str, *, saves_models: bool) -> _Fits:
+        timed, seed, methods = self._timed, self._setup.seed, self._run.methods
         if name == "magni":
-            self._methods[name], components = Magni(), load_components(self._data)
+            methods[name], components = Magni(), load_components(self._data)
             return {key_of(timed.digest(), components.tobytes(), seed): partial(cascade, timed, components, seed)}
         mapping = None if name == "no-transfer" else self._mapping
         data = timed.digest(), mapping and mapping.digest()
         if name in _RIVALS:
-            rival = self._methods[name] = neural_rival(name, epochs=self._setup.epochs)
+            rival = methods[name] = neural_rival(name, epochs=self._setup.epochs)
             return {key_of(data, rival, seed): partial(_by_rival, rival, self._mapping, timed, seed)}
-        self._methods[name] = self._settings[0]
-        folders = [self._setup.out if mapping or not has_transfer else None, *[None] * (SEEDS - 1)]
+        methods[name] = self._settings[0]
+        folders = [self._setup.out if saves_models else None, *[None] * (SEEDS - 1)]  # those of the first seed
         return {
             key_of(data, settings, folder): partial(_by_network, settings, mapping, timed, self._setup.device, folder)
             for settings, folder in zip(self._settings, folders, strict=True)
@@ -105,9 +99,9 @@ class Study:
     @cached_property
     def _mapping(self) -> Samples:
         """The device-mapping rows, less those that look like a tested kernel."""
-        every = devmap.load(self._data.resolve().with_name("devmap"), "amd")[0]
+        every = devmap.load(self._data.resolve().with_name("devmap"), "amd", self._setup.jobs)[0]
         samples = without_lookalikes(every, self._timed.samples)
-        self._facts["pretraining_rows"] = {"used": len(samples), "left_out": len(every) - len(samples)}
+        self._run.facts["pretraining_rows"] = {"used": len(samples), "left_out": len(every) - len(samples)}
         return samples
 
 
@@ -122,7 +116,7 @@ def _control(name: str, timed: Timed) -> Choices:
 
 def _by_rival(rival: Rival, mapping: Samples, timed: Timed, seed: int) -> list[list[int]]:
     vectors = rival.fit(mapping, seed).embed(timed.samples)
-    return [_choices(vectors, timed, index) for index in range(len(vectors))]
+    return [_probed(vectors, timed, index) for index in range(len(vectors))]
 
 
 def _by_network(
@@ -137,25 +131,25 @@ def _by_network(
             classifier = with_linear_head(whole, timed.samples, list(map(str, FACTORS)), weights[:, own], biases[own])
             save_model(classifier, folder / f"coarsening-{gpu}.poem")
     models = (model or untrained(timed.samples.subset(np.delete(range(count), n)), settings) for n in range(count))
-    return [_choices(embeddings(one, timed.samples, device), timed, index) for index, one in enumerate(models)]
+    return [_probed(embeddings(one, timed.samples, device), timed, index) for index, one in enumerate(models)]
 
 
-def _choices(vectors: Floats, timed: Timed, left_out: int) -> list[int]:
+def _probed(vectors: Floats, timed: Timed, left_out: int) -> list[int]:
+    """For each GPU, what a probe of the other kernels chooses for one."""
     weights, biases = fit_probe(np.delete(vectors, left_out, 0), np.delete(with_caps(timed.gains), left_out, 0))
     return [int(gains.argmax()) for gains in (vectors[left_out] @ weights + biases).reshape(len(GPUS), -1)]
 
 
-def _logs(choices: Choices, timed: Timed) -> Floats:
+def _chosen_gains(choices: Choices, timed: Timed) -> Floats:
     """(seeds, kernels, GPUs)"""
     return np.take_along_axis(timed.gains[None], choices[..., None], -1)[..., 0]
 
 
-def score(choices: Choices, timed: Timed, gpus: Sequence[int]) -> dict[str, Any]:
-    logs = _logs(choices, timed)[:, :, list(gpus)]
+def _score(choices: Choices, timed: Timed, gpus: Sequence[int]) -> dict[str, Any]:
+    logs = _chosen_gains(choices, timed)[:, :, list(gpus)]
     best = np.nanmax(timed.gains, 2)[:, list(gpus)]
     return {
-        "speedup": float(np.exp(logs.mean())),
-        "speedup_interval": np.exp(mean_interval(logs.mean((0, 2)), timed.names)).tolist(),
+        **speedup_scores(logs.mean((0, 2)), timed.names),
         "speedup_by_seed": np.exp(logs.mean((1, 2))).tolist(),
         "oracle_speedup": float(np.exp(best.mean())),
         "accuracy": float(np.mean(logs == best)),

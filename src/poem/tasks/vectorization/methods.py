@@ -8,13 +8,12 @@ import torch
 from sklearn.ensemble import ExtraTreesRegressor
 
 from poem.baselines.neural import Rival
-from poem.data.loading import Columns, Loader
+from poem.data.loading import Columns
 from poem.data.samples import Floats, Sample, Samples
-from poem.errors import raise_error
 from poem.extract.job import Job
-from poem.extract.project import JobMaker
 from poem.learn.loops import ERRATIC, LoopSettings
 from poem.measure.loop_file import Conditions
+from poem.tasks.inputs import table_samples
 from poem.tasks.vectorization.dataset import LoopRows
 from poem.tasks.vectorization.model import expected_gains, fit_model
 
@@ -56,12 +55,12 @@ def fit_rival(rival: Rival, train: LoopRows, functions: Mapping[str, Sample], se
 
 def whole_functions(rows: Sequence[Sample], jobs: int) -> dict[str, Sample]:
     """By the loop's id."""
-    loader = Loader(JobMaker(Job("c")), Columns(label=None), raise_error, "c")
     codes = {row.origin["id"]: row.job.code for row in rows if row.job}
-    loader.add_table([{"id": name, "code": code} for name, code in codes.items()])
-    return {row.origin["id"]: row for row in loader.load(jobs).rows}
+    table = [{"id": name, "code": code} for name, code in codes.items()]
+    return {row.origin["id"]: row for row in table_samples(table, Job("c"), Columns(label=None), jobs).rows}
 
 
 def _trip_features(rows: Sequence[Sample]) -> Floats:
+    """The auxiliary inputs, and the share of the iterations that each usual vector length leaves over."""
     aux = np.array([row.aux for row in rows], np.float64)
     return np.hstack([np.log2(aux[:, :3]), aux[:, 3:], aux[:, :1] % (4, 8, 16, 32, 64) / aux[:, :1]])

@@ -1,6 +1,5 @@
 """The case study: choosing pragmas for families of loops that training never saw."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,13 +13,12 @@ from numpy.typing import NDArray
 from poem.baselines.catalogue import choose_names, neural_rival
 from poem.data.samples import Floats, Sample
 from poem.errors import PoemError
-from poem.experiment.results import write_results
 from poem.experiment.resuming import key_of
 from poem.experiment.review import Review
-from poem.experiment.scores import mean_interval
+from poem.experiment.run import Run
+from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
 from poem.extract.pool import core_count
-from poem.files import prepare_output
 from poem.learn.loops import ERRATIC, LoopSettings
 from poem.measure.loop_file import read_measurements
 from poem.tasks.vectorization.dataset import LoopRows, loop_rows
@@ -30,17 +28,16 @@ from poem.toolchain.vectorizer import SETTINGS
 
 SPLIT = "family"
 INCLUDED = Path(__file__).parents[2] / "models" / "vectorize.loops.jsonl.gz"
-METHODS = ("poem", "no-code", "constant", "oracle")
+_USUAL = ("poem", "no-code", "constant", "oracle")
 _TESTED_EVERY = 4
 _SLOW = np.log(1 / 1.1)
-_ALONE = len(SETTINGS)  # the choice after the last setting
+_ALONE = len(SETTINGS)  # the choice to leave a loop alone, which follows the last setting
 
 
 def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
-    start, names = time.perf_counter(), choose_names(names, METHODS, RIVALS)
+    names, run = choose_names(names, _USUAL, RIVALS), Run("vectorization", SPLIT, setup)
     measurements, jobs = read_measurements(data or INCLUDED), setup.jobs or core_count()
-    result_file = prepare_output(setup.out / f"vectorization-{SPLIT}.json")
-    train, test = hold_out_families(loop_rows(measurements, None, jobs))
+    train, test = _hold_out_families(loop_rows(measurements, None, jobs))
     methods: dict[str, Any] = {"poem": LoopSettings(epochs=setup.epochs or LoopSettings.epochs, seed=setup.seed)}
     methods |= {
         name: neural_rival(name, epochs=setup.epochs or LoopSettings.epochs, head_width=128)
@@ -56,12 +53,14 @@ def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
             return fit_poem(train, measurements.conditions, methods[name], setup.device)
         return fit_no_code(train, setup.seed)
 
-    review, records = Review("vectorization"), dict[str, Any]()
+    run.methods |= methods
+    run.facts["measured_on"] = str(measurements.conditions)
+    review, digests = run.review, (train.samples.digest(), train.gains.tobytes(), test.samples.digest())
     for name in names:
         if name in ("constant", "oracle"):  # these look at the first run, and are scored on the second
             told, untold = test.gains[0], _by_loop(test.gains[0], test)
         else:
-            key = key_of(name, methods.get(name), setup.seed, train.samples.digest(), train.gains.tobytes())
+            key = key_of(name, methods.get(name), setup.seed, digests)
             result = setup.store.result(key, partial(_expectations, partial(fit, name), test.samples.rows))
             told, untold = np.array(result["told"]), np.array(result["untold"])
         for is_told, mode in product((True, False), ("strict", "reassociation")):
@@ -69,17 +68,15 @@ def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
             choices = choose(name, told if is_told else untold, test, mode == "strict")
             line = score(choices, test, mode == "strict", is_told)
             review.lines.append({"method": name, "dataset": dataset, "split": SPLIT, **line})
-            record = records.setdefault(dataset, {"rows": [dict(row.origin) for row in test.samples.rows]})
+            record = run.datasets.setdefault(dataset, {"rows": [dict(row.origin) for row in test.samples.rows]})
             record[name] = [SETTINGS[index] if index != _ALONE else None for index in choices]
             if name == names[0] and is_told:
                 _add_slowdowns(review, dataset, name, choices, test)
-    review.lines.sort(key=lambda line: list(records).index(line["dataset"]))
-    run = {"seed": setup.seed, "measured_on": str(measurements.conditions), "resumed_folds": setup.store.resumed}
-    write_results(result_file, review.lines, records, methods, **run, seconds=round(time.perf_counter() - start))
-    return review
+    review.lines.sort(key=lambda line: list(run.datasets).index(line["dataset"]))
+    return run.finish()
 
 
-def hold_out_families(rows: LoopRows) -> tuple[LoopRows, LoopRows]:
+def _hold_out_families(rows: LoopRows) -> tuple[LoopRows, LoopRows]:
     families = [str(row.group) for row in rows.samples.rows]
     tested = sorted(set(families))[1::_TESTED_EVERY]
     if not tested:
@@ -95,17 +92,23 @@ def _expectations(fit: Callable[[], Expect], rows: Sequence[Sample]) -> dict[str
 
 
 def _add_slowdowns(review: Review, dataset: str, method: str, choices: NDArray[np.int64], rows: LoopRows) -> None:
-    logs = np.pad(rows.gains[1], ((0, 0), (0, 1)))[np.arange(len(choices)), choices]
+    logs = _fresh_gains(choices, rows)
 
     def what(index: int) -> str:
-        return "width {}, interleave {} ran at {:.2f} of its speed".format(
-            *SETTINGS[choices[index]], np.exp(logs[index])
-        )
+        setting = SETTINGS[choices[index]]
+        return f"width {setting.vf}, interleave {setting.interleave} ran at {np.exp(logs[index]):.2f} of its speed"
 
     review.add_mistakes(dataset, method, rows.samples.rows, -logs, what)
 
 
+def _fresh_gains(choices: NDArray[np.int64], rows: LoopRows) -> Floats:
+    """In the second run, which no choice has seen. Leaving a loop alone gains 0."""
+    gains: Floats = np.pad(rows.gains[1], ((0, 0), (0, 1)))[np.arange(len(choices)), choices]
+    return gains
+
+
 def _untold(row: Sample) -> list[Sample]:
+    """The loop at each trip count that it may have, for all that a method knows."""
     is_constant = row.aux[-1]
     return [row] if is_constant else [replace(row, aux=(trips, *row.aux[1:])) for trips in USUAL_TRIP_COUNTS]
 
@@ -134,13 +137,11 @@ def choose(name: str, scores: Floats, rows: LoopRows, strict: bool) -> NDArray[n
 
 def score(choices: NDArray[np.int64], rows: LoopRows, strict: bool, is_told: bool) -> dict[str, Any]:
     """An oracle that is not told the trip count picks one setting for each loop."""
-    fresh = np.pad(rows.gains[1], ((0, 0), (0, 1)))
     best = choose("oracle", rows.gains[0] if is_told else _by_loop(rows.gains[0], rows), rows, strict)
-    logs, oracle = (fresh[np.arange(len(fresh)), chosen] for chosen in (choices, best))
+    logs, oracle = _fresh_gains(choices, rows), _fresh_gains(best, rows)
     families = [str(row.group) for row in rows.samples.rows]
     return {
-        "speedup": float(np.exp(logs.mean())),
-        "speedup_interval": np.exp(mean_interval(logs, families)).tolist(),
+        **speedup_scores(logs, families),
         "oracle_speedup": float(np.exp(oracle.mean())),
         "share_of_oracle": float(np.expm1(logs.mean()) / np.expm1(oracle.mean())) if oracle.mean() > 0 else None,
         "slowed": float(np.mean(logs < _SLOW)),
