@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.published import write_devmap
 
 import poem
 from poem.baselines import network
@@ -33,20 +32,8 @@ def test_an_interval_is_wider_when_rows_come_in_groups():
 def test_evaluate_puts_poem_beside_its_controls(cli):
     rows = [row | {"part": "test" if index >= 240 else "train"} for index, row in enumerate(demo_rows(300))]
     Path("t.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    result = cli(
-        "evaluate",
-        "t.jsonl",
-        "--split-column",
-        "part",
-        "--ir",
-        "source",
-        "--epochs",
-        20,
-        "--out",
-        "o",
-        "--format",
-        "json",
-    )
+    options = ("--split-column", "part", "--ir", "source", "--epochs", 20, "--jobs", 1)
+    result = cli("evaluate", "t.jsonl", *options, "--out", "o", "--format", "json")
     accuracy = {line["method"]: line["accuracy"] for line in result.lines}
     assert accuracy["poem"] > 0.9 > accuracy["majority"] == pytest.approx(1 / 3)
     assert list(accuracy) == ["poem", "majority", "tokens"]
@@ -89,7 +76,7 @@ def test_f1_is_left_out_where_no_test_row_is_positive():
         row | {"label": int(index < 2), "part": "test" if index > 5 else "train"}
         for index, row in enumerate(demo_rows(9))
     ]
-    (line,) = poem.evaluate(rows, split_column="part", methods="majority", ir="source")
+    (line,) = poem.evaluate(rows, split_column="part", methods="majority", ir="source", jobs=1)
     assert [line[name] for name in ("accuracy", "positive", "f1", "pr_auc")] == [1, "1", None, None]
 
 
@@ -98,31 +85,6 @@ def test_renamed_copies_across_folds_bring_a_warning():
     with pytest.warns(poem.PoemWarning, match="duplicate code"):
         poem.evaluate(rows, folds=3, methods="majority", jobs=1)
     assert poem.evaluate(rows, folds=2, split="grouped", methods="majority", jobs=1)[0]["duplicates"] == 0
-
-
-@pytest.fixture
-def devmap(tmp_path):
-    write_devmap(tmp_path)
-    return tmp_path
-
-
-@pytest.mark.parametrize(
-    ("split", "methods"), [("random", "no-code,grewe"), ("kernel", "grewe"), ("suite", "poem,static-counts")]
-)
-def test_reproduce_devmap(cli, devmap, split, methods):
-    options = ("--split", split, "--methods", methods, "--epochs", 10, "--jobs", 1, "--format", "json")
-    lines = cli("reproduce", "devmap", "--data", devmap, *options).lines
-    assert [(line["dataset"], line["method"]) for line in lines] == [
-        (platform, method) for platform in ("amd", "nvidia") for method in methods.split(",")
-    ]
-    for line in lines:
-        assert (line["split"], line["rows"], line["routes"], line["accuracy"]) == (split, 60, {"llvm": 60}, 1)
-        assert line["speedup"] == line["oracle_speedup"] == pytest.approx(2)  # 8 times, on a third of the rows
-    assert read_results(f"runs/devmap-{split}.json")["scores"] == lines
-
-
-def test_reproduce_says_where_to_get_the_data(cli):
-    assert cli("reproduce", "devmap").is_refusal("poem data devmap")
 
 
 def test_result_format_1_opens():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.kernels import TWICE, outputs, program
+from support.kernels import TWICE, program
 
 from poem.errors import PoemError
 from poem.measure.kernel_run import Run, build, host_data, queue_of
@@ -18,12 +18,24 @@ def coarsened(code, kernel="k", factor=2, dimension=0):
 
 
 def assert_same_output(one, factors, device=0):
-    (launch,) = one.launches()
-    expected = outputs(one, launch, 1, device)
-    assert expected.any()
-    for factor in factors:
+    """One file holds the kernel and a copy for each factor, since a build takes most of the time."""
+    text = one.code[one.code.index("__kernel") :]
+    copies = {factor: f"{one.kernel}{factor}" for factor in factors}
+    content = "\n".join([one.code, *(text.replace(f"{one.kernel}(", f"{name}(") for name in copies.values())]).encode()
+    coarsener, queue, (launch,) = Coarsener(content), queue_of(device), one.launches()
+    for factor, name in copies.items():
+        content = coarsener.coarsened(content, name, factor)
+    original = build(queue, content.decode(), one)
+
+    def output(kernel, factor):
+        buffers = Run(queue, one, launch, host_data(one, launch)).results(kernel, factor)
+        return b"".join(values.tobytes() for values in buffers)
+
+    expected = output(original, 1)
+    assert any(expected)
+    for factor, name in copies.items():
         assert launch.allows(factor)
-        assert np.array_equal(outputs(one, launch, factor, device), expected), factor
+        assert output(getattr(original.program, name), factor) == expected, factor
 
 
 def narrow(one):
