@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -36,6 +37,22 @@ def test_the_diff_applies_and_equals_write_and_a_second_run_changes_nothing(vect
     assert path.stat().st_mode & 0o777 == 0o640
     again = vectorize(path, *SHORT)
     assert again.out == "" and "it has a pragma already" in again.err
+
+
+@pytest.mark.parametrize("tool", [("git", "apply"), ("patch", "-p1", "--batch")])
+@pytest.mark.parametrize(("folder", "name"), [(".", "link.c"), (".", "linked/b.c"), ("build", "../src/b.c")])
+def test_the_diff_applies_through_links_and_from_another_folder(vectorize, tmp_path, monkeypatch, tool, folder, name):
+    original = b"\xef\xbb\xbf// caf\xc3\xa9\r\n" + BYTES.replace("    ", "\t").replace("\n", "\r\n").rstrip().encode()
+    for one in ("src", "build"):
+        Path(one).mkdir()
+    Path("src/b.c").write_bytes(original)
+    Path("link.c").symlink_to("src/b.c")
+    Path("linked").symlink_to("src")
+    monkeypatch.chdir(folder)
+    diff = vectorize(name, *SHORT)
+    assert (f"apply the patch in {tmp_path}" in diff.err) == (folder == "build")
+    subprocess.run(tool, input=diff.out.encode(), cwd=tmp_path, check=True, capture_output=True)
+    assert re.subn(rb"\t#pragma clang loop [^\r]*\r\n", b"", Path(name).read_bytes()) == (original, 1)
 
 
 def test_a_sum_of_floats_is_reordered_only_on_request(vectorize):

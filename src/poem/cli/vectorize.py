@@ -39,7 +39,7 @@ def vectorize(
 ) -> None:
     """Add Clang's vectorization pragmas to the innermost loops that they should make faster."""
     from poem.api.vectorizing import Request, advise, commands_of, write_pragmas
-    from poem.report.loops import notes, unified_diff
+    from poem.report.loops import notes, patch_folder, unified_diff
     from poem.tasks.vectorization.project import Project
 
     commands = commands_of(build, run, check)
@@ -54,9 +54,14 @@ def vectorize(
         if form == "json":
             write_lines(lines, "json")
         elif not write:
-            for file in files:
+            changed = [file for file in files if file.settings]
+            folder = patch_folder(file.path for file in changed)
+            if folder != Path.cwd():
+                tell(f"apply the patch in {folder}")
+            for file in changed:
                 patched, _ = file.loops.patched(file.settings, guard=guard)
-                write_text([unified_diff(file.path, file.loops.content, patched).decode(errors="surrogateescape")])
+                diff = unified_diff(file.path, file.loops.content, patched, folder)
+                write_text([diff.decode(errors="surrogateescape")])
         for note in (*(f"{file.path}: no loops" for file in files if not file.advice), *notes(lines, verified=verify)):
             tell(note)
 

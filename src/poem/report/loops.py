@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from poem.report.tables import Line, aligned
@@ -13,9 +13,14 @@ from poem.report.tables import Line, aligned
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
 
-def unified_diff(path: Path, before: bytes, after: bytes) -> bytes:
-    """For `git apply` or `patch -p1`, in the current folder."""
-    name = Path(os.path.relpath(path)).as_posix()
+def patch_folder(paths: Iterable[Path]) -> Path:
+    """The current folder, or the nearest one above it that holds every file: a patch may not name `..`."""
+    return Path(os.path.commonpath([Path.cwd(), *(path.resolve() for path in paths)]))
+
+
+def unified_diff(path: Path, before: bytes, after: bytes, folder: Path) -> bytes:
+    """For `git apply` or `patch -p1` in `folder`. Neither follows a link, so it names the file itself."""
+    name = path.resolve().relative_to(folder).as_posix()
     old, new = (os.fsencode(_diff_name(f"{side}/{name}")) for side in "ab")
     lines = difflib.diff_bytes(difflib.unified_diff, list(io.BytesIO(before)), list(io.BytesIO(after)), old, new)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
