@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from poem.baselines.catalogue import NEURAL_RIVALS
+from poem.baselines.catalogue import BASELINES
+from poem.baselines.neural import Rival
 from poem.experiment.results import read_results
 
 RESULTS = Path(__file__).parent / "results"
-RIVALS = ("grewe", "magni", *NEURAL_RIVALS)
+RIVALS = ("grewe", "magni", *(name for name, entry in BASELINES.items() if isinstance(entry.method, Rival)))
 VARIANTS = ("rgcn", "vanilla-ast", "ast-only", "ir-only", "concat")
 
 

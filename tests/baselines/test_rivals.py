@@ -4,11 +4,13 @@ import torch
 
 import poem
 from poem.api.inputs import labelled_samples
-from poem.baselines.catalogue import neural_rival
+from poem.baselines.catalogue import methods_for_table, neural_rival
+from poem.baselines.network import Poem
 from poem.baselines.neurovectorizer import path_contexts
 from poem.baselines.sequences import BothWays, highest_states
 from poem.data.loading import Columns
 from poem.errors import raise_error
+from poem.learn.settings import Settings
 
 RIVALS = ["deeptune", "inst2vec", "gnn-ast", "gnn-cdfg", "lin", "muvuldeepecker", "neurovectorizer"]
 
@@ -64,6 +66,16 @@ def test_grewe_and_magni_take_a_table_that_has_their_features():
 def test_a_rival_refuses_amounts():
     with pytest.raises(poem.PoemError, match="not amounts"):
         poem.evaluate(ROWS[100:], label="size", regression=True, split_column="part", methods="lin", ir="source")
+
+
+def test_all_is_every_method_that_suits_the_table():
+    def chosen(**table):
+        return set(methods_for_table(["all"], Poem(Settings(), torch.device("cpu")), None, **table))
+
+    every = chosen(has_aux=True, regression=False)
+    assert every >= {"poem", "rgcn", *RIVALS} and "grewe" not in every
+    assert every - chosen(has_aux=False, regression=False) == {"no-code", "magni"}
+    assert every - chosen(has_aux=True, regression=True) == {"graph-counts", "magni", *RIVALS}
 
 
 def test_padding_does_not_reach_a_bidirectional_state():

@@ -7,11 +7,7 @@ from typing import Any
 
 from poem.api.inputs import Inputs, labelled_samples, names_in
 from poem.api.models import settings_of
-from poem.baselines.catalogue import NEURAL_RIVALS, choose_methods, neural_rival, variants_of
-from poem.baselines.controls import GraphCounts, Majority, TokenGrams, Trees
-from poem.baselines.grewe import Grewe
-from poem.baselines.magni import Magni
-from poem.baselines.method import Method
+from poem.baselines.catalogue import columns_of, methods_for_table
 from poem.baselines.network import Poem
 from poem.data.loading import Columns
 from poem.data.splits import SPLITS, make_folds, warn_of_duplicates, warn_of_split_groups
@@ -69,29 +65,10 @@ def evaluate(
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
     network = Poem(settings_of(preset, epochs, seed), where)
-    usual: dict[str, Method] = {"poem": network, "majority": Majority(), "tokens": TokenGrams()}
-    if names_in(aux):
-        usual["no-code"] = Trees()
-    rivals = {name: neural_rival(name, epochs=epochs) for name in NEURAL_RIVALS}
-    others: dict[str, Method] = {
-        **rivals,
-        **variants_of(network, epochs),
-        "graph-counts": GraphCounts(),
-        "magni": Magni(),
-        "grewe": Grewe(),
-    }
-    chosen = choose_methods(names_in(methods), usual, others)
-    if "grewe" not in names_in(methods):  # `all` is what this table has the inputs for
-        chosen.pop("grewe", None)
-    if not names_in(aux) and "magni" not in names_in(methods):
-        chosen.pop("magni", None)
-    if regression and (refused := [name for name in chosen if name in (*rivals, "graph-counts", "magni", "grewe")]):
-        raise PoemError(f"{refused[0]} predicts classes, not amounts")
+    chosen = methods_for_table(names_in(methods), network, epochs, has_aux=bool(names_in(aux)), regression=regression)
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 
-    columns = Columns(
-        code, label, names_in(aux), group, split_column, id, Grewe.COLUMNS * ("grewe" in chosen), regression, weight
-    )
+    columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     divided = make_folds(samples, split, folds, seed)
     warn_of_split_groups(samples, divided)

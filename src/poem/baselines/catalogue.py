@@ -1,30 +1,51 @@
-"""The methods that run only on request: the rivals of the paper's Table II, and the variants of POEM."""
+"""Methods by name: the controls, the rivals of the paper's Table II, and the variants of POEM."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from poem.baselines.controls import GraphCounts, Majority, TokenGrams, Trees
 from poem.baselines.deeptune import DeepTune, Inst2vec
 from poem.baselines.flaw_lstms import Lin, MuVulDeePecker
 from poem.baselines.gated import GatedGraphs
+from poem.baselines.grewe import Grewe
+from poem.baselines.magni import Magni
 from poem.baselines.method import Method
 from poem.baselines.network import Poem
 from poem.baselines.neural import Rival
 from poem.baselines.neurovectorizer import NeuroVectorizer
-from poem.errors import check_choice
+from poem.errors import PoemError, check_choice
 from poem.learn.settings import PRESETS
 from poem.nn.network import VARIANTS
 
-EVERY = "all"
-NEURAL_RIVALS: dict[str, Rival] = {
-    "deeptune": DeepTune(),
-    "inst2vec": Inst2vec(),
-    "gnn-ast": GatedGraphs(graph="ast"),
-    "gnn-cdfg": GatedGraphs(graph="cdfg"),
-    "neurovectorizer": NeuroVectorizer(),
-    "lin": Lin(),
-    "muvuldeepecker": MuVulDeePecker(),
+
+@dataclass(frozen=True)
+class Baseline:
+    """A method, and which tables suit it."""
+
+    method: Method
+    predicts_amounts: bool = False  # besides classes
+    needs_aux: bool = False
+    columns: tuple[str, ...] = ()  # of numbers that it reads by name
+
+
+BASELINES = {
+    "majority": Baseline(Majority(), predicts_amounts=True),
+    "tokens": Baseline(TokenGrams(), predicts_amounts=True),
+    "no-code": Baseline(Trees(), predicts_amounts=True, needs_aux=True),
+    "graph-counts": Baseline(GraphCounts()),
+    "grewe": Baseline(Grewe(), columns=Grewe.COLUMNS),
+    "magni": Baseline(Magni(), needs_aux=True),
+    "deeptune": Baseline(DeepTune()),
+    "inst2vec": Baseline(Inst2vec()),
+    "gnn-ast": Baseline(GatedGraphs(graph="ast")),
+    "gnn-cdfg": Baseline(GatedGraphs(graph="cdfg")),
+    "neurovectorizer": Baseline(NeuroVectorizer()),
+    "lin": Baseline(Lin()),
+    "muvuldeepecker": Baseline(MuVulDeePecker()),
 }
+EVERY = "all"
+_USUAL = ("poem", "majority", "tokens", "no-code")
 _MOST_ROUNDS = 8
 
 
@@ -43,10 +64,41 @@ def choose_methods(
     return {name: {**usual, **others}[name] for name in choose_names(names, usual, others)}
 
 
+def methods_for_table(
+    names: Sequence[str], poem: Poem, epochs: int | None, *, has_aux: bool, regression: bool
+) -> dict[str, Method]:
+    """One that does not suit the table is refused if it is named, and else left out."""
+    known = {"poem": poem, **{name: baseline(name, epochs=epochs) for name in BASELINES}, **variants_of(poem, epochs)}
+    chosen = choose_names(names, _USUAL, (name for name in known if name not in _USUAL))
+    for name, entry in BASELINES.items():
+        if regression and not entry.predicts_amounts:
+            obstacle = "predicts classes, not amounts"
+        elif entry.needs_aux and not has_aux:
+            obstacle = "learns from auxiliary inputs alone; name their columns with --aux"
+        else:
+            obstacle = None
+        if obstacle and name in names:
+            raise PoemError(f"{name} {obstacle}")
+        if name in chosen and name not in names and (obstacle or entry.columns):
+            chosen.remove(name)
+    return {name: known[name] for name in chosen}
+
+
+def columns_of(names: Iterable[str]) -> list[str]:
+    return [column for name in names if name in BASELINES for column in BASELINES[name].columns]
+
+
+def baseline(name: str, **training: Any) -> Method:
+    """A neural one gets these training settings, where they are not None."""
+    method, given = BASELINES[name].method, {key: value for key, value in training.items() if value is not None}
+    return replace(method, training=replace(method.training, **given)) if isinstance(method, Rival) else method
+
+
 def neural_rival(name: str, **training: Any) -> Rival:
-    """With other training settings, where they are not None."""
-    rival, given = NEURAL_RIVALS[name], {key: value for key, value in training.items() if value is not None}
-    return replace(rival, training=replace(rival.training, **given))
+    """For a study that needs more of it than `fit`."""
+    rival = baseline(name, **training)
+    assert isinstance(rival, Rival), f"{name} is not neural"
+    return rival
 
 
 def variants_of(poem: Poem, epochs: int | None) -> dict[str, Method]:

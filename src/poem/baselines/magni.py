@@ -13,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 from poem.baselines.method import Predictor, fit_estimator
 from poem.data.samples import Samples
 from poem.data.splits import stratified_folds
-from poem.errors import PoemError
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,6 @@ class Magni:
     components: int = 7
 
     def fit(self, train: Samples, seed: int) -> Predictor:
-        if not train.aux_names:
-            raise PoemError("magni learns from features alone; name their columns with --aux")
         reduction = make_pipeline(StandardScaler(), PCA(min(self.components, *train.aux.shape))).fit(train.aux)
         folds = [(fold.train, fold.test) for fold in stratified_folds(train.labels, train.units(), 3, seed)]
         network = MLPClassifier(activation="tanh", solver="lbfgs", max_iter=100, random_state=seed)

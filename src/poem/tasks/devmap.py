@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from poem.baselines.catalogue import choose_methods, neural_rival, variants_of
+from poem.baselines.catalogue import baseline, choose_methods, variants_of
 from poem.baselines.controls import GraphCounts, Trees
 from poem.baselines.grewe import Grewe
 from poem.baselines.method import Method
@@ -53,7 +53,7 @@ def reproduce(
     fold_count: int | None,
 ) -> Review:
     run, poem = Run("devmap", split, setup), Poem(settings, setup.device)
-    rivals = {name: neural_rival(name, epochs=setup.epochs) for name in _RIVALS}
+    rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
     methods = choose_methods(names, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
     for platform in platforms:
         check_choice("data set", platform, PLATFORMS)
