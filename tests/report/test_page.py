@@ -8,6 +8,7 @@ from support.published import flaw_twins, write_coarsening, write_devmap, write_
 
 import poem
 from poem.measure.loop_file import read_measurements
+from poem.tasks.catalogue import STUDIES
 from poem.tasks.opencl import study as coarsening
 from poem.tasks.vectorization import study as vectorization
 from poem.tasks.vulnerability import study as vulnerability
@@ -49,7 +50,7 @@ def test_amounts_have_a_report_too(page, tmp_path):
 def test_one_command_gives_every_figure_with_every_method(page, cli, tmp_path, monkeypatch):
     loops = read_measurements(vectorization.INCLUDED)
     replace(loops, loops=loops.loops[:5]).write(Path("loops.gz"))
-    monkeypatch.setattr(vectorization, "INCLUDED", Path("loops.gz"))
+    monkeypatch.setitem(STUDIES, "vectorization", replace(vectorization.STUDY, included_data=Path("loops.gz")))
     monkeypatch.setattr(vulnerability, "_SWIFT_PAIRS", 60)
     monkeypatch.setattr(coarsening, "SEEDS", 1)
     write_devmap("data/devmap")

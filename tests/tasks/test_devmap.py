@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.published import write_devmap
 
@@ -19,6 +21,12 @@ def test_each_method_finds_the_faster_device(cli, split, methods, platforms):
         assert (line["split"], line["rows"], line["routes"], line["accuracy"]) == (split, 60, {"llvm": 60}, 1)
         assert line["speedup"] == line["oracle_speedup"] == pytest.approx(2)  # 8 times, on a third of the rows
     assert read_results(f"runs/devmap-{split}.json")["scores"] == lines
+
+
+def test_all_finds_missing_data_before_it_starts_a_study(cli):
+    write_devmap("data/devmap")
+    assert cli("reproduce", "all").is_refusal("poem data coarsening")
+    assert not Path("runs").exists()
 
 
 def test_without_the_data_it_says_where_to_get_it(cli):

@@ -9,25 +9,14 @@ from poem.api.models import settings_of
 from poem.baselines.catalogue import EVERY
 from poem.errors import PoemError, check_choice
 from poem.experiment.resuming import FoldStore
-from poem.experiment.review import Review
 from poem.experiment.setup import Setup
 from poem.files import StrPath
 from poem.learn.settings import check_run, choose_device
 from poem.report.page import write_report
 from poem.tasks import devmap
-from poem.tasks.opencl import published
-from poem.tasks.opencl import study as coarsening
-from poem.tasks.vectorization import study as vectorization
-from poem.tasks.vulnerability import study as vulnerability
+from poem.tasks.catalogue import STUDIES
 
-# Each task's splits, and the options that it takes besides the common ones.
-_TASKS = {
-    "devmap": (devmap.SPLITS, ("methods", "datasets", "folds", "preset", "epochs")),
-    "coarsening": ((coarsening.SPLIT,), ("methods", "preset", "epochs")),
-    "vectorization": ((vectorization.SPLIT,), ("methods", "epochs")),
-    "vulnerability": ((vulnerability.SPLIT,), ("methods", "datasets", "steps")),
-    EVERY: (devmap.SPLITS, ("folds", "preset", "epochs", "steps")),
-}
+_OPTIONS_OF_EVERY = ("folds", "preset", "epochs", "steps")
 
 
 def reproduce(
@@ -60,37 +49,42 @@ def reproduce(
         epochs: for `coarsening`, the most of pre-training.
         steps: for `vulnerability`, in place of `epochs`.
     """
-    check_choice("task", task, _TASKS)
-    names, chosen, (splits, taken) = names_in(methods), names_in(datasets), _TASKS[task]
-    check_choice("split", split or splits[0], splits)
+    check_choice("task", task, [*STUDIES, EVERY])
+    studies = STUDIES if task == EVERY else {task: STUDIES[task]}
+    first = next(iter(studies.values()))
+    split, taken = split or first.splits[0], _OPTIONS_OF_EVERY if task == EVERY else first.options
+    check_choice("split", split, first.splits)
+    names, chosen = names_in(methods), names_in(datasets)
     for unit, count in (("epochs", epochs), ("steps", steps), ("folds", folds)):
         check_run(unit, count, seed)
     given = {"methods": names, "datasets": chosen, "folds": folds, "epochs": epochs, "steps": steps}
     for option, value in (given | {"preset": preset != "default"}).items():
         if value and option not in taken:
             raise PoemError(f"{task} takes no {option}; it takes {', '.join(taken)}")
-    settings = settings_of(preset, epochs, seed)
-    setup = Setup(Path(out), FoldStore(Path(out) / "unfinished"), seed, choose_device(device), jobs, epochs)
-
-    def run(study: str, place: StrPath | None, names: Sequence[str]) -> Review:
-        folder = Path(place or Path("data", study))
-        if study == "devmap":
-            return devmap.reproduce(folder, setup, settings, names, chosen, split or splits[0], folds)
-        if study == "coarsening":
-            return coarsening.Study(folder, setup, settings).run(names)
-        if study == "vectorization":
-            return vectorization.reproduce(Path(place) if place else None, setup, names)
-        return vulnerability.reproduce(folder, setup, names, chosen, steps)
-
-    if task == EVERY:
-        root = Path(data or "data")
-        # Missing data must not come to light hours into the run.
-        published.load_components(root / "coarsening")
-        vulnerability.find_datasets(root / "vulnerability")
-        places = {study: None if study == "vectorization" else root / study for study in _TASKS if study != EVERY}
-        reviews = [run(study, place, [EVERY]) for study, place in places.items()]
-    else:
-        reviews = [run(task, data, names)]
-    write_report(setup.out / f"{task}-{split or splits[0]}.html", reviews)
-    setup.store.clear()
+    settings, where = settings_of(preset, epochs, seed), choose_device(device)
+    store = FoldStore(Path(out, "unfinished"))
+    setups = [
+        Setup(
+            task=name,
+            data=Path(data) if data and task != EVERY else study.included_data or Path(data or "data", name),
+            split=split if split in study.splits else study.splits[0],
+            methods=[EVERY] if task == EVERY else names,
+            datasets=chosen,
+            folds=folds,
+            settings=settings,
+            epochs=epochs,
+            steps=steps,
+            out=Path(out),
+            store=store,
+            seed=seed,
+            device=where,
+            jobs=jobs,
+        )
+        for name, study in studies.items()
+    ]
+    for setup in setups[1:]:  # missing data must not come to light hours into the run
+        studies[setup.task].check_data(setup.data)
+    reviews = [studies[setup.task].reproduce(setup) for setup in setups]
+    write_report(Path(out, f"{task}-{split}.html"), reviews)
+    store.clear()
     return [line | {"task": review.task} if task == EVERY else line for review in reviews for line in review.lines]

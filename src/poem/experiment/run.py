@@ -12,10 +12,10 @@ from poem.files import prepare_output
 class Run:
     """The study fills in the attributes as it goes. See docs/formats.md for what the file makes of them."""
 
-    def __init__(self, task: str, split: str, setup: Setup) -> None:
+    def __init__(self, setup: Setup) -> None:
         self._start, self._setup = time.perf_counter(), setup
-        self._result_file = prepare_output(setup.out / f"{task}-{split}.json")
-        self.review = Review(task)
+        self._result_file = prepare_output(setup.out / f"{setup.task}-{setup.split}.json")
+        self.review = Review(setup.task)
         self.methods: dict[str, object] = {}  # each one's repr is recorded
         self.datasets: dict[str, Any] = {}  # each one's rows and predictions
         self.facts: dict[str, Any] = {"seed": setup.seed}

@@ -1,5 +1,6 @@
-"""How and where the case studies of one command run."""
+"""What a case study is asked to run, and how and where."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,16 +8,25 @@ import torch
 
 from poem.experiment.resuming import FoldStore
 from poem.extract.pool import core_count
+from poem.learn.settings import Settings
 
 
 @dataclass(frozen=True)
 class Setup:
+    task: str
+    data: Path
+    split: str
+    methods: Sequence[str]  # none for the usual ones
+    datasets: Sequence[str]  # none for all
+    folds: int | None  # how many to run; None for all
+    settings: Settings  # POEM's
+    epochs: int | None  # None for each method's own
+    steps: int | None
     out: Path
     store: FoldStore
     seed: int
     device: torch.device
     jobs: int | None
-    epochs: int | None  # None for each method's own
 
     @property
     def processes(self) -> int:

@@ -45,7 +45,12 @@ def write_report(path: Path, reviews: Sequence[Review]) -> None:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string((files("poem.report") / "study_page" / "page.html").read_text("utf-8"))
     sections = [
-        {"title": _TITLES[review.task], "review": review, "charts": list(_charts(review)), "table": _table(review)}
+        {
+            "title": _TITLES.get(review.task, review.task),
+            "review": review,
+            "charts": list(_charts(review)),
+            "table": _table(review),
+        }
         for review in reviews
     ]
     page = template.render(sections=sections, version=__version__, longest_code=_LONGEST_CODE)

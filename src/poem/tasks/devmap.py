@@ -24,8 +24,8 @@ from poem.experiment.review import Review
 from poem.experiment.run import Run
 from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
+from poem.experiment.study import Study
 from poem.extract.job import Job
-from poem.learn.settings import Settings
 from poem.tasks.inputs import published_file, table_samples
 
 PLATFORMS = ("amd", "nvidia")
@@ -43,35 +43,28 @@ _CONTROLS: dict[str, Method] = {
 _RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 
-def reproduce(
-    data: Path,
-    setup: Setup,
-    settings: Settings,
-    names: Sequence[str],
-    platforms: Sequence[str],
-    split: str,
-    fold_count: int | None,
-) -> Review:
-    run, poem = Run("devmap", split, setup), Poem(settings, setup.device)
+def reproduce(setup: Setup) -> Review:
+    run, poem = Run(setup), Poem(setup.settings, setup.device)
     rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
-    methods = choose_methods(names, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
-    for platform in platforms:
+    methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
+    for platform in setup.datasets:
         check_choice("data set", platform, PLATFORMS)
     run.methods |= methods
     run.facts["fold_seed"] = PUBLISHED_SEED
-    loaded = {platform: load(data, platform, setup.jobs) for platform in platforms or PLATFORMS}
+    loaded = {platform: load(setup.data, platform, setup.jobs) for platform in setup.datasets or PLATFORMS}
     for platform, (samples, table) in loaded.items():
-        samples, folds = _divide(samples, table, split)
-        outcomes = cross_validate(samples, folds[:fold_count], methods, setup.seed, setup.store, setup.processes)
+        samples, folds = _divide(samples, table, setup.split)
+        folds = folds[: setup.folds]
+        outcomes = cross_validate(samples, folds, methods, setup.seed, setup.store, setup.processes)
         # Rows of one kernel are not independent, whichever way they were split.
         kernels = [row.key for row in samples.rows]
         cpu, gpu = (np.array(cells.numbers(table, f"runtime_{device}")) for device in ("cpu", "gpu"))
         cpu_gains = np.log(gpu / cpu)
         for name, outcome in outcomes.items():
-            line = score_line(name, platform, split, samples, outcome, kernels)
+            line = score_line(name, platform, setup.split, samples, outcome, kernels)
             run.review.lines.append(line | _speedups(outcome, cpu_gains, kernels))
         run.review.add_outcomes(platform, samples, outcomes, np.abs(cpu_gains))
-        run.datasets[platform] = dataset_record(samples, folds[:fold_count], outcomes)
+        run.datasets[platform] = dataset_record(samples, folds, outcomes)
     return run.finish()
 
 
@@ -102,3 +95,6 @@ def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> di
         **speedup_scores(gains * chose_cpu, [kernels[index] for index in outcome.rows]),
         "oracle_speedup": float(np.exp(gains.clip(min=0).mean())),
     }
+
+
+STUDY = Study(reproduce, SPLITS, ("methods", "datasets", "folds", "preset", "epochs"))

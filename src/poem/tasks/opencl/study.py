@@ -19,6 +19,7 @@ from poem.experiment.review import Review
 from poem.experiment.run import Run
 from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
+from poem.experiment.study import Study
 from poem.learn.gains import untrained, with_linear_head
 from poem.learn.model import embeddings
 from poem.learn.model_file import save_model
@@ -39,24 +40,26 @@ from poem.tasks.opencl.published import (
     without_lookalikes,
 )
 
-SPLIT = "kernel"
 SEEDS = 5  # for POEM; a rival gets one
 _NETWORKS, _CONTROLS = ("poem", "no-transfer"), ("constant", "always-2", "oracle")
 _RIVALS = ("magni", "deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 _Fits = dict[str, Callable[[], list[list[int]]]]  # a seed's, by its key, gives (kernels, GPUs) places in FACTORS
 
 
-class Study:
-    def __init__(self, data: Path, setup: Setup, pretraining: Settings) -> None:
-        self._run = Run("coarsening", SPLIT, setup)
-        self._data, self._setup, self._timed = data, setup, load(data, setup.jobs)
-        self._settings = [replace(pretraining, trees=0, seed=(setup.seed + offset) % 2**32) for offset in range(SEEDS)]
+def reproduce(setup: Setup) -> Review:
+    return _Comparison(setup).review()
 
-    def run(self, names: Sequence[str]) -> Review:
+
+class _Comparison:
+    def __init__(self, setup: Setup) -> None:
+        self._run, self._setup, self._timed = Run(setup), setup, load(setup.data, setup.jobs)
+        self._settings = [replace(setup.settings, trees=0, seed=(setup.seed + n) % 2**32) for n in range(SEEDS)]
+
+    def review(self) -> Review:
         run, timed = self._run, self._timed
-        choices = self._choices(choose_names(names, (*_NETWORKS, *_CONTROLS), _RIVALS))
+        choices = self._choices(choose_names(self._setup.methods, (*_NETWORKS, *_CONTROLS), _RIVALS))
         run.review.lines = [
-            {"method": name, "dataset": gpu, "split": SPLIT, **_score(chosen, timed, places)}
+            {"method": name, "dataset": gpu, "split": self._setup.split, **_score(chosen, timed, places)}
             for gpu, places in (*((gpu, [number]) for number, gpu in enumerate(GPUS)), ("all", range(len(GPUS))))
             for name, chosen in choices.items()
         ]
@@ -82,7 +85,7 @@ class Study:
     def _fits(self, name: str, *, saves_models: bool) -> _Fits:
         timed, seed, methods = self._timed, self._setup.seed, self._run.methods
         if name == "magni":
-            methods[name], components = Magni(), load_components(self._data)
+            methods[name], components = Magni(), load_components(self._setup.data)
             return {key_of(timed.digest(), components.tobytes(), seed): partial(cascade, timed, components, seed)}
         mapping = None if name == "no-transfer" else self._mapping
         data = timed.digest(), mapping and mapping.digest()
@@ -99,7 +102,7 @@ class Study:
     @cached_property
     def _mapping(self) -> Samples:
         """The device-mapping rows, less those that look like a tested kernel."""
-        every = devmap.load(self._data.resolve().with_name("devmap"), "amd", self._setup.jobs)[0]
+        every = devmap.load(self._setup.data.resolve().with_name("devmap"), "amd", self._setup.jobs)[0]
         samples = without_lookalikes(every, self._timed.samples)
         self._run.facts["pretraining_rows"] = {"used": len(samples), "left_out": len(every) - len(samples)}
         return samples
@@ -156,3 +159,6 @@ def _score(choices: Choices, timed: Timed, gpus: Sequence[int]) -> dict[str, Any
         "rows": len(timed.samples),
         "routes": dict(Counter(row.graph.ir_route for row in timed.samples.rows)),
     }
+
+
+STUDY = Study(reproduce, ("kernel",), ("methods", "preset", "epochs"), check_data=load_components)

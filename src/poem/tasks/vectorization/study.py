@@ -18,6 +18,7 @@ from poem.experiment.review import Review
 from poem.experiment.run import Run
 from poem.experiment.scores import speedup_scores
 from poem.experiment.setup import Setup
+from poem.experiment.study import Study
 from poem.extract.pool import core_count
 from poem.learn.loops import ERRATIC, LoopSettings
 from poem.measure.loop_file import read_measurements
@@ -26,7 +27,6 @@ from poem.tasks.vectorization.methods import RIVALS, Expect, fit_no_code, fit_po
 from poem.tasks.vectorization.model import LEAST_GAIN, USUAL_TRIP_COUNTS
 from poem.toolchain.vectorizer import SETTINGS
 
-SPLIT = "family"
 INCLUDED = Path(__file__).parents[2] / "models" / "vectorize.loops.jsonl.gz"
 _USUAL = ("poem", "no-code", "constant", "oracle")
 _TESTED_EVERY = 4
@@ -34,9 +34,9 @@ _SLOW = np.log(1 / 1.1)
 _ALONE = len(SETTINGS)  # the choice to leave a loop alone, which follows the last setting
 
 
-def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
-    names, run = choose_names(names, _USUAL, RIVALS), Run("vectorization", SPLIT, setup)
-    measurements, jobs = read_measurements(data or INCLUDED), setup.jobs or core_count()
+def reproduce(setup: Setup) -> Review:
+    names, run = choose_names(setup.methods, _USUAL, RIVALS), Run(setup)
+    measurements, jobs = read_measurements(setup.data), setup.jobs or core_count()
     train, test = _hold_out_families(loop_rows(measurements, None, jobs))
     methods: dict[str, Any] = {"poem": LoopSettings(epochs=setup.epochs or LoopSettings.epochs, seed=setup.seed)}
     methods |= {
@@ -67,7 +67,7 @@ def reproduce(data: Path | None, setup: Setup, names: Sequence[str]) -> Review:
             dataset = mode if is_told else f"{mode}-no-trip-count"
             choices = choose(name, told if is_told else untold, test, mode == "strict")
             line = score(choices, test, mode == "strict", is_told)
-            review.lines.append({"method": name, "dataset": dataset, "split": SPLIT, **line})
+            review.lines.append({"method": name, "dataset": dataset, "split": setup.split, **line})
             record = run.datasets.setdefault(dataset, {"rows": [dict(row.origin) for row in test.samples.rows]})
             record[name] = [SETTINGS[index] if index != _ALONE else None for index in choices]
             if name == names[0] and is_told:
@@ -150,3 +150,6 @@ def score(choices: NDArray[np.int64], rows: LoopRows, strict: bool, is_told: boo
         "families": len(set(families)),
         "skipped_loops": rows.samples.skipped,
     }
+
+
+STUDY = Study(reproduce, ("family",), ("methods", "epochs"), included_data=INCLUDED)
