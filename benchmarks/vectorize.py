@@ -26,7 +26,8 @@ from poem.measure.loops import conditions_of
 from poem.measure.timing import time_in_turn
 from poem.rewrite.borrowing import borrowed
 from poem.tasks.vectorization.advice import choose_pragmas, predict_file
-from poem.tasks.vectorization.verify import Program, verify
+from poem.tasks.vectorization.program import Program
+from poem.tasks.vectorization.verify import verify
 from poem.toolchain.vectorizer import NATIVE, SETTINGS, Vectorizer
 
 SEARCH_RUNS = 6  # for each setting, as --verify gives its own

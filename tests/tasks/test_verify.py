@@ -11,7 +11,7 @@ import pytest
 from support.loops import BYTES, FLOAT_SUM
 
 import poem
-from poem.tasks.vectorization import verify as verifying
+from poem.tasks.vectorization import program
 from poem.toolchain.clang import zig_tool
 
 FLAGS = ("-O3", "-march=znver4")
@@ -21,7 +21,7 @@ FASTER = "grep -q pragma built || sleep 0.2; echo same"
 @pytest.fixture
 def verify(cli, monkeypatch):
     monkeypatch.delenv("CC", raising=False)
-    monkeypatch.setattr(verifying, "_LONGEST_WAIT", 0)  # a busy core does not change how long they wait
+    monkeypatch.setattr(program, "_LONGEST_WAIT", 0)  # a busy core does not change how long they wait
     Path("a.c").write_text(BYTES)
 
     def run(command, *arguments, build="cp a.c built"):
@@ -38,7 +38,7 @@ def test_a_measured_gain_is_kept_and_the_last_build_is_of_the_original(verify):
 
 
 def test_write_keeps_the_gain_in_the_file(verify, monkeypatch):
-    monkeypatch.setattr(verifying, "_RUNS", 4)
+    monkeypatch.setattr(program, "RUNS", 4)
     (line,) = verify(FASTER, "--write").lines
     assert f"vectorize_width({line['vf']}) interleave_count({line['interleave']})" in Path("a.c").read_text()
 
@@ -60,7 +60,7 @@ def test_anything_else_is_dropped(verify, command, arguments, reason):
 
 
 def test_a_pragma_that_fails_only_when_it_is_timed_again_is_dropped(verify, monkeypatch):
-    monkeypatch.setattr(verifying, "_RUNS", 2)
+    monkeypatch.setattr(program, "RUNS", 2)
     build = "cp a.c built; grep pragma a.c >> tried; [ $(wc -l < tried) -lt 2 ] || ! grep -q pragma a.c"
     (line,) = verify(FASTER, "--top", "1", build=build).lines
     assert line["vf"] is None and "with a pragma, the build command failed" in line["reason"]

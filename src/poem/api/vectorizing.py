@@ -111,7 +111,8 @@ def advise(
     if not files:
         raise NoGraphs("no file could be read and compiled")
     if request.commands:
-        from poem.tasks.vectorization.verify import Program, verify
+        from poem.tasks.vectorization.program import Program
+        from poem.tasks.vectorization.verify import verify
 
         program = Program(request.commands, request.budget, request.allow_reassociation)
         verify(files, program, request.top, request.allow_reassociation, request.guard)

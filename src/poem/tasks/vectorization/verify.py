@@ -1,6 +1,5 @@
 """Keeping only the pragmas that make the user's own program faster, and leave its output as it was."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,96 +10,19 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from poem.errors import PoemError
-from poem.extract.project import warn
-from poem.measure.commands import EMPTY_OUTPUT, CommandFailed, Commands, TookTooLong, run_command
-from poem.measure.quiet import QuietCore
+from poem.measure.commands import CommandFailed
 from poem.progress import progress
 from poem.rewrite.borrowing import borrowed
 from poem.tasks.vectorization.advice import DECLINED, REORDERS, Advice, AdvisedFile, still_possible
+from poem.tasks.vectorization.program import RUNS, OutOfTime, Program
 from poem.toolchain.vectorizer import SETTINGS, Setting
 
-_RUNS = 6  # of each build
 _LEAST_SPEEDUP = 1.01
 _CHANCE = 0.025  # that noise alone would give the gain
-_HANG = 10  # times the original's time, and as many seconds
 _HOPELESS = 1.1  # times the time to beat: a setting that slow gets only 2 runs
-_LONGEST_WAIT = 1.0  # in seconds, for a quiet core
 _DOUBT = 0.05  # about the error of a predicted gain
 _NOT_FASTER = "no setting made the program faster"
 _OUT_OF_TIME = "the budget ran out first"
-
-
-class _OutOfTime(Exception):
-    pass
-
-
-class Program:
-    """The user's program, as built from the sources on disk."""
-
-    def __init__(self, commands: Commands, budget: float, allow_reassociation: bool) -> None:
-        self._commands = commands
-        self._budget = budget
-        self._deadline = time.monotonic() + budget
-        self._core = QuietCore()
-        self._limits: dict[str, float] = {}
-        self._expected: dict[str, str] = {}
-        self._compares_run = not (allow_reassociation and commands.check)  # then only the check knows what is close
-        self.builds = self.runs = 0
-
-    def learn_original(self) -> list[float]:
-        """Its times. What it prints now is expected of it from here on."""
-        self._build()
-        runs = [self._run() for _ in range(_RUNS)]
-        outputs = {"run": {output for _, output in runs}} if self._compares_run else {}
-        if self._commands.check:
-            outputs["check"] = {self._do("check", self._commands.check)[1] for _ in range(2)}
-        self._expected = {role: seen.pop() for role, seen in outputs.items() if len(seen) == 1}
-        if not self._expected and not self._commands.check:
-            raise PoemError(
-                "the run command prints something else each time; give --check, a command that tests its results"
-            )
-        if self._expected == {"run": EMPTY_OUTPUT} and not self._commands.check:
-            warn(PoemError("the run command prints nothing, so only its exit status is compared; see --check"))
-        times = [seconds for seconds, _ in runs]
-        self._limits["run"] = _HANG * (max(times) + 1)
-        return times
-
-    def time(self, give_up_above: float = np.inf) -> list[float]:
-        """Raises CommandFailed if it does not build, fails or prints something else."""
-        self._build()
-        times = [self._run()[0]]
-        if self._commands.check:
-            self._do("check", self._commands.check)
-        while len(times) < _RUNS and (len(times) < 2 or min(times) <= give_up_above):
-            times.append(self._run()[0])
-        return times
-
-    def rebuild(self) -> None:
-        """So that no trial's build outlives it. The budget does not cover this."""
-        run_command("build", self._commands.build, self._budget)
-
-    def _build(self) -> None:
-        self.builds += 1
-        self._do("build", self._commands.build)
-
-    def _run(self) -> tuple[float, str]:
-        self.runs += 1
-        self._core.wait(_LONGEST_WAIT)
-        return self._do("run", self._commands.run)
-
-    def _do(self, role: str, command: str) -> tuple[float, str]:
-        left = self._deadline - time.monotonic()
-        if left <= 0:
-            raise _OutOfTime
-        try:
-            finished = run_command(role, command, min(left, self._limits.get(role, left)))
-        except TookTooLong:
-            if time.monotonic() >= self._deadline:
-                raise _OutOfTime from None
-            raise
-        if finished.output != self._expected.get(role, finished.output):
-            raise CommandFailed(f"the {role} command printed something else")
-        return finished
 
 
 def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool, guard: bool) -> None:
@@ -117,15 +39,15 @@ def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reass
     ):
         try:
             baseline = program.learn_original()
-        except _OutOfTime:
+        except OutOfTime:
             raise PoemError(
-                f"the budget ran out before the original program was built and had run {_RUNS} times"
+                f"the budget ran out before the original program was built and had run {RUNS} times"
             ) from None
         try:
             for file, advice in loops:
                 baseline = _Trials(file, advice, program, write, guard).run(baseline, top, allow_reassociation)
                 advance(f"{file.path}:{advice.site.position[0]}")
-        except _OutOfTime:
+        except OutOfTime:
             pass
     program.rebuild()
 
