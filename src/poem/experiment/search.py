@@ -1,7 +1,9 @@
 """Searching for the network's settings with Optuna, on validation rows alone."""
 
 import math
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -39,7 +41,8 @@ def run_trials(
         raise PoemError("there are too few rows or groups to hold some out for validation")
     usual = replace(usual, batch_graphs=usual.graphs_in_a_batch(len({samples.rows[row].key for row in train})))
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = _open_study(store, key_of(samples.digest(), usual))
+    with _storing_in(store):
+        study = _open_study(store, key_of(samples.digest(), usual))
     done = {trial.user_attrs["number"]: trial for trial in study.trials}
     with progress("trials", len(set(range(count)) - set(done))) as advance:
         for start in range(0, count, _WAVE):
@@ -47,7 +50,8 @@ def run_trials(
             numbers = [number for number in range(start, min(start + _WAVE, count)) if number not in done]
             calls = [partial(_run_trial, number, earlier, samples, usual, device) for number in numbers]
             for trial in as_they_finish(calls, 1):
-                study.add_trial(trial)
+                with _storing_in(store):
+                    study.add_trial(trial)
                 done[trial.user_attrs["number"]] = trial
                 advance("")
     lines = [
@@ -66,6 +70,20 @@ def run_trials(
 def _rank(line: dict[str, Any]) -> tuple[bool, float]:
     """A trial that diverged in its first epoch has no loss."""
     return line["pruned"], math.inf if line["validation_loss"] is None else line["validation_loss"]
+
+
+@contextmanager
+def _storing_in(store: Path | None) -> Iterator[None]:
+    """SQLAlchemy and Optuna each wrap SQLite's error, such as that of a full disk."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, sqlite3.Error):
+            cause = cause.__cause__
+        if cause:
+            raise PoemError(f"{store}: {cause}; if it is damaged, delete it to start anew") from error
+        raise
 
 
 def _open_study(store: Path | None, name: str) -> optuna.Study:

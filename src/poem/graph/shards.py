@@ -6,6 +6,7 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from poem.files import naming
 from poem.graph.program import ProgramGraph
 from poem.graph.store import decode_record, encode_record
 
@@ -20,7 +21,8 @@ class _Shard:
         self.content: bytearray | mmap.mmap = content
 
     def move_to_disk(self) -> None:
-        with tempfile.TemporaryFile() as file:  # it has no name, so it goes however the process ends
+        # It has no name, so it goes however the process ends.
+        with naming(tempfile.gettempdir()), tempfile.TemporaryFile() as file:
             file.write(self.content)
             file.flush()
             self.content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

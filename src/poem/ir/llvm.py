@@ -19,7 +19,8 @@ _SUBPROGRAM = re.compile(r"\n!(\d+) = distinct !DISubprogram\((.*)")
 _SUBPROGRAM_FIELD = re.compile(r'\b(name|file|line): ("[^"]*"|!?\d+)')
 _STANDARD_INPUT = re.compile(r'\n(!\d+) = !DIFile\(filename: "(?:[^"]*/)?(?:<stdin>|-)"')
 _STRING = re.compile(r'\n(@[-\w$.]+) = [^\n]*?constant \[\d+ x i\d+\] (?:c"|zeroinitializer)')
-_MANGLED = re.compile(r"_Z(\d+)(\w+)")
+_MANGLED = re.compile(r"_Z(\d{1,9})(\w+)")
+_LAST_LINE = 2**31 - 1  # LLVM's lines are unsigned, and a graph's are not
 _KERNEL_BODY = "@__clang_ocl_kern_imp_"
 # Swift hands these the line and column of the call.
 _TAKES_POSITIONS = re.compile(r"^@(?:\$s|swift_).*(?:assertionFailure|fatalError|4line|unexpectedError|FileLocation)")
@@ -52,7 +53,7 @@ def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Rout
     for symbol, head, body in definitions:
         debug_id = _DEBUG_ID.search(head)
         fields = subprograms.get(debug_id[1], {}) if debug_id else {}
-        line = int(fields.get("line", 0))
+        line = min(int(fields.get("line", 0)), _LAST_LINE)
         if symbol not in stubs and (source is None or (line and fields.get("file") in own_files)):
             name = fields.get("name", "" if source else _plain_name(symbol))  # a closure has none
             name = name.strip('"').removeprefix(_KERNEL_BODY[1:])
@@ -68,7 +69,8 @@ def _locations(text: str, source: Source | None) -> dict[str, _Location]:
         while "inlinedAt" in rest and (caller := _INLINED_AT.search(rest)) and caller[1] not in passed:
             passed.add(caller[1])
             line, column, rest = found.get(caller[1], ("0", "", ""))
-        locations[key] = int(line), source.token_at(int(line), int(column or 0)) if source else _NOWHERE[1]
+        number = min(int(line), _LAST_LINE)
+        locations[key] = number, source.token_at(number, int(column or 0)) if source else _NOWHERE[1]
     return locations
 
 
