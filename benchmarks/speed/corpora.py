@@ -8,6 +8,7 @@ from poem.errors import PoemError, raise_error
 from poem.tasks import devmap
 
 FUNCTIONS = {"juliet_c": 8000, "linuxvul": 3000}  # how many of each
+FULL_BATCHES = 16_000  # from about here on, batches are as large as for the whole set
 
 
 def functions(data, name, count):
@@ -20,5 +21,5 @@ def functions(data, name, count):
 
 def samples_by_name(data):
     yield "kernels", devmap.load(data / "devmap", "amd")[0]
-    for name, count in FUNCTIONS.items():
-        yield name, as_samples(with_graphs(functions(data, name, count), None, raise_error))
+    for name, count in [("juliet_c", FULL_BATCHES), *FUNCTIONS.items()]:
+        yield f"{count:,} of {name}", as_samples(with_graphs(functions(data, name, count), None, raise_error))

@@ -55,16 +55,12 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
         assert (own - reference).norm() <= 1e-3 * reference.norm() + 1e-5
 
 
-def test_a_large_batch_takes_them_with_the_same_result_on_any_number_of_threads():
+def test_only_a_large_batch_of_the_default_width_takes_them():
     graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
-    network, results = random_network([graph]), []
-    assert not isinstance(network.plan([graph])[0], FusedPlan)
-    plans = network.plan([graph] * (FEWEST_FUSED_NODES // len(graph) + 1))
-    assert isinstance(plans[0], FusedPlan)
-    for threads in (1, 3):
-        with patch("torch.get_num_threads", return_value=threads):
-            results.append(sums_and_gradients(network, network.sums(plans)))
-    assert all(map(torch.equal, *results))
+    large = [graph] * (FEWEST_FUSED_NODES // len(graph) + 1)
+    assert isinstance(random_network([graph]).plan(large)[0], FusedPlan)
+    assert not isinstance(random_network([graph]).plan([graph])[0], FusedPlan)
+    assert not isinstance(random_network([graph], width=16).plan(large)[0], FusedPlan)
 
 
 def test_the_parts_of_a_huge_graph_keep_no_states_for_the_gradient():

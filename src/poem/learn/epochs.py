@@ -100,15 +100,14 @@ def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None
     torch.manual_seed(int(random.integers(2**63)))
     network = state.network.train()
     parameters, means = list(network.parameters()), list(state.averaged.parameters())
+    average = torch.optim.swa_utils.get_ema_multi_avg_fn(settings.averaging)
     for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
         state.optimizer.zero_grad()
         (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
         training.batches.ranks.add_up_gradients(network)
         torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
         state.optimizer.step()
-        with torch.no_grad():
-            for mean, latest in zip(means, parameters, strict=True):
-                mean.lerp_(latest, 1 - settings.averaging)
+        average(means, parameters, None)
     state.averaged.embedding_scaler.load_state_dict(network.embedding_scaler.state_dict())
 
 

@@ -1,7 +1,6 @@
 """The whole network: word vectors, an encoder for each view, the embedding, and the dense head."""
 
 import math
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -112,17 +111,19 @@ class Network(nn.Module):
         """(graphs, sums). A part's states are not kept for the gradient, but computed again."""
         step = len(self.encoders)
         parts, is_cut = [plans[start : start + step] for start in range(0, len(plans), step)], len(plans) > step
-        sums = [self._sums_of_part(part, forget=is_cut) for part in parts]
+        encode = partial(self._encode, forget=is_cut)
+        sums = [torch.cat(list(map(encode, self.encoders, part)), 1) for part in parts]
         return torch.stack(sums).sum(0)[:-1] if is_cut else sums[0]
 
-    def _sums_of_part(self, plans: Sequence[AnyPlan], *, forget: bool) -> Tensor:
-        if fused := [plan for plan in plans if isinstance(plan, FusedPlan)]:
+    def _encode(self, encoder: nn.Module, plan: AnyPlan, *, forget: bool) -> Tensor:
+        if isinstance(plan, FusedPlan):
             from poem.nn.fused.encoding import encode
 
-            return encode(self.encoders, self.vectors, fused, forget=forget)
-        run = partial(checkpoint, use_reentrant=False) if forget else operator.call
-        pairs = zip(self.encoders, plans, strict=True)
-        return torch.cat([run(encoder, self.vectors, plan) for encoder, plan in pairs], 1)
+            return encode(encoder, self.vectors, plan, forget=forget)
+        sums: Tensor = (
+            checkpoint(encoder, self.vectors, plan, use_reentrant=False) if forget else encoder(self.vectors, plan)
+        )
+        return sums
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
         """(rows, embedding_size) and (rows, inputs) to (rows, classes) logits."""

@@ -55,7 +55,6 @@ class Walk:
         self.bodies = [Body(None, 0)]  # the first holds whatever is outside all functions
         self.place = Place(self.bodies[0])
         self.guards: tuple[int, ...] = ()
-        self.last_statement = -1
         self.cleanup_copies = 0
 
         self.roles: dict[int, str] = {}
@@ -135,7 +134,6 @@ class Walk:
         """Note that a statement starts here, and return it."""
         if node is not None and self.tree.kinds[node] not in self.grammar.blocks:
             self.place.body.statements.append((node, self.here()))
-            self.last_statement = node
         return node
 
     def unwrap(self, node: int) -> int:

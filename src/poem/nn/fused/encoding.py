@@ -1,9 +1,7 @@
-"""What the encoders' `forward` gives, from the compiled loops. The views run side by side."""
+"""What `Encoder.forward` gives, from the compiled loops."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,12 +13,10 @@ from poem.nn.fused.loops import Array
 from poem.nn.fused.plan import WIDTH, FusedPlan, Routes, wide
 
 
-def encode(encoders: Iterable[Any], vectors: Tensor, plans: Sequence[FusedPlan], *, forget: bool) -> Tensor:
+def encode(encoder: Any, vectors: Tensor, plan: FusedPlan, *, forget: bool) -> Tensor:
     """With `forget`, the gradient computes the states again in place of keeping them."""
-    inputs = []
-    for encoder, plan in zip(encoders, plans, strict=True):
-        inputs += [encoder.project(plan.lookup @ vectors), *chain.from_iterable(map(_weights, encoder.layers))]
-    sums: Tensor = _Views.apply(plans, forget, *inputs)  # type: ignore[no-untyped-call]
+    inputs = encoder.project(plan.lookup @ vectors), *chain.from_iterable(map(_weights, encoder.layers))
+    sums: Tensor = _Sums.apply(plan, forget, *inputs)  # type: ignore[no-untyped-call]
     return sums
 
 
@@ -87,28 +83,16 @@ class _View:
         return [slopes, *of_weights]
 
 
-def _side_by_side(function: Callable[..., Any], *arguments: Sequence[Any]) -> list[Any]:
-    first, *others = calls = list(zip(*arguments, strict=True))
-    if torch.get_num_threads() == 1:
-        return [function(*call) for call in calls]
-    with ThreadPoolExecutor(torch.get_num_threads() - 1) as threads:
-        futures = [threads.submit(function, *call) for call in others]
-        return [function(*first), *(future.result() for future in futures)]
-
-
-class _Views(torch.autograd.Function):
+class _Sums(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, plans: Sequence[FusedPlan], forget: bool, *inputs: Tensor) -> Tensor:
-        arrays = (one.detach().contiguous().numpy() for one in inputs)
-        by_view = [list(islice(arrays, len(inputs) // len(plans))) for _ in plans]
-        context.run = partial(_side_by_side, _View, plans, by_view)
-        views = context.run()
-        context.views = None if forget else views
-        return torch.from_numpy(np.hstack([sums for view in views for sums in view.sums]))
+    def forward(context: Any, plan: FusedPlan, forget: bool, *inputs: Tensor) -> Tensor:
+        context.arguments = plan, [one.detach().contiguous().numpy() for one in inputs]
+        view = _View(*context.arguments)
+        context.view = None if forget else view
+        return torch.from_numpy(np.hstack(list(view.sums)))
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        views = context.views or context.run()
-        # (graphs, sums) to (views, rounds + 1, graphs, width)
-        of_sums = gradient.unflatten(1, (len(views), -1, WIDTH)).permute(1, 2, 0, 3).contiguous().numpy()
-        return None, None, *map(torch.from_numpy, chain.from_iterable(_side_by_side(_View.back, views, of_sums)))
+        view = context.view or _View(*context.arguments)
+        of_sums = torch.stack(gradient.split(WIDTH, 1)).numpy()  # (rounds + 1, graphs, width)
+        return None, None, *map(torch.from_numpy, view.back(of_sums))
