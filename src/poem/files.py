@@ -17,6 +17,10 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OPEN_FILES = Path("/proc/self/fd")
 
 
+def each_path(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
 def prepare_output(path: StrPath) -> Path:
     """Make the file's folder, and fail now if the file could not be written after a long run."""
     target = Path(path)

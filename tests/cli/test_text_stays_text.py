@@ -66,7 +66,8 @@ def test_git_applies_a_patch_to_any_name_and_sarif_points_to_it(cli):
     git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com")
     for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "first")):
         subprocess.run([*git, *arguments], check=True)
-    patch = b"".join(unified_diff(path, BYTES.encode(), BYTES.replace("= 0", "= 1").encode()) for path in paths)
+    before, after = BYTES.encode(), BYTES.replace("= 0", "= 1").encode()
+    patch = b"".join(unified_diff(path, before, after, Path.cwd()) for path in paths)
     subprocess.run([*git, "apply"], input=patch, check=True)
     (run,) = json.loads(cli("scan", ".", "--all", "--changed-since", "HEAD", "--format", "sarif").out)["runs"]
     uris = [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in run["results"]]

@@ -84,7 +84,7 @@ REFUSED = {
     "latin.csv": (b"code,label\na,caf\xe9\n", "line 2: not UTF-8"),
     "wide.csv": (delimited().encode("utf-16"), "line 1: not UTF-8"),
     "cut.csv.gz": (SAVED_AS["packed.csv.gz"][:40], "truncated"),
-    "cut.jsonl": ('{"code": "a"}\n{"code": ', "row 2: not valid JSON"),
+    "cut.jsonl": ('{"code": "a"}\n{"code": ', "line 2 is not JSON"),
     "bare.jsonl": ('{"code": "a"}\n3', "row 2: expected an object"),
     "cut.parquet": (parquet()[:100], "not a Parquet file"),
     "sheet.xlsx": ("", "ends in .csv"),

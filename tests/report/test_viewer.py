@@ -72,3 +72,12 @@ def test_an_ir_file_has_a_page_too(open_page):
     page = open_page(name="a.ll", source="define void @f() {\n ret void\n}\n")
     page.locator("#ir .node").click()
     assert texts(page, "#details") == ["ret void"]
+
+
+def test_a_stored_graph_shows_no_file_but_its_own(tmp_path):
+    path = tmp_path / "a.c"
+    path.write_text("int f(void) { return 1; } // a remark")
+    (graph,) = poem.build_graphs(path, ir="source")
+    assert "a remark" in poem.to_html(graph)
+    path.write_text("// another file, with a remark")
+    assert "a remark" not in poem.to_html(graph)

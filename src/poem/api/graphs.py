@@ -1,6 +1,5 @@
 """Building graphs."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from poem.errors import PoemError, check_choice
@@ -9,7 +8,7 @@ from poem.extract.compilers import find_clang, warn_of_missing_compiler
 from poem.extract.job import LLVM, Job
 from poem.extract.pool import run_jobs
 from poem.extract.project import JobMaker, OnError, warn
-from poem.files import StrPath
+from poem.files import StrPath, each_path
 from poem.graph.program import ProgramGraph
 from poem.syntax.languages import LANGUAGES
 from poem.toolchain.process import DEFAULT_TIMEOUT
@@ -75,8 +74,7 @@ def build_graphs(
     if language is not None:
         check_choice("language", language, (*LANGUAGES, LLVM))
     template = Job("c", ir=ir, per=per, function=function, clang=find_clang(clang), timeout=timeout, cache=cache)
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    todo = JobMaker(template, flags, compile_commands).for_paths(listed, language, on_error)
+    todo = JobMaker(template, flags, compile_commands).for_paths(each_path(paths), language, on_error)
 
     def graphs() -> Iterator[ProgramGraph]:
         found = False

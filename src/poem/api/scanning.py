@@ -1,6 +1,5 @@
 """Scanning code for flaws."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Union
 from poem.data.layouts import LANGUAGES
 from poem.errors import PoemError
 from poem.extract.project import OnError, warn
-from poem.files import StrPath
+from poem.files import StrPath, each_path
 from poem.tasks.vulnerability.baseline import read_baseline
 from poem.tasks.vulnerability.scan import Scan, scan_targets
 from poem.tasks.vulnerability.targets import changed_targets, find_targets
@@ -60,7 +59,7 @@ def run_scan(
         raise PoemError(f"the threshold is a score from 0 to 1, not {threshold}")
     known = set() if baseline is None else read_baseline(Path(baseline))
     own_models, found = _by_language(models), Scan(on_error)
-    tops = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    tops = each_path(paths)
     targets = find_targets(tops, LANGUAGES, [exclude] if isinstance(exclude, str) else exclude, found.fail)
     if changed_since is not None:
         targets = list(changed_targets(targets, changed_since))

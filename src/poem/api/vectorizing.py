@@ -1,6 +1,5 @@
 """Adding loop pragmas to C files."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ from poem.errors import CompileError, NoGraphs, PoemError, describe
 from poem.extract.discovery import language_of, source_files
 from poem.extract.loops import LOOP_FRONT_END_VERSION
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, prepare_output, write_atomically
+from poem.files import StrPath, each_path, prepare_output, write_atomically
 from poem.learn.model import Model, warn_of_front_end
 from poem.measure.commands import Commands
 from poem.nn.loop_network import LoopNetwork
@@ -142,7 +141,7 @@ def _loop_model(given: Model | StrPath | None) -> Model:
 
 
 def _c_files(paths: Paths, on_error: OnError) -> Iterator[Path]:
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in each_path(paths):
         if path.is_dir():
             found = [file for file in source_files(path, ["c"], on_error) if file.suffix.lower() == ".c"]
             if not found:

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from poem.syntax.grammar import Function, Grammar
 from poem.syntax.source import Source
-from poem.syntax.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Version:
     @cached_property
     def tokens(self) -> tuple[str, ...]:
         grammar = self.grammar
-        tree = Tree(self.text, grammar.root, [self.function.parse()], grammar.constants, grammar.comments)
+        tree = grammar.tree(self.text, [self.function.parse()])
         return tuple(label for label, children in zip(tree.labels, tree.children, strict=True) if not children)
 
     @property

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import json
 import os
 import re
 import zlib
@@ -15,6 +14,7 @@ from typing import Any, cast
 
 from poem.errors import PoemError
 from poem.files import StrPath
+from poem.json_values import json_values
 
 Rows = Iterable[Mapping[str, Any]]
 TableSource = StrPath | Rows
@@ -123,16 +123,7 @@ def _parquet_rows(path: Path, content: bytes) -> list[Any]:
 
 
 def json_rows(path: Path, text: str) -> list[Any]:
-    """Any series of objects or lists of objects, so also pretty-printed ones."""
-    rows: list[Any] = []
-    decoder, visible, position = json.JSONDecoder(), re.compile(r"\S"), 0
-    while start := visible.search(text, position):
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
-            raise PoemError(f"{path}, row {len(rows) + 1}: not valid JSON: {error}") from error
-        rows += value if isinstance(value, list) else [value]
-    return rows
+    return [value for _, value in json_values(path, text)]
 
 
 def _delimited(path: Path, text: str, expected: Sequence[str]) -> Table:

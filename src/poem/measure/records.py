@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,11 +11,11 @@ from typing import Any, TypeVar
 
 from poem.errors import PoemError
 from poem.files import write_atomically
+from poem.json_values import json_values
 
 Head = TypeVar("Head")
 Record = TypeVar("Record")
 Fields = Mapping[str, Any]
-_VISIBLE = re.compile(r"\S")
 _SAVE_EVERY = 20.0  # seconds
 
 
@@ -70,21 +69,13 @@ def _is_packed(path: Path) -> bool:
 
 
 def _values(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each with its line. A value typed by hand may run over several lines, or be a list of values."""
     try:
         text = (gzip.decompress(path.read_bytes()) if _is_packed(path) else path.read_bytes()).decode("utf-8-sig")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise PoemError(f"{path}: not a whole gzip file") from error
     except UnicodeDecodeError as error:
         raise PoemError(f"{path}: not UTF-8; save it as UTF-8") from error
-    decoder, end, line, counted = json.JSONDecoder(), 0, 1, 0
-    while start := _VISIBLE.search(text, end):
-        line, counted = line + text.count("\n", counted, start.start()), start.start()
-        try:
-            value, end = decoder.raw_decode(text, counted)
-        except (ValueError, RecursionError) as error:
-            raise PoemError(f"{path}: line {line} is not JSON: {error}") from error
-        yield from ((line, one) for one in (value if isinstance(value, list) else [value]))
+    return json_values(path, text)
 
 
 def _converted(path: Path, number: int, fields: Any, what: str, convert: Callable[[Fields], Record]) -> Record:

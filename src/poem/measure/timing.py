@@ -9,7 +9,6 @@ from random import Random
 from statistics import median
 
 BOUND = 0.05
-FEWEST_ROUNDS = 6  # fewer values give no 95% interval of their median
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,13 @@ def page(graphs: Iterable[tuple[ProgramGraph, bytes | None]]) -> str:
 
 
 def _source_of(graph: ProgramGraph) -> bytes:
-    """Nothing for IR files, and for a stored graph whose file has gone."""
+    """Nothing for IR files, and for a stored graph whose file has gone or is now another."""
     path = Path(graph.path or "")
-    return path.read_bytes() if graph.ast_size and path.is_file() else b""
+    source = path.read_bytes() if graph.ast_size and path.is_file() else b""
+    nodes = zip(graph.labels[: graph.ast_size], graph.spans.tolist(), strict=False)
+    fits = {(label, source[start:end].decode(errors="replace") == label) for label, (start, end) in nodes if label}
+    is_own = any(same for _, same in fits) and not any((mark, False) in fits for mark in "({;")
+    return source if is_own else b""
 
 
 def _for_page(graph: ProgramGraph, source: bytes) -> dict[str, Any]:

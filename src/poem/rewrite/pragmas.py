@@ -12,7 +12,6 @@ from poem.rewrite.edits import edited, line_end_at, searchable
 from poem.syntax.c.lexing import last_before, lex
 from poem.syntax.languages import grammar_of
 from poem.syntax.source import Source
-from poem.syntax.tree import Tree
 from poem.toolchain.vectorizer import Position, Setting
 
 IN_MACRO = "it is written in a macro"
@@ -89,7 +88,7 @@ class LoopFile:
         for function in grammar.outline(self.source.text).functions:
             if not _KEYWORD.search(self._code, function.start, function.end):
                 continue
-            tree = Tree(self._text, grammar.root, [function.parse()], grammar.constants, grammar.comments)
+            tree = grammar.tree(self._text, [function.parse()])
             spans = [
                 (keyword.start(), end)
                 for kind, start, end in zip(tree.kinds, tree.starts, tree.ends, strict=True)

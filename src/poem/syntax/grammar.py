@@ -54,3 +54,6 @@ class Grammar:
     member_fields: Collection[str] = ()
     functions_are_values: bool = True  # if not, a variable may share a function's name
     mend: Callable[[Tree], None] = lambda tree: None  # corrects what the parser always gets wrong
+
+    def tree(self, text: bytes, pieces: Iterable[Piece]) -> Tree:
+        return Tree(text, self.root, pieces, self.constants, self.comments)

@@ -5,7 +5,6 @@ from importlib import import_module
 
 from poem.syntax import control
 from poem.syntax.grammar import Function, Grammar, Outline
-from poem.syntax.tree import Tree
 from poem.syntax.walk import Walk
 
 _MODULES = {"c": "c.language", "opencl": "c.opencl", "java": "java.language", "swift": "swift.language"}
@@ -21,7 +20,7 @@ def grammar_of(language: str) -> Grammar:
 def walk_code(grammar: Grammar, outline: Outline, function: Function | None = None) -> Walk:
     """Parse and walk one function, or the whole file."""
     pieces = [function.parse()] if function else outline.parse()
-    tree = Tree(outline.text, grammar.root, pieces, grammar.constants, grammar.comments)
+    tree = grammar.tree(outline.text, pieces)
     grammar.mend(tree)
     names = {found.name for found in ([function] if function else outline.functions)}
     walk = Walk(tree, grammar, names, outline.never_return)
