@@ -20,6 +20,6 @@ def functions(data, name, count):
 
 
 def samples_by_name(data):
-    yield "kernels", devmap.load(data / "devmap", "amd")[0]
+    yield "kernels", devmap.load(data / "devmap", "amd", jobs=None)[0]
     for name, count in [("juliet_c", FULL_BATCHES), *FUNCTIONS.items()]:
         yield f"{count:,} of {name}", as_samples(with_graphs(functions(data, name, count), None, raise_error))

@@ -58,7 +58,7 @@ done:
 def figures(options):
     if options.programl:
         yield from _beside_programl(options.programl, 10 * options.repeats)
-    kernels = list({row.job.code: None for row in devmap.load(options.data / "devmap", "amd")[0].rows})[::4]
+    kernels = list({row.job.code: None for row in devmap.load(options.data / "devmap", "amd", jobs=None)[0].rows})[::4]
     calls = {"own": partial(_build, kernels, "opencl", "auto"), "bare": partial(_compile, kernels)}
     times = in_turn(calls, options.repeats)
     yield Figure(f"graphs of {len(kernels)} kernels", times["own"], "one Clang call each", times["bare"])
