@@ -3,10 +3,12 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -48,7 +50,7 @@ def corpus_figures(options):
                 code = one.code.replace("{", f"{{ step({number});", 1)
                 print(json.dumps({"code": code, "label": one.flawed}), file=table, flush=True)
             train = ("train", table.name, "-o", "m.poem", "--language", "c", "--ir", "source", "--epochs", "1")
-            start, peak = time.perf_counter(), _run(Path(name), *POEM, *train)
+            start, peak = time.perf_counter(), _run(Path(name), *POEM, *train, watch=_peak_megabytes)
             costs.append((time.perf_counter() - start, peak))
     (small_time, small_peak), (large_time, large_peak) = costs
     what = f"`poem train --epochs 1` on {options.functions:,} functions"
@@ -66,14 +68,25 @@ def _on_cores(count, call):
         os.sched_setaffinity(0, every)
 
 
-def _run(folder, *command):
-    """Gives the peak megabytes of its largest process."""
+def _run(folder, *command, watch=lambda process: None):
     environment = os.environ | {"POEM_CACHE_DIR": str(folder / ".cache")}
     with tempfile.TemporaryFile() as messages:
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in ((0, 1) if "scan" in command else (0,)):
+        watched = watch(process)
+        if process.wait() not in ((0, 1) if "scan" in command else (0,)):
             messages.seek(0)
             sys.exit(messages.read().decode())
-    return usage.ru_maxrss / 1024
+    return watched
+
+
+def _peak_megabytes(process):
+    """The sum of its own peak and its children's. `ru_maxrss` would start at this process's size."""
+    peaks = {}
+    while process.poll() is None:
+        for path in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):  # it has just ended
+                status = dict(re.findall(r"^(Pid|PPid|VmHWM):\s*(\d+)", path.read_text(), re.MULTILINE))
+                if str(process.pid) in (status["Pid"], status["PPid"]) and "VmHWM" in status:
+                    peaks[path] = int(status["VmHWM"])
+        time.sleep(0.5)
+    return sum(peaks.values()) / 1024

@@ -5,6 +5,7 @@ import multiprocessing
 import re
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -61,7 +62,8 @@ def _prepared(samples, network, style):
 
 
 def _epoch(state, data):
-    train_epoch(state, data, SETTINGS)
+    with patch("torch.set_num_threads") if isinstance(data.batches, PygBatches) else nullcontext():  # PyG keeps all
+        train_epoch(state, data, SETTINGS)
     if state.network.vectors.is_cuda:
         torch.cuda.synchronize()
 

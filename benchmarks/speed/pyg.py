@@ -64,11 +64,11 @@ class PygBatch:
     def __init__(self, batch, samples, network, style):
         graphs = {samples.rows[row].key: samples.rows[row].graph for row in batch.rows.tolist()}
         self.views = [PygView(view, style, batch.rows.device) for view in network.batch(list(graphs.values()))]
-        self.rows, self.aux, self.graph_of_row = batch.rows, batch.aux, batch.graph_of_row
+        self.rows, self.aux, self.by_row = batch.rows, batch.aux, batch.by_row
 
     def embeddings(self, network):
         sums = [view.sums(encoder, network.vectors) for view, encoder in zip(self.views, network.encoders, strict=True)]
-        return self.graph_of_row @ network.read_out(torch.cat(sums, 1))
+        return self.by_row(network.read_out(torch.cat(sums, 1)))
 
     def logits(self, network):
         return network(self.embeddings(network), self.aux)

@@ -3,6 +3,7 @@ import gc
 from random import Random
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given, settings
@@ -10,7 +11,8 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
-from poem.nn.fused import encoding
+from poem.nn.fused import encoding, loops
+from poem.nn.fused.compiling import compiled
 from poem.nn.fused.plan import FusedPlan
 from poem.nn.network import FEWEST_FUSED_NODES, Architecture, Network
 from poem.nn.vocabulary import Vocabulary
@@ -35,7 +37,7 @@ def sums_and_gradients(network, sums):
     return [sums, *torch.autograd.grad((sums * weights).sum(), [network.vectors, *network.encoders.parameters()])]
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(randoms(use_true_random=True))
 def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
@@ -43,7 +45,11 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     shape = {"rounds": random.randint(1, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
     network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
     at_once = sum(map(len, graphs)) // random.randint(1, 2)
-    with patch("poem.nn.network.FEWEST_FUSED_NODES", 0), patch("poem.nn.network.NODES_AT_ONCE", at_once):
+    with (
+        patch.multiple("poem.nn.network", FEWEST_FUSED_NODES=0, NODES_AT_ONCE=at_once),
+        patch("poem.nn.fused.plan.FEWEST_NODES_IN_A_LANE", 1),
+        patch("torch.get_num_threads", return_value=random.randint(1, 4)),
+    ):
         plans = network.plan(graphs)
     assert isinstance(plans[0], FusedPlan)
     exact = copy.deepcopy(network).double()
@@ -74,3 +80,18 @@ def test_the_parts_of_a_huge_graph_keep_no_states_for_the_gradient():
     graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
     network = random_network([graph])
     assert kept_rounds(len(graph) // 3) == 0 < kept_rounds(len(graph))
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_of_compiled_code_is_rebuilt(tmp_path, monkeypatch, suffix):
+    def is_cached():
+        add_rows, sums, first = compiled(loops.add_rows.py_func), np.zeros((1, 32), np.float32), np.zeros(1, np.uint32)
+        add_rows(sums, first, np.ones_like(sums), first)
+        assert sums.sum() == 32
+        return bool(add_rows.stats.cache_hits)
+
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    assert [is_cached(), is_cached()] == [False, True]
+    (entry,) = tmp_path.rglob(f"*.{suffix}")
+    entry.write_bytes(entry.read_bytes()[:100])
+    assert [is_cached(), is_cached()] == [False, True]

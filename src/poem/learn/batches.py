@@ -25,7 +25,8 @@ _PREDICTION_GRAPHS = 512
 class Batch:
     plans: Sequence[Any]  # of the kind that its network makes
     rows: Tensor  # (rows,) places among the samples
-    graph_of_row: Tensor  # (rows, graphs) one-hot: indexing would add up its gradient in any order on CUDA
+    # (rows, graphs) one-hot, where rows share graphs. Indexing would add up its gradient in any order on CUDA.
+    graph_of_row: Tensor | None
     aux: Tensor
     places: Tensor | None  # (graphs, planned graphs) one-hot, where other ranks have the rest
 
@@ -35,9 +36,11 @@ class Batch:
         return own if self.places is None else total(self.places @ own)
 
     def embeddings(self, network: AnyNetwork) -> Tensor:
-        if isinstance(network, Network):
-            return self.graph_of_row @ network.read_out(self.sums(network))
-        return self.graph_of_row @ network.embed(self.plans)
+        own = network.read_out(self.sums(network)) if isinstance(network, Network) else network.embed(self.plans)
+        return self.by_row(own)
+
+    def by_row(self, of_graphs: Tensor) -> Tensor:
+        return of_graphs if self.graph_of_row is None else self.graph_of_row @ of_graphs
 
     def logits(self, network: AnyNetwork) -> Tensor:
         logits: Tensor = network(self.embeddings(network), self.aux)
@@ -97,12 +100,12 @@ class Batches:
         members, device = self._members[index], self._network.vectors.device
         graphs = [self._samples.rows[rows[0]].graph for rows in members]
         rows, identity = torch.tensor([row for rows in members for row in rows]), torch.eye(len(members))
-        one_hot, places = identity.repeat_interleave(torch.tensor(list(map(len, members))), 0), None
+        one_hot = places = None
+        if len(rows) > len(members):
+            one_hot = identity.repeat_interleave(torch.tensor(list(map(len, members))), 0).to(device)
         if self.ranks.count > 1:
             own = self.ranks.share(list(map(len, graphs)))
             # A rank without a share must still have gradients to add, so it plans a graph that counts for nothing.
             places = (identity[:, own] if own else torch.zeros(len(graphs), 1)).to(device)
             graphs = [graphs[place] for place in own] or [min(graphs, key=len)]
-        return Batch(
-            self._network.plan(graphs), rows.to(device), one_hot.to(device), self._aux[rows].to(device), places
-        )
+        return Batch(self._network.plan(graphs), rows.to(device), one_hot, self._aux[rows].to(device), places)

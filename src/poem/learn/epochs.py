@@ -2,7 +2,8 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -94,6 +95,17 @@ def start_run(network: Network, training: Labelled, settings: Settings) -> RunSt
     return RunState(network, copy.deepcopy(network).eval(), optimizer)
 
 
+@contextmanager
+def _torch_on_one_thread() -> Iterator[None]:
+    """Its idle threads spin, on the cores that the compiled loops or the planner need."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
+
+
 def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None:
     # Each epoch has its own seed, so that a resumed run repeats an unbroken one.
     random = np.random.default_rng([settings.seed, len(state.history) + state.final_epochs])
@@ -101,13 +113,14 @@ def train_epoch(state: RunState, training: Labelled, settings: Settings) -> None
     network = state.network.train()
     parameters, means = list(network.parameters()), list(state.averaged.parameters())
     average = torch.optim.swa_utils.get_ema_multi_avg_fn(settings.averaging)
-    for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
-        state.optimizer.zero_grad()
-        (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
-        training.batches.ranks.add_up_gradients(network)
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-        state.optimizer.step()
-        average(means, parameters, None)
+    with _torch_on_one_thread() if network.can_fuse else nullcontext():
+        for batch in training.batches.in_order(random.permutation(len(training.batches)).tolist()):
+            state.optimizer.zero_grad()
+            (training.loss(batch.logits(network), batch) * len(training.batches)).backward()
+            training.batches.ranks.add_up_gradients(network)
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            state.optimizer.step()
+            average(means, parameters, None)
     state.averaged.embedding_scaler.load_state_dict(network.embedding_scaler.state_dict())
 
 

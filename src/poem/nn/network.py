@@ -72,6 +72,11 @@ class Network(nn.Module):
             nn.Linear(shape.head_width, class_count),
         )
 
+    @property
+    def can_fuse(self) -> bool:
+        fits = (self.shape.width, self.shape.mlp_depth) == (WIDTH, 1) and self.shape.variant != "rgcn"
+        return fits and self.vectors.is_cpu and self.vectors.dtype == torch.float32
+
     def batch(self, graphs: Sequence[ProgramGraph]) -> list[ViewBatch]:
         return make_batch(graphs, self.vocabulary, self.shape.self_loops, VARIANTS[self.shape.variant])
 
@@ -81,9 +86,9 @@ class Network(nn.Module):
         nodes = sum(map(len, graphs))
         count = math.ceil(nodes / NODES_AT_ONCE)
         parts = [views] if count <= 1 else zip(*(cut(view, count, rounds) for view in views), strict=True)
-        can_fuse = (self.shape.width, self.shape.mlp_depth, means) == (WIDTH, 1, False)
-        if can_fuse and nodes >= FEWEST_FUSED_NODES and self.vectors.is_cpu and self.vectors.dtype == torch.float32:
-            return [make_fused_plan(view, rounds) for part in parts for view in part]
+        if self.can_fuse and nodes >= FEWEST_FUSED_NODES:
+            threads = torch.get_num_threads() if count <= 1 else 1
+            return [make_fused_plan(view, rounds, threads) for part in parts for view in part]
         return [make_plan(view, rounds, means=means).to(self.vectors.device) for part in parts for view in part]
 
     def embed(self, plans: Sequence[AnyPlan]) -> Tensor:

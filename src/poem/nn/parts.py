@@ -1,11 +1,23 @@
-"""A batch that is too large for memory, cut into parts whose sums add up to its own."""
+"""A batch in parts whose sums add up to its own: for several threads, or because it is too large for memory."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from poem.nn.batch import ViewBatch
+
+
+def divided(view: ViewBatch, count: int) -> Iterator[ViewBatch]:
+    """Up to `count` runs of whole graphs, with about as many nodes each. The view must be as `make_batch` gives it."""
+    size, starts = len(view.word_ids), np.searchsorted(view.graph_ids, np.arange(view.graph_count + 1))
+    bounds = {int(starts[np.abs(starts - size * number / count).argmin()]) for number in range(count + 1)}
+    for first, last in pairwise(sorted(bounds)):
+        # Edges come graph by graph, which is all the order that a search for a graph's first node needs.
+        runs = [slice(*np.searchsorted(senders, (first, last))) for senders, _ in view.channels]
+        channels = [(ends[0][run] - first, ends[1][run] - first) for ends, run in zip(view.channels, runs, strict=True)]
+        yield ViewBatch(view.lookup, view.word_ids[first:last], view.graph_ids[first:last], view.graph_count, channels)
 
 
 def cut(view: ViewBatch, count: int, rounds: int) -> Iterator[ViewBatch]:

@@ -1,6 +1,8 @@
 """What `Encoder.forward` gives, from the compiled loops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
 from itertools import chain
 from typing import Any
 
@@ -10,7 +12,7 @@ from torch import Tensor
 
 from poem.nn.fused import loops
 from poem.nn.fused.loops import Array
-from poem.nn.fused.plan import WIDTH, FusedPlan, Routes, wide
+from poem.nn.fused.plan import WIDTH, FusedPlan, Lane, Routes, wide
 
 
 def encode(encoder: Any, vectors: Tensor, plan: FusedPlan, *, forget: bool) -> Tensor:
@@ -63,36 +65,45 @@ class _Round:
         return sending[0], [sending[1][:, None], sending[2], *joining]
 
 
-class _View:
-    def __init__(self, plan: FusedPlan, inputs: Sequence[Array]) -> None:
-        self.plan, self.rounds, tiles, (states, *weights) = plan, [], _zeros(*loops.TILES), inputs
-        self.sums, self.graph_ids = _zeros(len(plan.classes), plan.graph_count, WIDTH), wide(plan.graph_ids)
-        loops.add_rows(self.sums[0], self.graph_ids, states, wide(plan.classes[0]))
-        for index, (routes, count) in enumerate(zip(plan.routes, plan.counts, strict=True)):
+class _Pass:
+    """A lane's way through all rounds."""
+
+    def __init__(self, lane: Lane, inputs: Sequence[Array]) -> None:
+        self.lane, self.rounds, tiles, (states, *weights) = lane, [], _zeros(*loops.TILES), inputs
+        self.sums, self.graph_ids = _zeros(len(lane.classes), lane.graph_count, WIDTH), wide(lane.graph_ids)
+        loops.add_rows(self.sums[0], self.graph_ids, states, wide(lane.classes[0]))
+        for index, (routes, count) in enumerate(zip(lane.routes, lane.counts, strict=True)):
             self.rounds.append(_Round(states, routes.widened(), count, weights[4 * index : 4 * index + 4], tiles))
             states = self.rounds[-1].after
-            loops.add_rows(self.sums[index + 1], self.graph_ids, states, wide(plan.classes[index + 1]))
+            loops.add_rows(self.sums[index + 1], self.graph_ids, states, wide(lane.classes[index + 1]))
 
     def back(self, of_sums: Array) -> list[Array]:
         """From the gradient of its sums, those of its inputs. Each round's memory is freed on the way."""
-        slopes, of_weights = _zeros(self.plan.counts[-1], WIDTH), list[Array]()
-        for classes, of_sum in zip(self.plan.classes[::-1], of_sums[::-1], strict=True):
+        slopes, of_weights = _zeros(self.lane.counts[-1], WIDTH), list[Array]()
+        for classes, of_sum in zip(self.lane.classes[::-1], of_sums[::-1], strict=True):
             loops.add_rows(slopes, wide(classes), of_sum, self.graph_ids)
             if self.rounds:
                 slopes, of_weights[:0] = self.rounds.pop().back(slopes)
         return [slopes, *of_weights]
 
 
+def _side_by_side(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    with ThreadPoolExecutor(len(items)) as threads:
+        futures = [threads.submit(function, item) for item in items[1:]]
+        return [function(items[0]), *(future.result() for future in futures)]
+
+
 class _Sums(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, plan: FusedPlan, forget: bool, *inputs: Tensor) -> Tensor:
-        context.arguments = plan, [one.detach().contiguous().numpy() for one in inputs]
-        view = _View(*context.arguments)
-        context.view = None if forget else view
-        return torch.from_numpy(np.hstack(list(view.sums)))
+        arrays = [one.detach().contiguous().numpy() for one in inputs]
+        context.run = partial(_side_by_side, partial(_Pass, inputs=arrays), plan.lanes)
+        passes = context.run()
+        context.passes = None if forget else passes
+        return torch.from_numpy(np.hstack(list(reduce(np.add, (one.sums for one in passes)))))
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        view = context.view or _View(*context.arguments)
         of_sums = torch.stack(gradient.split(WIDTH, 1)).numpy()  # (rounds + 1, graphs, width)
-        return None, None, *map(torch.from_numpy, view.back(of_sums))
+        by_lane = _side_by_side(lambda one: one.back(of_sums), context.passes or context.run())
+        return None, None, *(torch.from_numpy(reduce(np.add, parts)) for parts in zip(*by_lane, strict=True))

@@ -3,13 +3,11 @@
 Matrices are contiguous float32 of shape (rows, WIDTH), and a weight is (outputs, inputs) but where it is `transposed`.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from poem.nn.fused.compiling import compiled
 from poem.nn.fused.plan import WIDTH
 from poem.nn.fused.rows import above, dot, load, masked, store
 
@@ -19,20 +17,13 @@ TILES = (4, _TILE, WIDTH)  # the shape of `tiles`: three to work in, and one tha
 _ZERO, _MEAN, _EPSILON = np.float32(0), np.float32(1 / WIDTH), np.float32(1e-5)
 
 
-def _compiled(function: Callable[..., None]) -> Any:
-    compiled = njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # there is no folder that Numba may write to
-        compiled.enable_caching()
-    return compiled
-
-
-@_compiled
+@compiled
 def add_rows(target: Array, to: Array, source: Array, of: Array) -> None:
     for index in range(len(to)):
         store(target, to[index], load(target, to[index]) + load(source, of[index]))
 
 
-@_compiled
+@compiled
 def _add_product(out: Array, left: Array, right: Array, rows: int, inner: int) -> None:
     """out[:rows] += left[:rows, :inner] @ right[:inner]. Four rows at once keep the multipliers busy."""
     for block in range((rows + 3) // 4):
@@ -50,7 +41,7 @@ def _add_product(out: Array, left: Array, right: Array, rows: int, inner: int) -
         store(out, row + 3, fourth)
 
 
-@_compiled
+@compiled
 def send(
     received: Array, signs: Array, states: Array, routes: Any, transposed: Array, biases: Array, tiles: Array
 ) -> None:
@@ -71,7 +62,7 @@ def send(
                 row, entry = row + (receivers[entry] & 1), entry + 1
 
 
-@_compiled
+@compiled
 def send_back(
     gradients: Any, slopes: Array, signs: Array, states: Array, routes: Any, weights: Array, tiles: Array
 ) -> None:
@@ -98,7 +89,7 @@ def send_back(
                 store(of_states, senders[first + row], load(of_states, senders[first + row]) + load(of_picked, row))
 
 
-@_compiled
+@compiled
 def aggregate(states: Array, scales: Array, received: Array, transposed: Array, bias: Array, tiles: Array) -> None:
     """Normalises `received` in place, noting the `scales`, and fills `states` with a layer's ReLU of it."""
     normal, out = tiles[0], tiles[1]
@@ -115,7 +106,7 @@ def aggregate(states: Array, scales: Array, received: Array, transposed: Array, 
             store(states, first + row, masked(load(out, row), above(load(out, row), _ZERO)))
 
 
-@_compiled
+@compiled
 def aggregate_back(
     gradients: Any, slopes: Array, states: Array, scales: Array, normalised: Array, weight: Array, tiles: Array
 ) -> None:

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
 from poem.nn.batch import Indexes, ViewBatch
+from poem.nn.parts import divided
 from poem.nn.sharing import Refinement, refine
 from poem.nn.sparse import Sparse
 
 WIDTH = 32  # of the default preset. The loops are compiled for it alone.
+FEWEST_NODES_IN_A_LANE, _MOST_LANES = 4000, 4
 Narrow = NDArray[np.unsignedinteger[Any]]
 
 
@@ -26,22 +28,34 @@ class Routes(NamedTuple):
 
 
 @dataclass(frozen=True)
-class FusedPlan:
-    lookup: Sparse  # (classes at the start, vocabulary)
+class Lane:
+    """Some of a batch's graphs, for one thread. Nodes share states only within a lane."""
+
     routes: Sequence[Routes]
     counts: Sequence[int]  # of classes after each round
     classes: Sequence[Narrow]  # (nodes,) each node's class, at the start and after each round
     graph_ids: Narrow  # (nodes,)
-    graph_count: int
+    graph_count: int  # of the whole batch
 
 
-def make_fused_plan(view: ViewBatch, round_count: int) -> FusedPlan:
+@dataclass(frozen=True)
+class FusedPlan:
+    lookup: Sparse  # (classes at the start, vocabulary)
+    lanes: Sequence[Lane]
+
+
+def make_fused_plan(view: ViewBatch, round_count: int, threads: int) -> FusedPlan:
+    count = min(threads, _MOST_LANES, len(view.word_ids) // FEWEST_NODES_IN_A_LANE)
+    return FusedPlan(view.lookup, [_lane(one, round_count) for one in (divided(view, count) if count > 1 else [view])])
+
+
+def _lane(view: ViewBatch, round_count: int) -> Lane:
     routes, counts, classes = [], [], [_narrow(view.word_ids)]
     for refined in refine(view, round_count):
         routes.append(_routes(refined))
         counts.append(refined.count)
         classes.append(_narrow(refined.classes))
-    return FusedPlan(view.lookup, routes, counts, classes, _narrow(view.graph_ids), view.graph_count)
+    return Lane(routes, counts, classes, _narrow(view.graph_ids), view.graph_count)
 
 
 def _routes(refined: Refinement) -> Routes:
