@@ -73,7 +73,7 @@ def naming(place: StrPath) -> Iterator[None]:
 def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
     target = prepare_output(path)
     if _is_stream(target):
-        with naming(path), target.open("wb") as stream:
+        with naming(path), target.open("ab") as stream:
             yield stream
         return
     target = target.resolve()
@@ -100,8 +100,9 @@ def write_atomically(path: StrPath, content: bytes, *, durable: bool = True) -> 
 
 
 def _is_stream(path: Path) -> bool:
-    """Such as /dev/stdout or a pipe, which a rename would destroy."""
-    return path.exists() and not path.is_file()
+    """Such as /dev/stdout or a pipe, which a rename would destroy. A shell may have led the former to a file."""
+    is_descriptor = path.parent in (Path("/dev/fd"), _OPEN_FILES) or str(path) in ("/dev/stdout", "/dev/stderr")
+    return is_descriptor or (path.exists() and not path.is_file())
 
 
 def _nameless_file(folder: Path) -> BinaryIO | None:

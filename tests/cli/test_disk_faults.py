@@ -113,3 +113,10 @@ def test_a_kernel_that_failed_is_tried_again_and_one_run_writes_at_a_time(cli):
         assert cli(*command).is_refusal("another run is writing t.csv")
     assert cli(*command).status == 0
     assert [kernel.error for kernel in kernel_file.read_measurements(kept).kernels] == [None]
+
+
+def test_an_output_that_names_an_open_file_is_added_to(tmp_path):
+    with (tmp_path / "log").open("ab", buffering=0) as log:
+        log.write(b"earlier, ")
+        files.write_atomically(f"/dev/fd/{log.fileno()}", b"later")
+    assert (tmp_path / "log").read_bytes() == b"earlier, later"

@@ -47,13 +47,18 @@ def train(
         tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
         output: where to write the model. With it, an interrupted run resumes when it is started again.
         code: the column of source text. By default `code`, or else `path` for file names.
+        label: the column to predict.
         regression: the label is an amount, such as a time, and not a class.
         weight: a column of what a wrong answer costs. With it, classes are not balanced.
         aux: columns of numbers to learn from besides the code.
         group: rows with the same value in this column are held out together.
+        id: a column that names the rows.
+        language, ir, flags, jobs: as for `build_graphs`.
         init: a model whose vocabulary and graph network are the starting point.
         preset: `default`, `paper`, or a model file whose settings to use.
         epochs: the most to train for.
+        seed: the same one repeats a run.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
         on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
     """
     settings, (ranks, where) = settings_of(preset, epochs, seed), join(choose_device(device))

@@ -1,8 +1,6 @@
 """`poem evaluate` and `reproduce`."""
 
-from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,10 +9,8 @@ from typer import Argument, Context, Option
 import poem
 from poem.cli import options
 from poem.cli.output import tell, write_lines
-from poem.report.coarsening import coarsening_table
-from poem.report.detection import detection_table
-from poem.report.loops import speedup_table
-from poem.report.tables import Line, score_table
+from poem.report.studies import study_tables
+from poem.report.tables import score_table
 
 
 def evaluate(
@@ -83,14 +79,8 @@ def reproduce(
 ) -> None:
     """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
     lines = poem.reproduce(**options.keywords(context))
-    write_lines(lines, form, partial(_study_tables, task))
+    write_lines(lines, form, partial(study_tables, task))
     report = out / f"{task}-{lines[0]['split']}.html"
     tell(f"the report is {report}, and every prediction is in {out if task == 'all' else report.with_suffix('.json')}")
     if task in ("coarsening", "all") and {line["method"] for line in lines} & {"poem", "no-transfer"}:
         tell(f"a model for each GPU, for `poem coarsen --model`, is in {out}")
-
-
-def _study_tables(task: str, lines: Sequence[Line]) -> str:
-    tables = {"coarsening": coarsening_table, "vectorization": speedup_table, "vulnerability": detection_table}
-    studies = groupby(lines, lambda line: line.get("task", task))
-    return "\n".join(tables.get(name, score_table)(list(own)) for name, own in studies)

@@ -32,7 +32,7 @@ def _refuse_stdout(output: Path) -> Path:
 
 
 def _connect(context: Context, address: str | None) -> None:
-    if address is not None:
+    if address is not None and not context.resilient_parsing:  # as for a shell's completion
         context.with_resource(poem.on_ray(address))
 
 

@@ -79,7 +79,7 @@ def train_vectorizer(
     device: options.Device = "auto",
     jobs: options.Jobs = None,
 ) -> None:
-    """Measure loops on this CPU, and train a model for `poem vectorize --model`. The same command resumes."""
+    """Measure loops on this CPU, and train a model for `poem vectorize --model`. Measuring resumes."""
     check_output(output, [])
     model = poem.train_vectorizer(**options.keywords(context), flags=context.obj)
     record = poem.info(model)["training"]

@@ -39,8 +39,10 @@ def compile_code(job: Job, source: Source) -> Compiled:
         ir = swiftc.emit_llvm(source.text, job.flags, job.timeout)
     elif job.language == "opencl":
         ir, note = compile_completed(clang_for(job), source)
-    else:
+    elif job.language == "c":
         ir = clang_for(job).emit_llvm(source.text)
+    else:
+        return Compiled([], "source")
     return Compiled(read_routines(ir, source, job.timeout), "llvm", note)
 
 

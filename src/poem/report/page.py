@@ -11,10 +11,7 @@ from poem.experiment.review import Review
 from poem.files import write_atomically
 from poem.nn.network import VARIANTS
 from poem.report import charts
-from poem.report.coarsening import coarsening_cells
-from poem.report.detection import detection_cells
-from poem.report.loops import speedup_cells
-from poem.report.tables import score_cells
+from poem.report.studies import study_cells
 from poem.version import __version__
 
 _TITLES = {
@@ -49,19 +46,12 @@ def write_report(path: Path, reviews: Sequence[Review]) -> None:
             "title": _TITLES.get(review.task, review.task),
             "review": review,
             "charts": list(_charts(review)),
-            "table": _table(review),
+            "table": study_cells(review.task, review.lines),
         }
         for review in reviews
     ]
     page = template.render(sections=sections, version=__version__, longest_code=_LONGEST_CODE)
     write_atomically(path, page.encode(errors="backslashreplace"))
-
-
-def _table(review: Review) -> list[dict[str, str]]:
-    if review.task == "coarsening":
-        return coarsening_cells(review.lines)
-    cells = {"vectorization": speedup_cells, "vulnerability": detection_cells}.get(review.task, score_cells)
-    return list(map(cells, review.lines))
 
 
 def _charts(review: Review) -> Iterator[Chart]:
