@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support.kernels import description
+from support.kernels import description, needs_pocl
 from support.loops import program
 from support.processes import started
 
@@ -103,6 +103,7 @@ def test_a_loop_that_failed_is_tried_again_and_one_run_writes_at_a_time():
     assert list(Path().iterdir()) == [path]
 
 
+@needs_pocl
 def test_a_kernel_that_failed_is_tried_again_and_one_run_writes_at_a_time(cli):
     Path("k.jsonl").write_text(json.dumps(description()))
     earlier = resume(kept := Path("t.csv.times.gz"), find_devices(["0"]), [1])

@@ -9,7 +9,7 @@ from pathlib import Path
 from signal import SIGINT, SIGKILL, SIGTERM
 
 import pytest
-from support.kernels import description
+from support.kernels import description, needs_pocl
 from support.loops import program
 from support.processes import has_descendant, started, stop, wait_until
 
@@ -115,6 +115,7 @@ def test_a_loop_that_never_ends_is_stopped_and_measuring_resumes(cli, number):
     assert [path.name for path in Path().glob("m*")] == ["m"]
 
 
+@needs_pocl
 @pytest.mark.slow
 def test_a_killed_run_of_kernels_frees_its_output(cli):
     write_lines("hang.jsonl", [description("kernel void f(volatile global float *a, int n) { while (a[0] < 2); }")])

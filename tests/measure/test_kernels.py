@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.kernels import TWICE, description, program
+from support.kernels import TWICE, description, needs_pocl, program
 
 import poem
 from poem.measure.kernel_file import Conditions, Measured, Measurements, read_measurements, read_programs
@@ -32,6 +32,7 @@ def with_body(name, body):
     return description(f"kernel void {name}(volatile global float *a, int n) {{ {body} }}")
 
 
+@needs_pocl
 def test_the_table_has_the_fastest_device_and_factor_and_a_run_resumes(measure):
     descriptions = [description(sizes=[16, 512]), with_body("talks", 'if (!get_global_id(0)) printf("hello");')]
     assert "2 launches of 1 kernels" in measure(descriptions, "--factors", "4", "--limit", "1").err
@@ -49,6 +50,7 @@ def test_the_table_has_the_fastest_device_and_factor_and_a_run_resumes(measure):
     assert measure(descriptions).is_refusal("was measured on", "factors 1,4")
 
 
+@needs_pocl
 def test_kernels_that_fail_are_recorded_and_the_run_goes_on(measure):
     descriptions = [
         with_body("broken", "nowhere = 1;"),
@@ -69,6 +71,7 @@ def test_kernels_that_fail_are_recorded_and_the_run_goes_on(measure):
     assert [row["id"] for row in rows()] == ["twice"]
 
 
+@needs_pocl
 def test_a_factor_that_changes_the_output_is_never_the_label(measure):
     result = measure([with_body("races", "a[0] = a[0] * 0.99f + get_global_id(0);")], "--device", "0", "--factors", "8")
     assert "gave other output" in result.err
@@ -98,6 +101,7 @@ def test_a_bad_description_is_refused_before_any_work(measure, fields, words):
     assert measure([description(), description(**fields)]).is_refusal("line 2", words)
 
 
+@needs_pocl
 def test_other_bad_arguments(measure):
     assert measure([description()], "--device", "no such").is_refusal("names 0 devices", "1 is ")
     assert measure([description()], "--factors", "two").is_refusal("whole numbers")

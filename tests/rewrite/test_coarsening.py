@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.kernels import TWICE, program
+from support.kernels import TWICE, needs_pocl, program
 
 from poem.errors import PoemError
 from poem.measure.kernel_run import Run, build, host_data, queue_of
@@ -43,18 +43,21 @@ def narrow(one):
     return replace(one, sizes=(128,), local_sizes=((4, 2)[: len(one.global_size)],))
 
 
+@needs_pocl
 @settings(max_examples=4)
 @given(st.integers(0, 1000), st.integers(0, len(FAMILIES) - 1))
 def test_a_generated_kernel_gives_the_same_bits_for_every_factor(seed, index):
     assert_same_output(narrow(generate_kernels(index + 1, seed)[-1]), FACTORS[1:])
 
 
+@needs_pocl
 @pytest.mark.parametrize("family", ["group-sum", "group-scan", "grid-stride", "piecewise", "scatter", "transpose"])
 def test_barriers_size_queries_and_returns_keep_their_meaning(family):
     one = next(one for one in generate_kernels(len(FAMILIES), 0) if one.family == family)
     assert_same_output(narrow(one), [4], device=1)
 
 
+@needs_pocl
 def test_macros_changed_arguments_and_odd_parameters():
     code = """#define ME get_global_id(axis)
 #define ARGS __global float *restrict data /* , no */, int count __attribute__((unused))
@@ -67,6 +70,7 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void k(ARGS) {
     assert_same_output(program(code, "k"), [8])
 
 
+@needs_pocl
 def test_another_dimension():
     code = "kernel void k(global float *a, int n) { a[get_global_id(1) * 8 + get_global_id(0)] += get_global_size(1); }"
     one, queue = program(code, "k", global_size=[8, "n // 8"], local_sizes=[[2, 2]]), queue_of(0)

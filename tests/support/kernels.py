@@ -1,6 +1,12 @@
 """A small kernel, and how to launch it."""
 
+from pathlib import Path
+
+import pytest
+
 from poem.synth.kernels.program import KernelProgram
+
+needs_pocl = pytest.mark.skipif(not Path("/etc/OpenCL/vendors/pocl.icd").exists(), reason="PoCL is not installed")
 
 TWICE = """__kernel void twice(__global float *data, const int count) {
     int i = get_global_id(0);
