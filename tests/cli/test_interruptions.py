@@ -76,7 +76,8 @@ def test_a_closed_pipe_ends_it_as_it_ends_other_tools():
 
 
 @pytest.mark.parametrize("number", [SIGINT, SIGKILL])
-def test_the_processes_of_folds_end_too(number):
+def test_the_processes_of_folds_end_too(number, monkeypatch):
+    monkeypatch.setenv("PATH", "/nowhere")  # a slim container has no pgrep
     script = """
 import time
 from poem.experiment.resuming import as_they_finish
