@@ -136,7 +136,7 @@ class Rival:
         weights = torch.from_numpy(samples.row_weights(self.training.balance_classes)).float()
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
-            encoder = self.encoder(list({row.key: row.graph for row in samples.rows}.values()), seed)
+            encoder = self.encoder(list(samples.graphs().values()), seed)
             network = _Network(encoder, samples, output_count, self.training)
             batches, optimizer = network.batches(samples), torch.optim.Adam(network.parameters(), fused=True)
             order = [index for _ in range(self.training.epochs) for index in torch.randperm(len(batches)).tolist()]

@@ -99,13 +99,13 @@ class Batches:
     def _plan(self, index: int) -> Batch:
         members, device = self._members[index], self._network.vectors.device
         graphs = [self._samples.rows[rows[0]].graph for rows in members]
-        rows, identity = torch.tensor([row for rows in members for row in rows]), torch.eye(len(members))
+        rows = torch.tensor([row for rows in members for row in rows])
         one_hot = places = None
         if len(rows) > len(members):
-            one_hot = identity.repeat_interleave(torch.tensor(list(map(len, members))), 0).to(device)
+            one_hot = torch.eye(len(members)).repeat_interleave(torch.tensor(list(map(len, members))), 0).to(device)
         if self.ranks.count > 1:
             own = self.ranks.share(list(map(len, graphs)))
             # A rank without a share must still have gradients to add, so it plans a graph that counts for nothing.
-            places = (identity[:, own] if own else torch.zeros(len(graphs), 1)).to(device)
+            places = (torch.eye(len(members))[:, own] if own else torch.zeros(len(graphs), 1)).to(device)
             graphs = [graphs[place] for place in own] or [min(graphs, key=len)]
         return Batch(self._network.plan(graphs), rows.to(device), one_hot, self._aux[rows].to(device), places)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from poem.syntax.source import Source
+from poem.syntax.source import Source, with_plain_spaces
 
 Edit = tuple[int, int, bytes]  # a start, an end, and what takes the place of the bytes between them
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -11,7 +11,7 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 
 def searchable(content: bytes) -> Source:
     """For finding where to edit. Code from web pages has no-break spaces, which Clang takes as spaces."""
-    return Source(content.replace("\N{NO-BREAK SPACE}".encode(), b"  "))  # two bytes, so that no offset moves
+    return Source(with_plain_spaces(content))
 
 
 def edited(content: bytes, edits: Iterable[Edit]) -> bytes:

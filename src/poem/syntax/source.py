@@ -26,7 +26,7 @@ def check_size(size: int) -> None:
 
 def with_plain_spaces(text: bytes) -> bytes:
     """For a parser: code pasted from a page has no-break spaces. Labels are read from the real text."""
-    return text.replace("\N{NO-BREAK SPACE}".encode(), b"  ")
+    return text.replace("\N{NO-BREAK SPACE}".encode(), b"  ")  # two bytes, so that no offset moves
 
 
 def _check_nesting(text: bytes) -> None:
