@@ -57,7 +57,7 @@ def test_graphs_match_and_are_built_by_the_nodes(cli, address):
     Path("empty.c").touch()
     command = ("graph", "a.c", "empty.c", EXAMPLES / "saxpy.cl")
     assert cli(*command, "--ray", address[0]) == cli(*command)
-    assert len([path for path in address[1].rglob("*") if path.is_file()]) == 2
+    assert len([path for path in address[1].rglob("graphs/*/*") if path.is_file()]) == 2
 
 
 @pytest.mark.slow

@@ -1,28 +1,19 @@
 """Graphs on disk, under a hash of everything that went into them."""
 
-import contextlib
 import hashlib
-import os
-import warnings
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from poem.errors import CompileError, PoemWarning
+from poem.errors import CompileError
 from poem.extract.build import Builder
+from poem.extract.cache_folder import cache_entry, read_entry, write_entry
 from poem.extract.compilers import clang_for, external_compiler
 from poem.extract.job import FRONT_END_VERSION, Job
-from poem.files import write_atomically
 from poem.graph.store import to_bytes
 from poem.version import __version__
 
 _FRONT_END = ("extract", "graph", "ir", "syntax", "toolchain")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("POEM_CACHE_DIR") or user_cache_path("poem"))
 
 
 def stored_graphs(job: Job) -> bytes:
@@ -58,31 +49,6 @@ def _entry(job: Job, content: bytes) -> Path | None:
                     return None
                 digest.update(error.output.encode())
     return cache_entry("graphs", digest.hexdigest())
-
-
-def cache_entry(kind: str, name: str) -> Path:
-    return cache_folder() / kind / name[:2] / name[2:]
-
-
-def read_entry(entry: Path) -> bytes | None:
-    """None if it is missing or damaged."""
-    with contextlib.suppress(OSError):
-        checksum, _, content = entry.read_bytes().partition(b"\n")
-        if checksum == _checksum(content):
-            return content
-    return None
-
-
-def write_entry(entry: Path, content: bytes) -> None:
-    try:
-        write_atomically(entry, _checksum(content) + b"\n" + content, durable=False)
-    except OSError as error:
-        cause = f"cannot write to the cache {cache_folder()}: {error.strerror}; POEM_CACHE_DIR names another"
-        warnings.warn(cause, PoemWarning, stacklevel=1)
-
-
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
 
 
 @cache
