@@ -1,8 +1,9 @@
 import json
-import subprocess
+import os
 from pathlib import Path
 
 import pytest
+from support.repositories import commit, git, make, snapshot
 
 import poem
 
@@ -25,16 +26,6 @@ def project(tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src" / "a.c").write_text(SOUND + TWICE)
     return tmp_path
-
-
-def git(*arguments):
-    subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments], check=True)
-
-
-def commit():
-    git("init", "-q")
-    git("add", "-A")
-    git("commit", "-qm", "first")
 
 
 def names(result):
@@ -90,6 +81,8 @@ def test_how_a_file_is_saved_changes_nothing(cli, tmp_path, saved):
         (TWICE.replace("finish(size);", "finish(size); // poem: ignore"), 0),
         (TWICE.replace("finish(size);", 'finish("// poem: ignore");'), 1),
         (SOUND.replace("}", "} // poem: ignore") + TWICE, 1),
+        ("/* why */ /* poem: ignore */\n" + TWICE, 0),
+        pytest.param("// poem: ignore\n" * 200_000 + TWICE, 0, id="many lines"),
         (TWICE + "// poem: ignore\n" + SOUND, 1),
     ],
 )
@@ -151,6 +144,58 @@ def test_changed_since_scans_changed_functions_and_new_files(cli, project):
     (project / "new.c").write_text(TWICE.replace("drop", "fresh"))
     assert names(cli("scan", ".", "--changed-since", "HEAD", "--all", "--format", "json")) == ["fresh", "add"]
     assert cli("scan", ".", "--changed-since", "nowhere").is_refusal("nowhere")
+
+
+def test_changed_since_and_mine_write_nothing_and_a_touched_file_is_unchanged(cli, project):
+    commit()
+    os.utime("src/a.c", (1, 1))
+    before = snapshot(project)
+    assert "0 functions of 0 files" in cli("scan", ".", "--changed-since", "HEAD").err
+    cli("mine", ".")
+    assert snapshot(project) == before
+
+
+def test_before_the_first_commit_everything_has_changed(cli, project):
+    git("init", "-q")
+    assert names(cli("scan", "src/a.c", "--changed-since", "HEAD", "--format", "json")) == ["drop"]
+    assert cli("scan", "src/a.c", "--changed-since", "nowhere").is_refusal("nowhere")
+
+
+def test_named_files_may_all_be_excluded_but_not_a_folder(cli, project):
+    result = cli("scan", "--strict", "--exclude", "src/", "src/a.c")
+    assert (result.status, "1 excluded" in result.err) == (0, True)
+    assert cli("scan", "--exclude", "src/", ".").is_refusal("is left")
+
+
+@pytest.fixture
+def submodule(cli, tmp_path):
+    make(".", {"library/a.c": SOUND + TWICE, "outer/main.c": SOUND})
+    commit("library")
+    commit("outer")
+    git("submodule", "add", tmp_path / "library", "deps/lib", cwd="outer")
+    commit("outer")
+    return tmp_path / "outer/deps/lib"
+
+
+def test_a_submodule_has_the_same_paths_from_any_start(cli, submodule):
+    whole = cli("scan", "outer", "--format", "json").lines
+    assert [line["path"] for line in whole] == ["deps/lib/a.c"]
+    for start in (submodule, submodule / "a.c"):
+        assert cli("scan", start, "--format", "json").lines == whole
+
+
+def test_a_submodule_keeps_its_own_baseline(cli, submodule):
+    assert cli("scan", "library", "-o", "known.jsonl").status == 1
+    assert cli("scan", submodule, "--baseline", "known.jsonl").status == 0
+
+
+def test_changed_since_sees_into_a_submodule(cli, submodule):
+    command = ("scan", "outer", "--changed-since", "HEAD", "--all", "--format", "json")
+    assert names(cli(*command)) == []
+    make(submodule, {"a.c": SOUND.replace("+", "-") + TWICE})
+    assert names(cli(*command)) == ["add"]
+    commit(submodule)
+    assert names(cli(*command)) == ["add"]
 
 
 @pytest.mark.parametrize("pattern", ["vendor", "vendor/", "./vendor/*", "**/b.c", "b.*"])

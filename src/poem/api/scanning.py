@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any, Union
 
 from poem.data.layouts import LANGUAGES
 from poem.errors import PoemError
+from poem.extract.discovery import unread_note
 from poem.extract.project import OnError, warn
 from poem.files import StrPath, each_path
 from poem.tasks.vulnerability.baseline import read_baseline
+from poem.tasks.vulnerability.changes import changed_targets
 from poem.tasks.vulnerability.scan import Scan, scan_targets
-from poem.tasks.vulnerability.targets import changed_targets, find_targets
+from poem.tasks.vulnerability.targets import find_targets
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
@@ -42,6 +44,8 @@ def scan(
         on_error: gets a `PoemError` for each file or function that could not be scanned. By default it warns.
     """
     found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
+    if found.unread:
+        warn(PoemError(unread_note(found.unread)))
     return [finding.as_line() for finding in found.findings if all or finding.is_new]
 
 
@@ -59,8 +63,8 @@ def run_scan(
         raise PoemError(f"the threshold is a score from 0 to 1, not {threshold}")
     known = set() if baseline is None else read_baseline(Path(baseline))
     own_models, found = _by_language(models), Scan(on_error)
-    tops = each_path(paths)
-    targets = find_targets(tops, LANGUAGES, [exclude] if isinstance(exclude, str) else exclude, found.fail)
+    patterns = [exclude] if isinstance(exclude, str) else exclude
+    targets, found.unread, found.excluded = find_targets(each_path(paths), LANGUAGES, patterns, found.fail)
     if changed_since is not None:
         targets = list(changed_targets(targets, changed_since))
     scan_targets(targets, own_models, threshold, known, jobs, found)

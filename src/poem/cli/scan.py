@@ -58,7 +58,7 @@ def scan(
     match form or named:
         case "sarif":  # a code host would take a known finding that is left out for a fixed one
             listed = [finding for finding in found.findings if every or finding.flagged]
-            write_text([json.dumps(sarif(listed, found.failures, baseline is not None), indent=1), "\n"], output)
+            write_text([json.dumps(sarif(listed, found, baseline is not None), indent=1), "\n"], output)
         case "json":
             write_lines([finding.as_line() for finding in shown], "json", path=output)
         case _:

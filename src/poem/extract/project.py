@@ -7,9 +7,16 @@ from pathlib import Path
 
 from poem.errors import PoemError, PoemWarning, describe
 from poem.extract.compile_commands import CompileCommands
-from poem.extract.discovery import LANGUAGE_OF_SUFFIX, language_of, source_files
+from poem.extract.discovery import (
+    LANGUAGE_OF_SUFFIX,
+    choose_files,
+    code_files,
+    distinct_files,
+    language_of,
+    unread_note,
+)
 from poem.extract.flags import ignored_flags, parsing_flags
-from poem.extract.job import Job
+from poem.extract.job import LLVM, Job
 from poem.files import StrPath
 from poem.syntax.languages import LANGUAGES
 
@@ -49,9 +56,9 @@ class JobMaker:
     def for_paths(
         self, paths: Iterable[StrPath], language: str | None, on_error: OnError, in_folders: Sequence[str] = ()
     ) -> list[Job]:
-        """From folders it takes the files of `language`, or else of those `in_folders`, or else all source."""
-        wanted = [language] if language else in_folders or LANGUAGES
-        files = dict.fromkeys(file for path in paths for file in _files(Path(path), language, wanted, on_error))
+        """From folders it takes the files of `language`, or else of those `in_folders`, or else all source, or IR."""
+        wanted = [language] if language else in_folders
+        files = distinct_files(file for path in paths for file in _files(Path(path), language, wanted, on_error))
         return [self.for_file(file, language) for file in files]
 
 
@@ -62,14 +69,26 @@ def _files(path: Path, language: str | None, wanted: Sequence[str], on_error: On
         on_error(PoemError(describe(error)))
         return
     if path.is_dir():
-        found = list(source_files(path, wanted, on_error))
-        if not found:
-            on_error(PoemError(f"{path}: no {' or '.join(wanted)} files in this folder"))
-        yield from found
+        yield from _in_folder(path, wanted, on_error)
     elif language or language_of(path):
         yield path
     else:
         on_error(_unknown_language(path))
+
+
+def _in_folder(folder: Path, wanted: Sequence[str], on_error: OnError) -> list[Path]:
+    files = distinct_files(code_files(folder, on_error))
+    found = choose_files(folder, files, wanted or LANGUAGES)
+    if not wanted and (ir := [file for file in files if language_of(file) == LLVM]):
+        if not found:
+            return choose_files(folder, files, [LLVM])
+        # Beside source, IR is most often built from it.
+        warn(PoemError(f"{folder}: source is read, and not the IR beside it ({len(ir):,}); --language llvm reads that"))
+    if not found:
+        cause = f"{folder}: no {' or '.join(wanted or (*LANGUAGES, LLVM))} files in this folder"
+        others = [file for file in files if not language_of(file)]
+        on_error(PoemError(f"{cause}; {unread_note(others)}" if others else cause))
+    return found
 
 
 def _unknown_language(path: Path) -> PoemError:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from poem.data.weaknesses import TITLES
+from poem.extract.discovery import unread_note
 from poem.report.tables import printable, quoted
 from poem.tasks.vulnerability.scan import Finding, Scan
 
@@ -26,11 +27,14 @@ def summary(scan: Scan) -> str:
     counts = {
         "in the baseline": sum(finding.flagged and finding.known for finding in scan.findings),
         "suppressed": sum(finding.suppressed for finding in scan.findings),
+        "excluded": len(scan.excluded),
         "NOT scanned": len(scan.failures),
     }
     new = sum(finding.is_new for finding in scan.findings)
     scanned = f"{_counted(len(scan.findings), 'function')} of {_counted(len(scan.files), 'file')}"
-    others = (f"{count:,} {name}" for name, count in counts.items() if count)
+    others = [f"{count:,} {name}" for name, count in counts.items() if count]
+    if scan.unread:
+        others.append(unread_note(scan.unread))
     return "; ".join((f"{_counted(new, 'finding')} in {scanned}", *others))
 
 

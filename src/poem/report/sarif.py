@@ -7,17 +7,20 @@ from typing import Any
 from urllib.parse import quote
 
 from poem.data.weaknesses import TITLES
+from poem.extract.discovery import unread_note
 from poem.report.tables import printable
 from poem.tasks.vulnerability.baseline import FINGERPRINT_KEY
-from poem.tasks.vulnerability.scan import Finding
+from poem.tasks.vulnerability.scan import Finding, Scan
 from poem.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def sarif(findings: Sequence[Finding], failures: Sequence[str], with_baseline: bool) -> dict[str, Any]:
+def sarif(findings: Sequence[Finding], scan: Scan, with_baseline: bool) -> dict[str, Any]:
     rules = sorted({finding.cwe for finding in findings})
-    notifications = [{"level": "error", "message": _message(f"Not scanned: {failure}")} for failure in failures]
+    notifications = [{"level": "error", "message": _message(f"Not scanned: {failure}")} for failure in scan.failures]
+    if scan.unread:
+        notifications.append({"level": "note", "message": _message(unread_note(scan.unread))})
     run = {
         "tool": {"driver": {"name": "poem", "version": __version__, "rules": list(map(_rule, rules))}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],

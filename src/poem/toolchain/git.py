@@ -1,6 +1,7 @@
-"""Reading a git repository without running any program that its configuration names."""
+"""Reading a git repository without writing to it, or running any program that its configuration names."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
@@ -10,10 +11,17 @@ from poem.errors import PoemError
 from poem.toolchain.children import Child
 
 TIMEOUT = 300.0
-_SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignature": "false", "color.ui": "never"}
+_SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "log.showSignature=false",
+    "color.ui=never",
+    "diff.autoRefreshIndex=false",  # `diff` would write the index, whatever GIT_OPTIONAL_LOCKS says
+)
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
 # A hook sets these, and they would win over the folder that was asked for.
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_CONFIG_PARAMETERS")
+_SUBMODULE_PATH = re.compile(r'^\s*path\s*=\s*"?(.*?)/?"?\s*$', re.MULTILINE)
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--ignore-submodules")
 _OPTIONS = dict.fromkeys(("diff", "diff-index", "diff-files", "diff-tree", "log", "show"), _PLAIN_DIFF) | {
     "status": ("--ignore-submodules",),
@@ -22,10 +30,28 @@ _OPTIONS = dict.fromkeys(("diff", "diff-index", "diff-files", "diff-tree", "log"
 _READS_WORK_TREE = ("diff", "diff-index", "diff-files", "status", "ls-files", "blame")
 
 
+def is_repository(folder: Path) -> bool:
+    return (folder / ".git").exists()
+
+
+def repository_of(folder: Path) -> Path | None:
+    """The top of the work tree that holds a resolved folder."""
+    return next(filter(is_repository, (folder, *folder.parents)), None)
+
+
+def superproject_of(root: Path) -> Path:
+    """The outermost repository of which this one is a submodule, or else itself. It needs no git."""
+    outer = repository_of(root.parent)
+    if outer is None or outer == root or not (file := outer / ".gitmodules").is_file():
+        return root
+    submodules = _SUBMODULE_PATH.findall(os.fsdecode(file.read_bytes()))
+    return superproject_of(outer) if root.relative_to(outer).as_posix() in submodules else root
+
+
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """What a command that only reads prints. The first argument is the command's name."""
     command, *rest = arguments
-    settings = _SETTINGS | (_without_filters(folder) if command in _READS_WORK_TREE else {})
+    settings = _without_filters(folder) if command in _READS_WORK_TREE else {}
     return _run(folder, [command, *_OPTIONS.get(command, ()), *rest], stdin, settings)
 
 
@@ -51,7 +77,8 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping
     for number, (key, value) in enumerate(settings.items(), int(environment.get("GIT_CONFIG_COUNT") or 0)):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
-    command, pipe = ["git", "--no-pager", "-C", str(folder), *arguments], subprocess.PIPE
+    always = (word for setting in _SETTINGS for word in ("-c", setting))  # git before 2.31 ignores the variables
+    command, pipe = ["git", "--no-pager", *always, "-C", str(folder), *arguments], subprocess.PIPE
     try:
         process = Child(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
     except OSError as error:
@@ -61,7 +88,7 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping
             output, diagnostics = process.communicate(stdin, TIMEOUT)
         except subprocess.TimeoutExpired:
             raise PoemError(f"{folder}: git {arguments[0]} took longer than {TIMEOUT:g} s") from None
-    if process.returncode:
+    if process.returncode and (arguments[0], process.returncode) != ("check-ignore", 1):  # its way to say "none"
         lines = diagnostics.decode(errors="replace").splitlines() or [f"git {arguments[0]} failed"]
         cause = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])
         raise PoemError(f"{folder}: {cause.removeprefix('fatal: ').removeprefix('error: ')}")
