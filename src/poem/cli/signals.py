@@ -1,4 +1,4 @@
-"""Ending a command on Ctrl-C or SIGTERM: it unwinds once, so that what it has done is saved."""
+"""Ending a command on Ctrl-C, SIGTERM or SIGHUP: it unwinds once, so that what it has done is saved."""
 
 import os
 import signal
@@ -7,7 +7,7 @@ import threading
 import traceback
 from types import FrameType
 
-from poem.toolchain.children import kill_children
+from poem.toolchain.children import ENDING_SIGNALS, kill_children
 
 _SECONDS_TO_PUT_OFF = 0.05
 
@@ -15,8 +15,8 @@ _SECONDS_TO_PUT_OFF = 0.05
 class Interruptions:
     def __init__(self) -> None:
         self.received: int | None = None
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) != signal.SIG_IGN:  # as for a script's background job
+        for number in ENDING_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # as for a script's background job, or under nohup
                 signal.signal(number, self._handle)
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
@@ -34,7 +34,7 @@ class Interruptions:
         again.start()
 
     def stop_listening(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
 
 

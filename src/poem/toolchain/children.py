@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 MEMORY_LIMIT = 4 << 30
+ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _living: set["Child"] = set()
 _is_ending = threading.Event()
 
@@ -47,7 +48,8 @@ class Child(subprocess.Popen[bytes]):
         if sys.platform == "win32":
             super().kill()
         elif self.returncode is None:
-            with contextlib.suppress(ProcessLookupError):
+            # macOS answers EPERM when all of the group have ended, and some are yet to be waited for.
+            with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
 
     def __exit__(self, *_: object) -> None:
