@@ -1,11 +1,11 @@
-"""Writing a file so that readers see the old content or the new, never a part."""
+"""Writing a file so that readers see the old content or the new, and it keeps its owner, mode and links."""
 
 import errno
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -21,9 +21,20 @@ def each_path(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
+def identity(path: Path) -> Hashable:
+    """The same for every name of one file, through links of either kind."""
+    try:
+        status = path.stat()
+    except OSError:
+        return path.absolute()
+    return status.st_dev, status.st_ino
+
+
 def prepare_output(path: StrPath) -> Path:
     """Make the file's folder, and fail now if the file could not be written after a long run."""
     target = Path(path)
+    with suppress(FileNotFoundError, NotADirectoryError):
+        target.stat()  # a link in a loop fails here, with its name
     target.parent.mkdir(parents=True, exist_ok=True)
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(target))
@@ -87,9 +98,9 @@ def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
                 os.fsync(stream.fileno())
             if nameless:  # Python follows the link only if it is given some descriptor
                 os.link(_OPEN_FILES / str(stream.fileno()), partial, src_dir_fd=stream.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, partial)
-        partial.replace(target)
+        if not _renamed(partial, target):
+            with naming(path):
+                _copy_into(partial, target)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -97,6 +108,50 @@ def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
 def write_atomically(path: StrPath, content: bytes, *, durable: bool = True) -> None:
     with replacing(path, durable=durable) as stream:
         stream.write(content)
+
+
+def _renamed(partial: Path, target: Path) -> bool:
+    """False where a new file could not stand in for the old: for its other names, its owner or a mount on it."""
+    try:
+        old, new = target.stat(), partial.stat()
+    except FileNotFoundError:
+        partial.replace(target)
+        return True
+    if old.st_nlink > 1:
+        return False
+    try:
+        if sys.platform != "win32" and (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            os.chown(partial, old.st_uid, old.st_gid)
+        with suppress(FileNotFoundError):
+            shutil.copystat(target, partial)  # on Linux, with access lists and other extended attributes
+        os.utime(partial)
+        partial.replace(target)
+    except OSError:
+        return False
+    return True
+
+
+def _copy_into(partial: Path, target: Path) -> None:
+    """The file grows first, so that a full disk finds the old content whole. `partial` outlives a kill."""
+    old_size = target.stat().st_size
+    try:
+        _copy_from(old_size, partial, target)
+    except BaseException:
+        os.truncate(target, old_size)
+        raise
+    try:
+        _copy_from(0, partial, target)
+    except KeyboardInterrupt:  # the old content is gone, so the new must be finished
+        _copy_from(0, partial, target)
+        raise
+
+
+def _copy_from(start: int, partial: Path, target: Path) -> None:
+    with partial.open("rb") as source, target.open("r+b") as stream:
+        stream.seek(source.seek(start))
+        shutil.copyfileobj(source, stream)
+        stream.truncate()
+        os.fsync(stream.fileno())
 
 
 def _is_stream(path: Path) -> bool:
