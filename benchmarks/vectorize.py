@@ -73,7 +73,7 @@ def build_variants(case, model, folder):
     programs, built = {}, {}
     with borrowed({file.path: file.loops.content}) as write:
         for name, settings in variants.items():
-            source = file.loops.patched(settings)[0]
+            source = file.loops.patched(settings, trial=True)[0]
             if source not in built:
                 write(file.path, source)
                 run_command("build", in_folder(case, case["build"]), TIMEOUT)
@@ -123,7 +123,7 @@ def tables(cases, model, records, save):
 def verified(case, model):
     file = predicted(case, model)
     program = Program(Commands(in_folder(case, case["build"]), in_folder(case, "exec ./prog")), 600, False)
-    verify([file], program, 4, allow_reassociation=False, guard=False)
+    verify([file], program, 4, allow_reassociation=False)
     return {"setting": name_of(file.advice[0].setting), "runs": program.runs, "builds": program.builds}
 
 

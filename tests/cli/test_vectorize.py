@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -7,6 +9,7 @@ import pytest
 from support.loops import BYTES, FLOAT_SUM
 
 import poem
+from poem.rewrite import borrowing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FLAGS = ("-O3", "-march=znver4")
@@ -52,7 +55,51 @@ def test_the_diff_applies_through_links_and_from_another_folder(vectorize, tmp_p
     diff = vectorize(name, *SHORT)
     assert (f"apply the patch in {tmp_path}" in diff.err) == (folder == "build")
     subprocess.run(tool, input=diff.out.encode(), cwd=tmp_path, check=True, capture_output=True)
-    assert re.subn(rb"\t#pragma clang loop [^\r]*\r\n", b"", Path(name).read_bytes()) == (original, 1)
+    assert re.subn(rb"(?s)#ifdef __clang__.*?#endif(\r\n)+", b"", Path(name).read_bytes()) == (original, 2)
+
+
+@pytest.mark.parametrize("name", [".", "link.c"])
+def test_write_does_not_follow_a_link_out_of_the_folder(vectorize, monkeypatch, name):
+    Path("project").mkdir()
+    monkeypatch.chdir("project")
+    Path("link.c").symlink_to("../a.c")
+    Path("own.txt").write_text(BYTES)
+    Path("near.c").symlink_to("own.txt")
+    result = vectorize(name, "near.c", *SHORT, "--write")
+    assert result.status == 0 and "link.c is left alone: it links to" in result.err
+    assert "pragma" not in Path("../a.c").read_text() and "pragma" in Path("own.txt").read_text()
+    assert Path("near.c").is_symlink()
+    assert vectorize(name, "../a.c", *SHORT, "--write").status == 0 and "pragma" in Path("../a.c").read_text()
+
+
+def test_a_link_loop_is_named_and_the_other_files_are_written(cli, vectorize):
+    for name in ("loop.c", "loop.json"):
+        Path(name).symlink_to(name)
+    result = vectorize("loop.c", "a.c", *SHORT, "--write")
+    assert result.status == 2 and "loop.c: Too many levels" in result.err and "pragma" in Path("a.c").read_text()
+    assert "fault in poem" not in vectorize(".", *SHORT, "--write").err
+    assert cli("graph", "a.c", "-o", "loop.json").is_refusal("loop.json: Too many levels")
+
+
+def test_two_names_of_one_file_get_one_pragma_and_stay_one_file(vectorize):
+    os.link("a.c", "b.c")
+    assert vectorize("a.c", "b.c", *SHORT, "--write").status == 0
+    assert Path("a.c").samefile("b.c") and Path("a.c").read_text().count("clang loop") == 1
+
+
+@pytest.mark.parametrize(("room", "words"), [({0, 2}, "no file was changed"), ({0}, "could not be put back: a.c")])
+def test_a_write_that_fails_halfway_is_undone_or_told(vectorize, monkeypatch, room, words):
+    Path("b.c").write_text(BYTES)
+    write, turns = borrowing.write_atomically, iter(range(9))
+
+    def fill_the_disk(path, content):
+        if next(turns) not in room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(borrowing, "write_atomically", fill_the_disk)
+    assert vectorize("a.c", "b.c", *SHORT, "--write").is_refusal("cannot write b.c: No space", words)
+    assert ("pragma" in Path("a.c").read_text(), Path("b.c").read_text()) == (room == {0}, BYTES)
 
 
 def test_a_sum_of_floats_is_reordered_only_on_request(vectorize):
@@ -92,7 +139,7 @@ def test_flags_come_from_the_compilation_database_and_gcc_is_guarded(cli):
     entry = {"directory": str(Path.cwd()), "file": "a.c", "command": f"gcc {' '.join(FLAGS)} -DPIXEL=char -c a.c"}
     Path("compile_commands.json").write_text(json.dumps([entry]))
     plain, guarded = cli("vectorize", "a.c", *SHORT), cli("vectorize", "a.c", *SHORT, "--guard")
-    assert "only Clang heeds" in plain.err and "+    #pragma" in plain.out and "__clang__" not in plain.out
+    assert "only Clang heeds" in plain.err and plain.out == guarded.out
     assert "warning" not in guarded.err and "+#ifdef __clang__\n+    #pragma" in guarded.out
 
 

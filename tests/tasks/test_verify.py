@@ -2,13 +2,13 @@
 
 import os
 import signal
-import subprocess
 import sys
-import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 from support.loops import BYTES, FLOAT_SUM
+from support.processes import command_line, descendants, started, wait_until
 
 import poem
 from poem.tasks.vectorization import program
@@ -16,6 +16,7 @@ from poem.toolchain.clang import zig_tool
 
 FLAGS = ("-O3", "-march=znver4")
 FASTER = "grep -q pragma built || sleep 0.2; echo same"
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_anything_else_is_dropped(verify, command, arguments, reason):
 
 def test_a_pragma_that_fails_only_when_it_is_timed_again_is_dropped(verify, monkeypatch):
     monkeypatch.setattr(program, "RUNS", 2)
-    build = "cp a.c built; grep pragma a.c >> tried; [ $(wc -l < tried) -lt 2 ] || ! grep -q pragma a.c"
+    build = "cp a.c built; grep width a.c >> tried; [ $(wc -l < tried) -lt 2 ] || ! grep -q pragma a.c"
     (line,) = verify(FASTER, "--top", "1", build=build).lines
     assert line["vf"] is None and "with a pragma, the build command failed" in line["reason"]
     assert Path("a.c").read_text() == Path("built").read_text() == BYTES
@@ -80,23 +81,72 @@ def test_a_program_that_cannot_be_judged_is_refused(verify):
 
 def test_an_edit_during_the_trials_is_not_lost(verify):
     result = verify("grep -q pragma a.c && echo '// mine' >> a.c; echo same")
-    assert result.is_refusal("was changed meanwhile") and "// mine" in Path("a.c").read_text()
+    assert result.is_refusal("was changed meanwhile") and Path("a.c").read_text().replace("// mine\n", "") == BYTES
+    assert "// mine" in Path("a.c").read_text()
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_the_sources_come_back_however_it_is_stopped(verify, stop):
-    command = "grep -q pragma a.c && touch trying && sleep 5; echo same"
-    arguments = ["vectorize", "a.c", "--verify", "--build", "true", "--run", command, "--", *FLAGS]
-    with subprocess.Popen([sys.executable, "-m", "poem", *arguments], start_new_session=True) as process:
-        while not Path("trying").exists():
-            assert process.poll() is None
-            time.sleep(0.02)
-        os.killpg(process.pid, stop)
-    for _ in range(500):
-        if Path("a.c").read_text() == BYTES:
-            break
-        time.sleep(0.02)
+def test_a_trial_that_was_itself_edited_is_named_by_its_line_until_it_is_gone(verify, cli):
+    edit = "sed 's/_count(.*)/& unroll(disable)/' a.c > b && cat b > a.c"
+    results = [verify(f"{edit}; echo same"), cli("vectorize", "a.c")]
+    for result in results:
+        assert result.status == 2 and "a.c: a trial pragma remains" in result.err and "at line 2" in result.err
+    lines = Path("a.c").read_text().splitlines()
+    assert lines[1].startswith("#ifdef __clang__") and "unroll(disable)" in lines[2]
+
+
+@contextmanager
+def in_a_trial():
+    """poem, and the ids of it and of all that it started."""
+    command = "grep -q pragma a.c && touch trying && sleep 60; echo same"
+    with started("vectorize", "a.c", "--verify", "--build", "true", "--run", command, "--", *FLAGS) as process:
+        wait_until(lambda: Path("trying").exists() or process.poll() is not None)
+        assert "pragma" in Path("a.c").read_text()
+        yield process, [process.pid, *descendants(process.pid)]
+
+
+def signal_all(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+def wait_for(pids):
+    wait_until(lambda: not any(map(command_line, pids)))
+
+
+@needs_linux
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_the_sources_come_back_when_every_process_gets_the_signal(verify, name):
+    with in_a_trial() as (process, family):
+        signal_all(reversed(family), signal.Signals[name])
+        wait_for(family)
+        assert "interrupted" in process.stderr.read()
     assert Path("a.c").read_text() == BYTES
+
+
+@needs_linux
+def test_the_watchdog_outlives_signals_and_a_kill_of_poem(verify):
+    with in_a_trial() as (process, family):
+        (watchdog,) = (pid for pid in family if "poem.rewrite" in command_line(pid))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            os.kill(watchdog, number)
+        process.kill()
+        wait_for(family)
+    assert Path("a.c").read_text() == BYTES
+
+
+@needs_linux
+def test_the_next_run_takes_out_the_trial_of_a_killed_run_but_not_of_a_live_one(verify, cli):
+    with in_a_trial() as (_, family):
+        assert cli("vectorize", "a.c").is_refusal("another run is trying pragmas")
+        signal_all(family, signal.SIGSTOP)
+        signal_all(family, signal.SIGKILL)
+        wait_for(family)
+    assert "pragma" in Path("a.c").read_text()
+    Path("a.c").write_text(f"// mine\n{Path('a.c').read_text()}")
+    result = cli("vectorize", "a.c", "--", *FLAGS)
+    assert result.status == 0 and "a.c: took out the trial pragmas" in result.err
+    assert Path("a.c").read_text() == f"// mine\n{BYTES}"
 
 
 @pytest.mark.filterwarnings("ignore::poem.PoemWarning")

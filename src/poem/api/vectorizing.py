@@ -1,6 +1,7 @@
 """Adding loop pragmas to C files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,11 +12,11 @@ from poem.errors import CompileError, NoGraphs, PoemError, describe
 from poem.extract.discovery import language_of, source_files
 from poem.extract.loops import LOOP_FRONT_END_VERSION
 from poem.extract.project import OnError, warn
-from poem.files import StrPath, each_path, prepare_output, write_atomically
+from poem.files import StrPath, each_path, identity
 from poem.learn.model import Model, warn_of_front_end
 from poem.measure.commands import Commands
 from poem.nn.loop_network import LoopNetwork
-from poem.rewrite.borrowing import refuse_if_edited
+from poem.rewrite.borrowing import rewrite_all, take_out_old_trials
 from poem.tasks.vectorization.advice import AdvisedFile, choose_pragmas, predict_file
 from poem.tasks.vectorization.project import Project
 
@@ -49,16 +50,16 @@ def vectorize(
         only: loops to consider, each as `FILE:LINE`.
         trip_count: how many iterations the loops typically run, where the compiler does not know.
         write: add the pragmas to the files.
-        guard: wrap each pragma in `#ifdef __clang__`.
+        guard: do not warn of a project that builds with gcc, which never sees the pragmas.
         build: with `run`, and perhaps `check`: shell commands with which to measure the `top` settings of each
             loop, for up to `budget` seconds in all. Only measured gains with unchanged output are kept.
         on_error: gets a `PoemError` for each file that could not be read or compiled. By default it warns.
     """
     project = Project(compiler, flags, None if compile_commands is None else Path(compile_commands), guard)
-    request = Request(allow_reassociation, only, trip_count, guard, commands_of(build, run, check), budget, top)
+    request = Request(allow_reassociation, only, trip_count, write, commands_of(build, run, check), budget, top)
     files = advise(paths, request, project, model, on_error)
     if write:
-        write_pragmas(files, guard)
+        write_pragmas(files)
     return [line for file in files for line in file.lines()]
 
 
@@ -67,7 +68,7 @@ class Request:
     allow_reassociation: bool
     only: str | Sequence[str]
     trip_count: int | None
-    guard: bool
+    write: bool
     commands: Commands | None
     budget: float
     top: int
@@ -92,13 +93,23 @@ def commands_of(build: str | None, run: str | None, check: str | None) -> Comman
 def advise(
     paths: Paths, request: Request, project: Project, model: Model | StrPath | None, on_error: OnError
 ) -> list[AdvisedFile]:
-    loop_model, sources = _loop_model(model), {path.resolve(): path for path in _c_files(paths, on_error)}
+    loop_model, named = _loop_model(model), each_path(paths)
+    is_own = _own_files(named)
+    sources = {}
+    for path in _c_files(named, on_error):
+        if (request.write or request.commands) and not is_own(path):
+            warn(PoemError(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it"))
+        else:
+            sources[identity(path)] = path
     wanted, files = _wanted_lines(request.only, sources.keys()), []
-    for real, path in sources.items():
-        lines = wanted.get(real, set())
-        if wanted and not lines:
-            continue
+    for key, path in sources.items():
+        lines = wanted.get(key, set())
         try:
+            if is_own(path):
+                take_out_old_trials(path)
+            if wanted and not lines:
+                continue
+            path.stat()  # a link in a loop fails here, with its name
             file = predict_file(path, project.compiler_for(path), loop_model, request.trip_count, lines)
             if not request.commands:
                 choose_pragmas(file, request.allow_reassociation)
@@ -114,17 +125,12 @@ def advise(
         from poem.tasks.vectorization.verify import verify
 
         program = Program(request.commands, request.budget, request.allow_reassociation)
-        verify(files, program, request.top, request.allow_reassociation, request.guard)
+        verify(files, program, request.top, request.allow_reassociation)
     return files
 
 
-def write_pragmas(files: Sequence[AdvisedFile], guard: bool) -> None:
-    """No file is written unless all can be."""
-    changed = [file for file in files if file.settings]
-    for file in changed:
-        refuse_if_edited(prepare_output(file.path), file.loops.content)
-    for file in changed:
-        write_atomically(file.path, file.loops.patched(file.settings, guard=guard)[0])
+def write_pragmas(files: Sequence[AdvisedFile]) -> None:
+    rewrite_all({one.path: (one.loops.content, one.loops.patched(one.settings)[0]) for one in files if one.settings})
 
 
 @cache
@@ -140,8 +146,22 @@ def _loop_model(given: Model | StrPath | None) -> Model:
     return model
 
 
-def _c_files(paths: Paths, on_error: OnError) -> Iterator[Path]:
-    for path in each_path(paths):
+def _own_files(named: Sequence[Path]) -> Callable[[Path], bool]:
+    """A link may lead to a named file, or into a named folder. A named link may also stay in the current folder."""
+    places = {Path(os.path.realpath(path)) for path in named if path.is_dir() or not path.is_symlink()}
+
+    def is_own(path: Path) -> bool:
+        if not (path.is_symlink() and path.exists()):
+            return True
+        real = path.resolve()
+        nearby = {Path.cwd(), path.parent.resolve()} if path in named else set()
+        return not (places | nearby).isdisjoint([real, *real.parents])
+
+    return is_own
+
+
+def _c_files(paths: Sequence[Path], on_error: OnError) -> Iterator[Path]:
+    for path in paths:
         if path.is_dir():
             found = [file for file in source_files(path, ["c"], on_error) if file.suffix.lower() == ".c"]
             if not found:
@@ -153,13 +173,13 @@ def _c_files(paths: Paths, on_error: OnError) -> Iterator[Path]:
             on_error(PoemError(f"{path}: not a .c or .h file"))
 
 
-def _wanted_lines(only: str | Sequence[str], known: Iterable[Path]) -> dict[Path, set[int]]:
-    wanted: dict[Path, set[int]] = {}
+def _wanted_lines(only: str | Sequence[str], known: Collection[Hashable]) -> dict[Hashable, set[int]]:
+    wanted: dict[Hashable, set[int]] = {}
     for place in [only] if isinstance(only, str) else only:
         name, _, line = place.rpartition(":")
         if not name or not line.isdecimal():
             raise PoemError(f"a loop is named as FILE:LINE, not {place!r}")
-        if Path(name).resolve() not in known:
+        if identity(Path(name)) not in known:
             raise PoemError(f"{name} is not among the files to vectorize")
-        wanted.setdefault(Path(name).resolve(), set()).add(int(line))
+        wanted.setdefault(identity(Path(name)), set()).add(int(line))
     return wanted

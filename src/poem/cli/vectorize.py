@@ -21,7 +21,7 @@ def vectorize(
     trip_count: Annotated[int | None, Option(metavar="N", help="How many iterations the loops typically run.")] = None,
     form: Annotated[Literal["diff", "json"], Option("--format", help="json is a line for each loop.")] = "diff",
     write: Annotated[bool, Option("--write", help="Change the files, in place of printing a diff.")] = False,
-    guard: Annotated[bool, Option("--guard", help="Hide the pragmas from compilers other than Clang.")] = False,
+    guard: Annotated[bool, Option("--guard", help="Do not warn that gcc never sees the pragmas.")] = False,
     verify: Annotated[bool, Option("--verify", help="Keep only gains measured on your program.")] = False,
     build: Annotated[str | None, Option(metavar="CMD", help="For --verify: builds the program.")] = None,
     run: Annotated[str | None, Option(metavar="CMD", help="For --verify: is timed, and must print the same.")] = None,
@@ -45,12 +45,12 @@ def vectorize(
     commands = commands_of(build, run, check)
     if verify != bool(commands):
         raise PoemError("--verify, --build and --run go together")
-    request = Request(allow_reassociation, only or (), trip_count, guard, commands, budget, top)
+    request = Request(allow_reassociation, only or (), trip_count, write, commands, budget, top)
     with reporting_failures() as report:
         files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report)
         lines = [line for file in files for line in file.lines()]
         if write:
-            write_pragmas(files, guard)
+            write_pragmas(files)
         if form == "json":
             write_lines(lines, "json")
         elif not write:
@@ -59,7 +59,7 @@ def vectorize(
             if folder != Path.cwd():
                 tell(f"apply the patch in {folder}")
             for file in changed:
-                patched, _ = file.loops.patched(file.settings, guard=guard)
+                patched, _ = file.loops.patched(file.settings)
                 diff = unified_diff(file.path, file.loops.content, patched, folder)
                 write_text([diff.decode(errors="surrogateescape")])
         for note in (*(f"{file.path}: no loops" for file in files if not file.advice), *notes(lines, verified=verify)):

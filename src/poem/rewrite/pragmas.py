@@ -1,5 +1,6 @@
 """The innermost loops of a C file, and the adding of pragmas before them."""
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from poem.rewrite.edits import edited, line_end_at, searchable
+from poem.rewrite.edits import Edit, edited, line_end_at, searchable
+from poem.rewrite.trials import MARK
 from poem.syntax.c.lexing import last_before, lex
 from poem.syntax.languages import grammar_of
 from poem.syntax.source import Source
@@ -17,6 +19,7 @@ from poem.toolchain.vectorizer import Position, Setting
 IN_MACRO = "it is written in a macro"
 HAS_PRAGMA = "it has a pragma already"
 AFTER_MACRO = "a macro precedes it, which may hold a pragma"
+MAKES_ERROR = "its file turns -Wpass-failed on, so a pragma could fail a build"
 
 _LOOPS = ("for_statement", "while_statement", "do_statement")
 _KEYWORD = re.compile(rb"\b(?:for|while|do)\b")
@@ -28,6 +31,12 @@ _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(?:if|el|endif)(?:\\\r?\n|[^\n/])*", 
 _WORD_REACH = 200
 _BEFORE_A_STATEMENT = (b"if", b"else", b"switch", b"do", b"for", b"while")
 _CONTINUED = (b"\\\n", b"\\\r\n", b"\\\r")
+_CONTINUATION = re.compile(rb"\\(?=\r?\n)")
+_BLANK_LINE = re.compile(rb"^[ \t\r]*\n", re.MULTILINE)
+_SILENCE = b'#pragma clang diagnostic ignored "-Wpass-failed"'
+_WHY_SILENCE = b"/* Under -Os, coverage or a sanitizer, a loop pragma may have no effect. */"
+_SILENCED = re.compile(rb'(diagnostic\s+)ignored(\s+"-Wpass-failed)')
+_TURNED_ON = re.compile(rb'diagnostic\s+(?:warning|error|fatal)\s+"-W(?:pass-failed|everything)')
 
 
 @dataclass(frozen=True, order=True)
@@ -43,7 +52,7 @@ class LoopFile:
         self.content = content
         self.source = searchable(content)
         lexed = lex(self.source.text)
-        self._code = bytes(lexed.code)
+        self._code = _CONTINUATION.sub(b" ", lexed.code)
         self._text = bytes(lexed.text)
         letters = np.frombuffer(self._code, np.uint8)
         # At each byte, how many parentheses are open.
@@ -64,24 +73,51 @@ class LoopFile:
     def _every_branch(self) -> "LoopFile":
         return LoopFile(_CONDITIONAL.sub(lambda line: re.sub(rb"[^\n]", b" ", line[0]), self.source.text))
 
-    def patched(self, settings: Mapping[Site, Setting], *, guard: bool = False) -> tuple[bytes, dict[Site, Position]]:
-        """The file with these pragmas and no other change, and where their loops now start."""
+    @cached_property
+    def _turns_warning_on(self) -> bool:
+        return bool(_TURNED_ON.search(self._text))
+
+    def patched(self, settings: Mapping[Site, Setting], *, trial: bool = False) -> tuple[bytes, dict[Site, Position]]:
+        """The file with these pragmas, and where their loops now start. A trial has the same lines, and marks."""
         sites = sorted(settings)
-        insertions = [self._insertion(site, settings[site], guard) for site in sites]
-        content = edited(self.content, ((offset, offset, text) for offset, text in insertions))
-        source, shifts = Source(content), accumulate(len(text) for _, text in insertions)
+        head = self._silencing(trial) if sites else []
+        edits = [*head, *(self._insertion(site, settings[site], trial) for site in sites)]
+        content = edited(self.content, edits)
+        source = Source(content)
+        shifts = list(accumulate(len(text) - (end - start) for start, end, text in edits))[len(head) :]
         return content, {site: _position(source, site.start + shift) for site, shift in zip(sites, shifts, strict=True)}
 
-    def _insertion(self, site: Site, setting: Setting, guard: bool) -> tuple[int, bytes]:
+    def _silencing(self, trial: bool) -> list[Edit]:
+        """For the whole file: without -g, Clang warns at whichever function the loop was inlined into."""
+        before_code = self._text[: len(self._code) - len(self._code.lstrip())]
+        if _SILENCED.search(before_code.partition(b"diagnostic push")[0]):
+            return []
+        start = self._after_opening_comments()
+        lines = [*_for_clang([_WHY_SILENCE, _SILENCE], marked=trial), b"", b""]
+        return [(start, start, line_end_at(self.content, start).join(lines))]
+
+    def _after_opening_comments(self) -> int:
+        """Such as a licence. A comment that touches the first declaration belongs to it."""
+        first = len(self._text) - len(self._text.lstrip())
+        if self._text.startswith(b"#", first):
+            start = self._text.rfind(b"\n", 0, first) + 1
+        else:
+            ends = (line.end() for line in _BLANK_LINE.finditer(self.source.text, 0, first))
+            start = max((end for end in ends if self._text[end - 1] == ord("\n")), default=0)  # not within a comment
+        return start or len(codecs.BOM_UTF8) * self.content.startswith(codecs.BOM_UTF8)
+
+    def _insertion(self, site: Site, setting: Setting, trial: bool) -> Edit:
         line_start = site.start - site.position[1] + 1
         head, line_end = self.content[line_start : site.start], line_end_at(self.content, site.start)
         indent, pragma = head[: len(head) - len(head.lstrip())], setting.pragma.encode()
-        lines = [b"#ifdef __clang__", indent + pragma, b"#endif"] if guard else [indent + pragma]
         if head == indent and not self.content.endswith(_CONTINUED, 0, line_start):
-            return line_start, line_end.join([*lines, b""])
-        if guard:
-            return site.start, line_end.join([b"", *lines, indent])
-        return site.start, b'_Pragma("%s") ' % pragma.removeprefix(b"#pragma ")
+            return line_start, line_start, line_end.join([*_for_clang([indent + pragma], marked=trial), b""])
+        if trial:
+            return site.start, site.start, line_end.join([MARK, *_for_clang([pragma]), b""])
+        if self._code[last_before(self._code, site.start)] not in b";}":  # it is the body of what precedes it
+            indent += b"\t" if b"\t" in indent else b"    "
+        lines = [b"", *_for_clang([indent + pragma]), indent]
+        return line_start + len(head.rstrip()), site.start, line_end.join(lines)
 
     def _innermost_loops(self) -> Iterator[Site]:
         grammar = grammar_of("c")
@@ -118,6 +154,8 @@ class LoopFile:
             return IN_MACRO
         if self._pragma_before(start):
             return HAS_PRAGMA
+        if self._turns_warning_on:
+            return MAKES_ERROR
         last = last_before(self._code, start)
         if self._code[last] in b";{}:":
             return None
@@ -128,6 +166,16 @@ class LoopFile:
         if word in _BEFORE_A_STATEMENT:
             return None
         return HAS_PRAGMA if word == b"_Pragma" else AFTER_MACRO
+
+
+def with_warnings(source: bytes) -> bytes:
+    """So that Clang tells of each pragma that it declines. No byte moves."""
+    return _SILENCED.sub(rb"\1warning\2", source)
+
+
+def _for_clang(lines: list[bytes], *, marked: bool = False) -> list[bytes]:
+    """Other compilers warn of a pragma that they do not know."""
+    return [b"#ifdef __clang__" + (b" " + MARK) * marked, *lines, b"#endif"]
 
 
 def _position(source: Source, offset: int) -> Position:

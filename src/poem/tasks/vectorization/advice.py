@@ -16,7 +16,7 @@ from poem.extract.loops import LoopSample, analyse_loops
 from poem.extract.project import warn
 from poem.learn.loops import ERRATIC
 from poem.learn.model import Model
-from poem.rewrite.pragmas import LoopFile, Site
+from poem.rewrite.pragmas import LoopFile, Site, with_warnings
 from poem.syntax.source import Source
 from poem.tasks.vectorization.dataset import sample_rows
 from poem.tasks.vectorization.model import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains
@@ -68,7 +68,7 @@ class AdvisedFile:
 
     def reactions(self, settings: Mapping[Site, Setting]) -> dict[Site, Reaction]:
         content, positions = self.loops.patched(settings)
-        source = Source(content).text
+        source = with_warnings(Source(content).text)
         # Both are often needed, and side by side they take no longer than one.
         with ThreadPoolExecutor(2) as pool:
             in_order, freely = pool.map(lambda keep: self.compiler.report(source, keep_order=keep), (True, False))

@@ -40,7 +40,7 @@ class Project:
         found = find_clang(name) if shutil.which(name) else None
         is_gcc = any(_GCC.match(Path(one).name) for one in (name, os.path.realpath(found or name)))
         if is_gcc and not self._guard:
-            advice = "gcc ignores them, and fails on them under -Wall -Werror; --guard hides them from it"
+            advice = "they are hidden from gcc, and gain nothing there; --guard turns this warning off"
             warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))
         executable = found if (self._named and not is_gcc) or _CLANG.match(Path(name).name) else None
         flags = (*(entry.optimising_flags if entry else ()), *self._flags)

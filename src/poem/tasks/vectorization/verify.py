@@ -25,7 +25,7 @@ _NOT_FASTER = "no setting made the program faster"
 _OUT_OF_TIME = "the budget ran out first"
 
 
-def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool, guard: bool) -> None:
+def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool) -> None:
     """Loops take turns, the most promising first, each on top of the pragmas kept so far."""
     loops = [(file, one) for file in files for one in file.advice if one.loop]
     loops.sort(key=lambda pair: -pair[1].gains.max(1).mean())
@@ -45,7 +45,7 @@ def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reass
             ) from None
         try:
             for file, advice in loops:
-                baseline = _Trials(file, advice, program, write, guard).run(baseline, top, allow_reassociation)
+                baseline = _Trials(file, advice, program, write).run(baseline, top, allow_reassociation)
                 advance(f"{file.path}:{advice.site.position[0]}")
         except OutOfTime:
             pass
@@ -61,9 +61,9 @@ class _Trials:
     """The search for one loop's pragma."""
 
     def __init__(
-        self, file: AdvisedFile, advice: Advice, program: Program, write: Callable[[Path, bytes], None], guard: bool
+        self, file: AdvisedFile, advice: Advice, program: Program, write: Callable[[Path, bytes], None]
     ) -> None:
-        self._file, self._advice, self._program, self._write, self._guard = file, advice, program, write, guard
+        self._file, self._advice, self._program, self._write = file, advice, program, write
         self._reason = DECLINED
 
     def run(self, baseline: list[float], top: int, allow_reassociation: bool) -> list[float]:
@@ -102,7 +102,7 @@ class _Trials:
 
     def _put(self, setting: Setting | None) -> None:
         settings = self._file.settings | ({self._advice.site: setting} if setting else {})
-        self._write(self._file.path, self._file.loops.patched(settings, guard=self._guard)[0])
+        self._write(self._file.path, self._file.loops.patched(settings, trial=True)[0])
 
     def _time(self, setting: Setting | None, give_up_above: float = np.inf) -> list[float]:
         self._put(setting)
