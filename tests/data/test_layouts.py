@@ -130,3 +130,11 @@ def test_an_input_is_neither_overwritten_nor_taken_twice(cli):
 def test_a_commit_is_one_group_in_any_letter_case(cli):
     rows = [{"commit_id": "AB", "target": 1, "func": OLD}, {"commit_id": "ab", "target": 0, "func": NEW}]
     assert columns(cli("import", table("t.csv", *rows)), "group", "pair") == [("ab", "t/1")] * 2
+
+
+def test_vul_rag_names_its_halves_by_the_change(cli):
+    row = {"code_before_change": OLD, "code_after_change": NEW, "cve_id": "CVE-2013-1772", "cwe": ["CWE-119"]}
+    assert columns(cli("import", table("linux.jsonl", row)), "code", "label", "cwe", "group") == [
+        (OLD, 1, "CWE-119", "CVE-2013-1772"),
+        (NEW, 0, "CWE-119", "CVE-2013-1772"),
+    ]

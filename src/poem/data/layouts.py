@@ -17,7 +17,12 @@ Row = dict[str, Any]
 LANGUAGES = ("c", "java", "swift")
 CVE = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
 
-_HALVES = (("func_before", "func_after"), ("func_src_before", "func_src_after"), ("before", "after"))
+_HALVES = (
+    ("func_before", "func_after"),
+    ("func_src_before", "func_src_after"),
+    ("code_before_change", "code_after_change"),
+    ("before", "after"),
+)
 _EXPECTED = ("func", "target", "vul", *(column for halves in _HALVES for column in halves))
 _CWE = re.compile(r"(?:CWE[-_ ]?|\A)0*([1-9]\d*)", re.IGNORECASE)
 _COMMIT_LINK = re.compile(r"(?<![^/])([^/]+/[^/]+?)(?:/-)?/commit/([0-9a-f]+)")
