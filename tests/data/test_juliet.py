@@ -133,7 +133,7 @@ def test_a_tree_gives_the_functions_that_hold_a_flaw_or_a_fix(cli, tree):
         "code": "void name1()\n{\n    free(p);   free(p);\n}",
         "label": 1,
         "cwe": "CWE-415",
-        "group": family,
+        "group": "juliet-c/CWE415",
         "pair": f"{family}_01",
         "project": "juliet-c",
         "source": "juliet_c",

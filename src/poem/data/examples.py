@@ -12,6 +12,7 @@ from itertools import compress
 from poem.data import cells
 from poem.data.corpus import graphs_by_job
 from poem.data.juliet import without_leaks
+from poem.data.juliet_groups import flaw_pattern
 from poem.data.layouts import LANGUAGES
 from poem.data.samples import Sample, Samples
 from poem.data.table import Table, TableSource, read_table
@@ -109,13 +110,14 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
             raise table.error(index, "no language; give --language or a language column")
         origin = next((name for name in (JULIET, GENERATED, *_FROM_PROJECTS) if source.startswith(name)), REAL)
         name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
+        group = text["group"] or text["pair"] or name
         yield Function(
             id=name,
             language=written_in,
             code=without_leaks(code, written_in) if origin == JULIET and written_in in LANGUAGES else code,
             flawed=flawed,
             cwe=TOP_25_OF.get(f"CWE-{number[0]}") if number else None,
-            group=text["group"] or text["pair"] or name,
+            group=flaw_pattern(group) if origin == JULIET else group,
             pair=text["pair"] or None,
             origin=origin,
             kind=text["kind"] or None,

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from poem.data.juliet_groups import flaw_pattern
 from poem.errors import PoemError, check_choice
 from poem.progress import progress
 from poem.syntax.languages import grammar_of
@@ -68,7 +69,7 @@ def _case_rows(path: Path, name: re.Match[str]) -> Iterator[dict[str, Any]]:
             "code": without_leaks(code, language),
             "label": int(case[1] == "bad"),
             "cwe": f"CWE-{name['cwe']}",
-            "group": f"{suite}/{name['family']}",
+            "group": flaw_pattern(f"{suite}/{name['family']}"),
             "pair": f"{suite}/{path.stem}",
             "project": suite,
             "source": f"juliet_{language}",
