@@ -14,7 +14,7 @@ from poem.extract.discovery import source_files
 FUNCTION = "int f(int a) { return a; }\n"
 IR = "define i32 @f() {\n  ret i32 0\n}\n"
 FILES = [f"{folder}{name}.c" for folder in ("", "a/", "a/a/", "a/b/", "b/", "b/d.c/") for name in ("x", "y1", "é")]
-PIECES = ["*", "**", "***", "a", "b", "*.c", "x.c", "?.c", "[x-z]*", "[!a]", "*[[:digit:]].c", "d.c", "\\x.c", "[", "#"]
+PIECES = ["*", "**", "***", "a", "b", "*.c", "x.c", "?.c", "[x-z]*", "[!a]", "*[[:digit:]].c", "d.c", "\\x.c", "#"]
 RULES = st.lists(
     st.tuples(
         st.sampled_from(["", "", "!", "/", "!/"]),
@@ -38,6 +38,7 @@ def kept_by_git(folder):
 @example(["*.c", "!a"], [], ["b/x.c"])
 @example(["a/**", "!a/*/", "!x.c"], ["!/b/"], [])
 @example(["*.c"], [], [])
+@example(["[", "\\", "!", "/", "??.c"], [], [])
 def test_a_folder_gives_what_git_keeps_in_a_repository_or_outside(tmp_path_factory, outer, inner, tracked):
     root = tmp_path_factory.mktemp("tree")
     make(root, dict.fromkeys(FILES, "") | {".gitignore": "\n".join(outer) + "\n", "a/.gitignore": "\n".join(inner)})

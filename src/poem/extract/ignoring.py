@@ -19,7 +19,7 @@ _CLASSES |= {"blank": " \t", "space": " \t\r", "xdigit": "0-9A-Fa-f"}
 
 
 class _Rule(NamedTuple):
-    folder: Path
+    folder: str  # with a slash at its end
     pattern: GitIgnoreSpec
     ignores: bool
     only_folders: bool
@@ -60,8 +60,9 @@ class Ignored:
     def has(self, path: Path, *, is_folder: bool) -> bool:
         if self.listed is not None:
             return path in self.listed
+        whole = _as_bytes(path)
         for rule in reversed(self.rules):
-            name = os.fsencode(path.relative_to(rule.folder).as_posix()).decode("latin-1")
+            name = whole.removeprefix(rule.folder)
             if (is_folder or not rule.only_folders) and rule.pattern.match_file(name + _END):
                 if rule.ignores and self.doubt:
                     cause = f"skipping what .gitignore matches, even if git tracks it: {self.doubt}"
@@ -79,10 +80,14 @@ def _listed_by_git(root: Path, top: Path) -> frozenset[Path]:
     return listed if listed.isdisjoint((top, *top.parents)) else frozenset(top.iterdir())
 
 
+def _as_bytes(path: Path) -> str:
+    """A character for each byte, which is what git matches."""
+    return os.fsencode(path.as_posix()).decode("latin-1")
+
+
 def _rules_in(folder: Path) -> tuple[_Rule, ...]:
     file, rules = folder / ".gitignore", []
     if file.is_file() and not file.is_symlink():
-        # Git matches bytes, not characters.
         for line in file.read_bytes().removeprefix(b"\xef\xbb\xbf").decode("latin-1").split("\n"):
             with suppress(ValueError, re.error):  # an invalid pattern matches nothing
                 rules += _rule_of(folder, line.removesuffix("\r"))
@@ -99,4 +104,5 @@ def _rule_of(folder: Path, line: str) -> list[_Rule]:
     glob = "/" + glob.removeprefix("/") if "/" in glob else "/**/" + glob
     if glob.endswith("/**"):
         glob += "/*"
-    return [_Rule(folder, GitIgnoreSpec.from_lines([glob + _END]), not line.startswith("!"), line.endswith("/"))]
+    pattern = GitIgnoreSpec.from_lines([glob + _END])
+    return [_Rule(_as_bytes(folder).removesuffix("/") + "/", pattern, not line.startswith("!"), line.endswith("/"))]
