@@ -131,6 +131,30 @@ def test_an_empty_baseline_is_one_and_other_files_are_not(cli, project):
     assert cli("scan", "src", "--baseline", "missing.json").is_refusal("missing.json")
 
 
+def test_joined_and_merged_baselines_count_whole(cli, project):
+    make(".", {"b.c": TWICE})
+    first, second = (json.loads(cli("scan", path, "--format", "sarif").out) for path in ("src", "b.c"))
+    line = cli("scan", "b.c", "--format", "json").out
+    other = {"tool": {"driver": {"name": "other"}}, "results": [{"message": {"text": "theirs"}}]}
+
+    def scan_with(*parts):
+        make(".", {"known.json": "\n".join(part if isinstance(part, str) else json.dumps(part) for part in parts)})
+        return cli("scan", ".", "--baseline", "known.json")
+
+    assert scan_with(first, second).status == scan_with(first, line).status == 0
+    assert scan_with({"runs": [other, *first["runs"], *second["runs"]]}).status == 0
+    assert scan_with({"runs": [other]}).is_refusal("not a baseline")
+    assert scan_with(first, line.replace("true", '"false"')).is_refusal("not a baseline")
+    second["runs"][0]["results"][0]["baselineState"] = "absent"
+    assert scan_with(first, second).status == 1
+
+
+@pytest.mark.parametrize("header", ['X(a, 1)\nX(b, "x")\n', "1, 2, 3,\n4, 5, 6,\n", "int f(int);\n", "/* soon */"])
+def test_a_header_without_functions_passes(cli, header):
+    make(".", {"a.h": header})
+    assert cli("scan", "a.h", "--strict").status == 0
+
+
 def test_a_damaged_baseline_is_refused_with_the_line(cli, project):
     cli("scan", "src", "-o", "known.jsonl")
     (project / "known.jsonl").write_text((project / "known.jsonl").read_text() + "<<<<<<< HEAD\n")
