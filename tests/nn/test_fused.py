@@ -11,8 +11,8 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
+from poem.nn.compiling import compiled
 from poem.nn.fused import encoding, loops
-from poem.nn.fused.compiling import compiled
 from poem.nn.fused.plan import FusedPlan
 from poem.nn.network import FEWEST_FUSED_NODES, Architecture, Network
 from poem.nn.vocabulary import Vocabulary

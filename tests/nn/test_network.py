@@ -13,6 +13,7 @@ import poem
 from poem.nn.network import VARIANTS, Architecture, Network
 from poem.nn.scaling import AuxScaler, RangeScaler
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
+from poem.nn.word2vec import word2vec
 
 DEVICES = [
     "cpu",
@@ -146,3 +147,12 @@ def test_aux_bins_keep_small_values_apart_beside_huge_ones():
     plain.fit(values)
     assert binned(values).tolist() == [[0, 0, 0, 0], [1, 0, 0, 0], [1, 1, 0, 0]]
     assert plain(values)[:, 0].tolist() == pytest.approx([0, 0, 1], abs=1e-9)
+
+
+@pytest.mark.parametrize("skip_gram", [False, True])
+def test_word2vec_tells_two_topics_apart_by_their_sentences_alone(skip_gram):
+    random = Random(0)
+    sentences = [[f"{'ab'[number % 2]}{random.randrange(100)}" for _ in range(4)] for number in range(20_000)]
+    rows, vectors = word2vec(sentences, 16, 3, 0, skip_gram=skip_gram)
+    sides = (vectors - vectors.mean(0)) @ (vectors[rows["a0"]] - vectors[rows["b0"]]) > 0
+    assert [word for word in rows if sides[rows[word]] != word.startswith("a")] == []

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from poem.nn.word2vec import word2vec
+
 _MOST_WORDS = 1024  # of a longer sequence, the start is kept
 _MOST_PRETRAINING_WORDS = 500_000
 Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
@@ -24,20 +26,12 @@ class Words(nn.Module):
 
     def pretrained(self, contexts: Sequence[Sequence[str]], seed: int, *, skip_gram: bool = False) -> "Words":
         """With word2vec's vectors, which then stay fixed."""
-        from gensim.models import Word2Vec
-
         size = self.vectors.embedding_dim
         order = np.random.default_rng(seed).permutation(len(contexts))
         enough = np.searchsorted(np.cumsum([len(contexts[index]) for index in order]), _MOST_PRETRAINING_WORDS) + 1
-        learned = Word2Vec(
-            [contexts[index] for index in order[:enough]],
-            vector_size=size,
-            min_count=1,
-            sg=int(skip_gram),
-            workers=1,
-            seed=seed,
-        ).wv
-        table = np.array([np.zeros(size), *(learned[w] if w in learned else np.zeros(size) for w in self.numbers)])
+        chosen = [contexts[index] for index in order[:enough]]
+        rows, vectors = word2vec(chosen, size, epochs=5, seed=seed, skip_gram=skip_gram)
+        table = np.array([np.zeros(size), *(vectors[rows[w]] if w in rows else np.zeros(size) for w in self.numbers)])
         table = (table - table.mean(0)) / (table.std() + 1e-9)
         self.vectors = nn.Embedding.from_pretrained(torch.from_numpy(table).float())
         return self

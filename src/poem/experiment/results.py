@@ -21,7 +21,7 @@ from poem.toolchain.machine import cpu_name
 from poem.version import __version__
 
 FORMAT_VERSION = 1
-_LIBRARIES = ("torch", "numpy", "scikit-learn", "gensim", "ziglang", "llvmlite")
+_LIBRARIES = ("torch", "numpy", "scikit-learn", "numba", "ziglang", "llvmlite")
 
 
 def score_line(

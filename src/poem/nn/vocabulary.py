@@ -61,15 +61,14 @@ def learn_vocabulary(
 
     With the `groups` of the graphs, all those of one group count as one in choosing the words.
     """
-    from gensim.models import Word2Vec
+    from poem.nn.word2vec import word2vec  # predicting should not wait for Numba
 
     order = np.random.default_rng(seed).permutation(len(graphs))
     enough = np.searchsorted(np.cumsum([len(graphs[index]) for index in order]), _MOST_TRAINING_NODES) + 1
     chosen = [graphs[index] for index in order[:enough]]
     sentences = [sentence for graph in chosen for sentence in _sentences(graph)]
-    # More workers would make the result depend on timing.
-    learned = Word2Vec(sentences, vector_size=size, min_count=1, epochs=3, workers=1, seed=seed).wv
-    seen, vectors = learned.index_to_key, _standardised(learned.vectors - learned.vectors.mean(0))
+    seen, vectors = word2vec(sentences, size, epochs=3, seed=seed)
+    vectors = _standardised(vectors - vectors.mean(0))
 
     # A word of one graph alone is left to its pieces, so that training also exercises those.
     found_in = ((groups[index] if groups else index, word) for index in order[:enough] for word in graphs[index].words)
@@ -81,7 +80,7 @@ def learn_vocabulary(
     place = {piece: row for row, piece in enumerate(pieces)}
     pairs = np.array([(place[part], i) for i, found in enumerate(parts) for part in found if part in place])
     holds = csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(pieces), len(seen)))
-    table = np.concatenate([vectors[[learned.key_to_index[word] for word in words]], _standardised(holds @ vectors)])
+    table = np.concatenate([vectors[[seen[word] for word in words]], _standardised(holds @ vectors)])
     return Vocabulary(words, pieces), table.astype(np.float32)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from poem.nn.fused.compiling import compiled
+from poem.nn.compiling import compiled
 from poem.nn.fused.plan import WIDTH
 from poem.nn.fused.rows import above, dot, load, masked, store
 
