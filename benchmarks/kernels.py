@@ -11,7 +11,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from poem.api.inputs import labelled_samples
 from poem.baselines.controls import Trees
@@ -28,7 +27,7 @@ from poem.measure.kernel_file import AUX_NAMES, read_measurements
 from poem.measure.timing import BOUND
 
 FOLDS = 3
-METHODS = {"poem": Poem(Settings(), torch.device("cpu")), "no-code": Trees()}
+METHODS = {"poem": Poem(Settings(), "cpu"), "no-code": Trees()}
 
 
 def score(chosen, times, fixed, groups):

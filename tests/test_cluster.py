@@ -5,13 +5,21 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import poem
+from poem.api.inputs import labelled_samples
+from poem.baselines.network import Poem
+from poem.data.loading import Columns
+from poem.data.splits import make_folds
+from poem.experiment.cross_validation import cross_validate
 from poem.experiment.resuming import FoldStore, run_resumably
+from poem.learn.settings import Settings
 from poem.synth.demo import demo_rows
 
 pytestmark = pytest.mark.xdist_group("ray")
@@ -21,7 +29,7 @@ import sys
 from ray.cluster_utils import Cluster
 cluster = Cluster()
 for _ in range(2):
-    cluster.add_node(num_cpus=1, include_dashboard=False)
+    cluster.add_node(num_cpus=1, num_gpus=1, include_dashboard=False)
 print("address", cluster.address, flush=True)
 sys.stdin.read()
 cluster.shutdown()
@@ -82,6 +90,34 @@ def test_a_killed_worker_loses_nothing_and_an_error_keeps_its_message(address, t
         assert run_resumably("", work, FoldStore(None), 1) == {"0": 0, "1": 1}
         with pytest.raises(poem.PoemError, match=r"^unknown language 'ada'"):
             run_resumably("", {"": partial(poem.build_graph, "", "ada")}, FoldStore(None), 1)
+
+
+@pytest.mark.slow
+def test_a_fold_reserves_a_gpu_only_if_it_would_train_on_one(address):
+    @dataclass(frozen=True)
+    class Reserved:
+        device: str
+
+        def fit(self, train, seed):
+            import ray
+
+            count = len(ray.get_gpu_ids())
+            return lambda test: np.full((len(test), len(train.classes())), count)
+
+    samples = labelled_samples(demo_rows(12), Columns(), "c", "source", (), 1, print)
+    methods = {name: Reserved(name) for name in ("cpu", "auto")}
+    with poem.on_ray(address[0]):
+        outcomes = cross_validate(samples, make_folds(samples, "random", 2, 0), methods, 0, FoldStore(None), 1)
+    assert {name: one.probabilities.max() for name, one in outcomes.items()} == {"cpu": 0, "auto": 1}
+
+
+def test_the_device_is_chosen_on_the_machine_that_trains(monkeypatch):
+    asked = []
+    method = Poem(Settings(), "auto")
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setitem(Poem.fit.__globals__, "fit", lambda samples, settings, device: asked.append(device.type))
+    method.fit(None, 0)
+    assert asked == ["cuda"]
 
 
 def test_an_address_without_a_cluster_is_refused(cli):

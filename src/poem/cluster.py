@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import islice
@@ -62,17 +62,23 @@ def _check_listening(address: str) -> None:
         raise PoemError(f"no Ray cluster answers at {address}: {error.strerror or error}") from error
 
 
-def remote_results(calls: Iterable[Callable[[], Result]], *, trains: bool = False) -> Iterator[Result]:
-    """A call that `trains` gets a GPU if the cluster has any, and its result comes when it is done, not in order."""
+def remote_results(
+    calls: Iterable[Callable[[], Result]], *, in_order: bool = True, gpu_calls: Container[int] = ()
+) -> Iterator[Result]:
+    """The calls whose numbers are in `gpu_calls` each reserve a GPU, if the cluster has any."""
     import ray
 
-    resources, waiting = ray.cluster_resources(), iter(calls)
-    remote = ray.remote(_checked).options(max_retries=_RETRIES, num_gpus=int(trains and "GPU" in resources))
+    resources, waiting, remote = ray.cluster_resources(), enumerate(calls), ray.remote(_checked)
+
+    def submit(number: int, call: Callable[[], Result]) -> Any:
+        gpus = int(number in gpu_calls and "GPU" in resources)
+        return remote.options(max_retries=_RETRIES, num_gpus=gpus).remote(call, __version__)
+
     most = _CALLS_PER_CORE * max(1, int(resources.get("CPU", 0)))
     pending: list[Any] = []
     try:
-        while pending := pending + [remote.remote(call, __version__) for call in islice(waiting, most - len(pending))]:
-            done = ray.wait(pending)[0][0] if trains else pending[0]
+        while pending := pending + [submit(*numbered) for numbered in islice(waiting, most - len(pending))]:
+            done = pending[0] if in_order else ray.wait(pending)[0][0]
             result = ray.get(done)
             pending.remove(done)
             yield result

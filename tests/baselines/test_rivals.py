@@ -70,7 +70,7 @@ def test_a_rival_refuses_amounts():
 
 def test_all_is_every_method_that_suits_the_table():
     def chosen(**table):
-        return set(methods_for_table(["all"], Poem(Settings(), torch.device("cpu")), None, **table))
+        return set(methods_for_table(["all"], Poem(Settings(), "cpu"), None, **table))
 
     every = chosen(has_aux=True, regression=False)
     assert every >= {"poem", "rgcn", *RIVALS} and "grewe" not in every

@@ -64,7 +64,7 @@ def evaluate(
         raise PoemError("give a split or a split column, not both")
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
-    network = Poem(settings_of(preset, epochs, seed), where)
+    network = Poem(settings_of(preset, epochs, seed), device)
     chosen = methods_for_table(names_in(methods), network, epochs, has_aux=bool(names_in(aux)), regression=regression)
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 

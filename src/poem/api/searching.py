@@ -55,7 +55,7 @@ def search(
             if others:
                 raise PoemError(f"{split_column} must hold train, test and perhaps validation, not the names of folds")
             samples = samples.subset(fold.train)
-        lines = run_trials(samples, usual, trials, where, store)
+        lines = run_trials(samples, usual, trials, device, store)
         if output is not None:
             save_model(fit(samples, chosen_settings(usual, lines[0]), where), output)
     return lines

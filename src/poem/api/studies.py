@@ -61,7 +61,8 @@ def reproduce(
     for option, value in (given | {"preset": preset != "default"}).items():
         if value and option not in taken:
             raise PoemError(f"{task} takes no {option}; it takes {', '.join(taken)}")
-    settings, where = settings_of(preset, epochs, seed), choose_device(device)
+    choose_device(device)
+    settings = settings_of(preset, epochs, seed)
     store = FoldStore(Path(out, "unfinished"))
     setups = [
         Setup(
@@ -77,7 +78,7 @@ def reproduce(
             out=Path(out),
             store=store,
             seed=seed,
-            device=where,
+            device_name=device,
             jobs=jobs,
         )
         for name, study in studies.items()

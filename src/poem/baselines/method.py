@@ -17,7 +17,7 @@ Predictor = Callable[[Samples], Floats]
 
 
 class Method(Protocol):
-    """A frozen dataclass, whose repr holds all its settings."""
+    """A frozen dataclass, whose repr holds all its settings. One that can use a GPU has a `device`, by name."""
 
     def fit(self, train: Samples, seed: int) -> Predictor: ...
 

@@ -41,7 +41,8 @@ def cross_validate(
         for name, method in methods.items()
         for fold in folds
     }
-    by_key = run_resumably("folds", work, store, min(jobs, len(folds)))
+    gpu_keys = {key for (name, _), key in keys.items() if getattr(methods[name], "device", "cpu") != "cpu"}
+    by_key = run_resumably("folds", work, store, min(jobs, len(folds)), gpu_keys=gpu_keys)
     results = {place: by_key[key] for place, key in keys.items()}
     rows = np.concatenate([fold.test for fold in folds])
     return {

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import resource_tracker
@@ -75,23 +75,33 @@ def key_of(*inputs: object) -> str:
 
 
 def run_resumably(
-    title: str, work: Mapping[str, Callable[[], Any]], store: FoldStore, jobs: int, *, here: bool = False
+    title: str,
+    work: Mapping[str, Callable[[], Any]],
+    store: FoldStore,
+    jobs: int,
+    *,
+    here: bool = False,
+    gpu_keys: Container[str] = (),
 ) -> dict[str, Any]:
     """Each call's result, which JSON must be able to hold, by its key. Calls that write files must run `here`."""
     results = {key: kept["result"] for key in work if (kept := store.get(key))}
-    calls = [partial(_keyed, key, call) for key, call in work.items() if key not in results]
+    pending = [key for key in work if key not in results]
+    calls = [partial(_keyed, key, work[key]) for key in pending]
+    gpu_calls = {number for number, key in enumerate(pending) if key in gpu_keys}
     with progress(title, len(calls)) as advance:
-        for key, result in as_they_finish(calls, jobs, here=here):
+        for key, result in as_they_finish(calls, jobs, here=here, gpu_calls=gpu_calls):
             store.put(key, {"result": result})
             results[key] = result
             advance("")
     return results
 
 
-def as_they_finish(calls: Sequence[Callable[[], Result]], jobs: int, *, here: bool = False) -> Iterable[Result]:
+def as_they_finish(
+    calls: Sequence[Callable[[], Result]], jobs: int, *, here: bool = False, gpu_calls: Container[int] = ()
+) -> Iterable[Result]:
     """On a Ray cluster if there is one, or else in up to `jobs` processes."""
     if is_connected() and not here:
-        return remote_results(calls, trains=True)
+        return remote_results(calls, in_order=False, gpu_calls=gpu_calls)
     if (count := min(jobs, len(calls))) < 2:
         return (call() for call in calls)
     tie = {"initializer": _end_with, "initargs": (os.getpid(),)}

@@ -11,14 +11,13 @@ from typing import Any
 from urllib.parse import quote
 
 import optuna
-import torch
 from optuna.trial import FrozenTrial, TrialState
 
 from poem.data.samples import Samples
 from poem.data.splits import hold_out
 from poem.errors import PoemError
 from poem.experiment.resuming import as_they_finish, key_of
-from poem.learn.settings import Settings
+from poem.learn.settings import Settings, choose_device
 from poem.learn.training import Diverged, fit
 from poem.progress import progress
 
@@ -32,9 +31,7 @@ def chosen_settings(usual: Settings, values: dict[str, Any]) -> Settings:
     )
 
 
-def run_trials(
-    samples: Samples, usual: Settings, count: int, device: torch.device, store: Path | None
-) -> list[dict[str, Any]]:
+def run_trials(samples: Samples, usual: Settings, count: int, device: str, store: Path | None) -> list[dict[str, Any]]:
     """The best first. The first trial is `usual`, so the best is never worse on the validation rows."""
     train, held = hold_out(samples, usual.validation_share, usual.seed)
     if not held:
@@ -49,7 +46,7 @@ def run_trials(
             earlier = [done[number] for number in range(start)]
             numbers = [number for number in range(start, min(start + _WAVE, count)) if number not in done]
             calls = [partial(_run_trial, number, earlier, samples, usual, device) for number in numbers]
-            for trial in as_they_finish(calls, 1):
+            for trial in as_they_finish(calls, 1, gpu_calls=() if device == "cpu" else range(_WAVE)):
                 with _storing_in(store):
                     study.add_trial(trial)
                 done[trial.user_attrs["number"]] = trial
@@ -93,7 +90,7 @@ def _open_study(store: Path | None, name: str) -> optuna.Study:
 
 
 def _run_trial(
-    number: int, earlier: Sequence[FrozenTrial], samples: Samples, usual: Settings, device: torch.device
+    number: int, earlier: Sequence[FrozenTrial], samples: Samples, usual: Settings, device: str
 ) -> FrozenTrial:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(
@@ -111,7 +108,7 @@ def _values_of(settings: Settings) -> dict[str, Any]:
     return sizes | {"learning_rate": settings.learning_rate, "batch_graphs": settings.batch_graphs}
 
 
-def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: torch.device) -> float:
+def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: str) -> float:
     values = {
         "rounds": trial.suggest_int("rounds", 1, 8),
         "width": trial.suggest_int("width", 16, 128, log=True),
@@ -124,8 +121,9 @@ def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: torch.
         if trial.should_prune():
             raise optuna.TrialPruned
 
+    settings = replace(chosen_settings(usual, values), final_epochs=0, trees=0)
     try:
-        model = fit(samples, replace(chosen_settings(usual, values), final_epochs=0, trees=0), device, on_epoch=report)
+        model = fit(samples, settings, choose_device(device), on_epoch=report)
     except Diverged:
         raise optuna.TrialPruned from None
     return float(model.training["validation"]["loss"])

@@ -8,7 +8,7 @@ import torch
 
 from poem.experiment.resuming import FoldStore
 from poem.extract.pool import core_count
-from poem.learn.settings import Settings
+from poem.learn.settings import Settings, choose_device
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,12 @@ class Setup:
     out: Path
     store: FoldStore
     seed: int
-    device: torch.device
+    device_name: str
     jobs: int | None
+
+    @property
+    def device(self) -> torch.device:
+        return choose_device(self.device_name)
 
     @property
     def processes(self) -> int:

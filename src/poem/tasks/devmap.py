@@ -44,7 +44,7 @@ _RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 
 def reproduce(setup: Setup) -> Review:
-    run, poem = Run(setup), Poem(setup.settings, setup.device)
+    run, poem = Run(setup), Poem(setup.settings, setup.device_name)
     rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
     methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
     for platform in setup.datasets:
