@@ -28,7 +28,8 @@ from poem.rewrite.borrowing import borrowed
 from poem.tasks.vectorization.advice import choose_pragmas, predict_file
 from poem.tasks.vectorization.program import Program
 from poem.tasks.vectorization.verify import verify
-from poem.toolchain.vectorizer import NATIVE, SETTINGS, Vectorizer
+from poem.toolchain.targets import native_flags
+from poem.toolchain.vectorizer import SETTINGS, Vectorizer
 
 SEARCH_RUNS = 6  # for each setting, as --verify gives its own
 SCORING_RUNS = 19
@@ -43,7 +44,7 @@ def name_of(setting):
 
 def predicted(case, model, trip_count=None):
     path = Path(case["file"])
-    compiler = Vectorizer((*NATIVE, *case["flags"]), folder=path.parent)
+    compiler = Vectorizer((*native_flags(), *case["flags"]), folder=path.parent)
     file = predict_file(path, compiler, model, trip_count, [case["line"]] if "line" in case else [])
     first, last = case.get("lines", (0, math.inf))
     file.advice = [one for one in file.advice if first <= one.site.position[0] <= last]

@@ -66,6 +66,7 @@ def test_a_compilation_database_gives_flags_and_nothing_in_it_runs(tmp_path, for
         {"src/a.c": NEEDS_FLAGS, "inc dir/limit.h": "#define LIMIT 77\n", "build/cc": "#!/bin/sh\ntouch ran\n"},
     )
     (tmp_path / "build/cc").chmod(0o755)
+    make(tmp_path, {"build/more": "-MJ made"})
     words = [
         *("./cc", "-I", "../inc dir", "-DEXTRA=5", "-fplugin=./no.so", "-Xclang", "-load", "-Xclang", "./no.so"),
         *("-wrapper", "./cc", "-B.", "@more", "-fconserve-stack", "-Werror", "-MD", "-MF", "deps", "-o", "a.o", "-c"),
@@ -88,7 +89,7 @@ def test_a_function_does_not_get_those_that_a_macro_above_it_defines(tmp_path):
 
 
 def test_only_flags_that_affect_parsing_pass():
-    given = "-O2 -Iinc -isystem sys -D A=1 -UB -D@file -std=gnu11 -Xclang -DC -include @x -fpass-plugin=p -mavx2"
+    given = "-O2 -Iinc -isystem sys -D A=1 -UB -D@file -std=gnu11 -Xlinker -DC -include @x -fpass-plugin=p -mavx2"
     assert parsing_flags(given.split(), "c", Path("/p")) == (
         *("-I", "/p/inc", "-isystem", "/p/sys", "-DA=1", "-UB", "-std=gnu11", "-include", "/p/@x", "-mavx2"),
     )

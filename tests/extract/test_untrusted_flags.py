@@ -62,9 +62,16 @@ def test_a_database_makes_nothing_happen(project):
     (graph,) = poem.build_graphs("a.c", ir="compiler", cache=False)
     assert "i32 37" in graph.labels
     compiler = Project(None, (), None, guard=False).compiler_for(Path("a.c"))
-    assert compiler.flags == ("-O3", "-I", f"{project}/@more", "-DFACTOR=37")
+    assert compiler.flags == ("-O3", "-DA", "-DB", "-I", f"{project}/@more", "-DFACTOR=37")
     assert compiler.analyse(CODE.encode()).copies
     assert set(project.rglob("*")) == before
+
+
+@pytest.mark.parametrize("form", ["{}", "-Wp,{}", "-Xclang {}", "-Xpreprocessor {}", "-Xclang @flags", "@flags"])
+def test_no_way_of_handing_on_a_flag_admits_more(project, form):
+    for word in [*" ".join(WRITING + RUNNING).split(), "--target=amdgcn", "--target=x86_64-/../more", "--coverage"]:
+        Path("flags").write_text(word)
+        assert set(optimising_flags(form.format(word).split(), project)) <= {"-I", str(project), "-DA", "-DB"}
 
 
 def test_a_measurement_file_makes_nothing_happen(project):

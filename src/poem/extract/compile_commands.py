@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from poem.errors import PoemError, PoemWarning, describe
+from poem.extract.arguments import read_flags
 from poem.extract.flags import optimising_flags, parsing_flags
 
 FILE_NAME = "compile_commands.json"
-_WRAPPERS = ("ccache", "sccache", "distcc")
+_WRAPPERS = ("ccache", "sccache", "distcc", "icecc", "buildcache")
 
 
 class Entry(NamedTuple):
@@ -32,6 +33,9 @@ class _Command(NamedTuple):
         if any(b"\0" in os.fsencode(word) for word in (str(self.folder), *words)):
             raise ValueError("it has a NUL")
         compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
+        for flag, _ in read_flags(words[1:], self.folder):
+            if flag.startswith("@"):
+                _warn(f"cannot read the response file {self.folder / flag[1:]}")
         return Entry(compiler, parsing_flags(words[1:], "c", self.folder), optimising_flags(words[1:], self.folder))
 
 

@@ -2,77 +2,121 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
-_PATH_FLAGS = ("-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-I")
-_MACRO_FLAGS = ("-D", "-U")
-_JAVA_PATH_FLAGS = ("-cp", "-classpath", "--class-path", "-sourcepath", "--source-path")
+from poem.extract.arguments import FILE_FLAGS, FOLDER_FLAGS, JAVA_PATH_FLAGS, MACRO_FLAGS, Flag, read_flags
+from poem.toolchain.targets import TARGET, X86_FEATURE
+
 _MACRO = re.compile(r"[A-Za-z_]\w*(?:[(=].*)?\Z", re.DOTALL)
+_IN_SYSROOT = re.compile(r"(?:=|\$SYSROOT)/*")
 _PLAIN = re.compile(
     r"-(?:std=(?:c|gnu|iso9899:)\d\w*|ansi|trigraphs|pthread|cl-std=\w[\w.]*"
     r"|f(?:no-)?(?:(?:un)?signed-char|short-enums|short-wchar|ms-extensions|gnu89-inline|wrapv|asm|freestanding)"
-    r"|march=(?:native|x86-64[-\w]*)|m(?:no-)?(?:s?sse|avx|fma|bmi|aes|pclmul|popcnt|f16c|sha)[\w.]*)\Z"
+    rf"|march=(?:native|x86-64[-\w]*))\Z|{X86_FEATURE.pattern}"
 )
-_OPTIMISING = re.compile(
-    r"-(?:O(?:[0-3szg]|fast)?|m(?:arch|tune|cpu|prefer-vector-width)=[-\w.+]+|ffp-contract=\w+"
-    r"|f(?:no-)?(?:fast-math|math-errno|associative-math|finite-math-only|unsafe-math-optimizations|signed-zeros"
-    r"|strict-aliasing|strict-overflow|vectorize|tree-vectorize|unroll-loops|inline|builtin|openmp-simd|PIC|pic))\Z"
+_ARITHMETIC = (
+    r"f(?:no-)?(?:(?:fast|associative|reciprocal|rounding|trapping)-math|math-errno|finite-math-only|approx-func"
+    r"|unsafe-math-optimizations|signed-zeros|honor-(?:nans|infinities)|signaling-nans|protect-parens|float-store"
+    r"|cx-(?:limited-range|fortran-rules)|single-precision-constant|trapv|wrapv-pointer"
+    r"|strict-(?:float-cast-)?overflow)"
+    r"|f(?:fp-(?:contract|model|exception-behavior|eval-method)|excess-precision|denormal-fp-math"
+    r"|complex-arithmetic)=[-\w,]+"
 )
-# These hand the next word to another tool, so it must not be read as a flag of ours.
-_FORWARDING = re.compile(r"-X\w+\Z|-mllvm\Z|-wrapper\Z|-include-pch\Z|-o\Z|-M[FTQ]\Z")
+_MEMORY = (
+    r"f(?:no-)?(?:strict-aliasing|pointer-tbaa|delete-null-pointer-checks|sanitize(?:-trap|-recover)?(?:=[-\w,]+)?"
+    r"|(?:pack-struct|strict-flex-arrays)(?:=\d+)?)"
+)
+_PASSES = (
+    r"O(?:[0-3szg]|fast)?|fveclib=[-\w]+|f(?:no-)?(?:(?:tree-)?(?:slp-)?vectorize|unroll-loops|finite-loops"
+    r"|inline(?:-functions)?|builtin(?:-\w+)?|openmp-simd|PIC|pic|semantic-interposition)"
+)
+_MACHINE = (
+    r"m(?:arch|tune|cpu|fpu|fpmath|abi|float-abi|prefer-vector-width|(?:sve|rvv)-vector-bits)=[-\w.+]+"
+    r"|m(?:32|64|x32|arm|thumb|(?:soft|hard)-float|general-regs-only|long-double-\d+|(?:big|little)-endian)"
+    r"|m(?:no-)?(?:implicit-float|strict-align|unaligned-access|gather|scatter|altivec|vsx|simd128)"
+)
+_OPTIMISING = re.compile(rf"-(?:{_ARITHMETIC}|{_MEMORY}|{_PASSES}|{_MACHINE})\Z|{TARGET.pattern}")
 
 
 def parsing_flags(flags: Iterable[str], language: str, folder: Path) -> tuple[str, ...]:
     """Those of `flags` that apply to `language`, with paths made absolute from `folder`."""
-    folder = folder.absolute()  # a path that began with @ would be read as a file of more flags
-    kept: list[str] = []
-    for flag, value in _paired(flags):
-        if language == "java":
-            if flag in _JAVA_PATH_FLAGS:
-                kept += flag, os.pathsep.join(str(folder / part) for part in value.split(os.pathsep))
-        elif flag in _MACRO_FLAGS:
-            if _MACRO.match(value) and (language != "swift" or flag == "-D"):
-                kept.append(flag + value)
-        elif flag in _PATH_FLAGS:
-            if language != "swift" or flag == "-I":
-                kept += flag, str(folder / value)
-        elif language != "swift" and _PLAIN.match(flag) and _suits(flag, language):
-            kept.append(flag)
-    return tuple(kept)
+    line = _CommandLine(flags, folder)
+    return tuple(word for flag in line.flags for word in line.for_parsing(flag, language))
 
 
 def optimising_flags(flags: Iterable[str], folder: Path) -> tuple[str, ...]:
     """For C: those that change how it is read, and those that change how its loops are compiled."""
-    kept: list[str] = []
-    for flag, value in _paired(flags):
-        kept += [flag] if _OPTIMISING.match(flag) else parsing_flags([flag, value], "c", folder)
-    return tuple(kept)
+    line = _CommandLine(flags, folder)
+    return tuple(word for flag in line.flags for word in line.for_optimising(flag))
 
 
 def ignored_optimising_flags(flags: Iterable[str]) -> list[str]:
-    return [f"{flag} {value}".rstrip() for flag, value in _paired(flags) if not optimising_flags([flag, value], Path())]
+    line = _CommandLine(flags, Path())
+    return [" ".join(flag).rstrip() for flag in line.flags if not line.for_optimising(flag)]
 
 
 def ignored_flags(flags: Iterable[str]) -> list[str]:
+    line = _CommandLine(flags, Path())
     return [
-        f"{flag} {value}".rstrip()
-        for flag, value in _paired(flags)
-        if not any(parsing_flags([flag, value], language, Path()) for language in ("c", "opencl", "java"))
+        " ".join(flag).rstrip()
+        for flag in line.flags
+        if not any(line.for_parsing(flag, language) for language in ("c", "opencl", "java"))
     ]
+
+
+class _CommandLine:
+    def __init__(self, words: Iterable[str], folder: Path) -> None:
+        self._folder = folder.absolute()  # a path that began with @ would be read as a file of more flags
+        flags = read_flags(words, self._folder)
+        self._sysroot = self._folder / dict(flags).get("-isysroot", "/")
+        self.flags = [("-isystem", f"={value}") if name == "-iwithsysroot" else (name, value) for name, value in flags]
+
+    def for_parsing(self, flag: Flag, language: str) -> Sequence[str]:
+        name, value = flag
+        if language == "java":
+            paths = (str(self._folder / part) for part in value.split(os.pathsep))
+            return (name, os.pathsep.join(paths)) if name in JAVA_PATH_FLAGS else ()
+        if language == "swift" and name not in ("-D", "-I"):
+            return ()
+        if name in MACRO_FLAGS:
+            return (name + value,) if _MACRO.match(value) else ()
+        if name in FOLDER_FLAGS:
+            return name, str(self._searched_folder(value))
+        if name in FILE_FLAGS:
+            return self._forced_include(name, value)
+        if name == "-isysroot":
+            return (f"--sysroot={self._folder / value}",) if value else ()
+        return (name,) if _PLAIN.match(name) and _suits(name, language) else ()
+
+    def for_optimising(self, flag: Flag) -> Sequence[str]:
+        if not _OPTIMISING.match(flag[0]):
+            return self.for_parsing(flag, "c")
+        name, _, values = flag[0].partition("=")
+        # One by one, so that a check that only gcc has does not take the others with it.
+        return [f"{name}={one}" for one in values.split(",")] if values and "sanitize" in name else flag[:1]
+
+    def _searched_folder(self, value: str) -> Path:
+        prefix = _IN_SYSROOT.match(value)
+        return self._sysroot / value[prefix.end() :] if prefix else self._folder / value
+
+    def _forced_include(self, name: str, value: str) -> Sequence[str]:
+        """It is looked for where the command ran and then on the search path, but not beside the source."""
+        searched = (self._searched_folder(one) for kind in FOLDER_FLAGS for flag, one in self.flags if flag == kind)
+        places = [folder / value for folder in (self._folder, *searched)]
+        found = next(filter(os.path.isfile, places), None)
+        if found is None:
+            if (("-fpch-preprocess", ""), (name, value)) in pairwise(self.flags) or any(map(_is_precompiled, places)):
+                return ()  # Meson names a header that exists only precompiled; its sources must do without it
+            return name, value if re.match(r"\w", value) else str(places[0])  # it may be a system header
+        # Clang's driver would load the precompiled form, which only the compiler that wrote it can read.
+        return ("-Xclang", name, "-Xclang", str(found)) if _is_precompiled(found) else (name, str(found))
+
+
+def _is_precompiled(header: Path) -> bool:
+    return any(map(os.path.exists, (f"{header}.gch", f"{header}.pch")))
 
 
 def _suits(flag: str, language: str) -> bool:
     return not flag.startswith(("-std=", "-ansi") if language == "opencl" else "-cl-std=")
-
-
-def _paired(flags: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each flag with its value, whether that is joined to it or is the next word."""
-    words = iter(flags)
-    for word in words:
-        if word in _JAVA_PATH_FLAGS or _FORWARDING.match(word):
-            yield word, next(words, "")
-        elif prefix := next((flag for flag in _PATH_FLAGS + _MACRO_FLAGS if word.startswith(flag)), None):
-            yield prefix, word.removeprefix(prefix) or next(words, "")
-        else:
-            yield word, ""

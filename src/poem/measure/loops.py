@@ -20,7 +20,8 @@ from poem.progress import progress
 from poem.synth.loops.program import LoopProgram
 from poem.toolchain.machine import cpu_name
 from poem.toolchain.process import DEFAULT_TIMEOUT
-from poem.toolchain.vectorizer import NATIVE, Vectorizer
+from poem.toolchain.targets import native_flags
+from poem.toolchain.vectorizer import Vectorizer
 from poem.toolchain.worker import Worker
 
 
@@ -28,7 +29,7 @@ def measuring_compiler(clang: str | None, flags: Sequence[str], timeout: float =
     """`flags` follow `-O3 -march=native`, and so override them."""
     if ignored := ignored_optimising_flags(flags):
         raise PoemError(f"these flags do not affect loops: {' '.join(ignored)}")
-    return Vectorizer((*NATIVE, *optimising_flags(flags, Path.cwd())), clang, timeout=timeout)
+    return Vectorizer((*native_flags(), *optimising_flags(flags, Path.cwd())), clang, timeout=timeout)
 
 
 def conditions_of(compiler: Vectorizer) -> Conditions:

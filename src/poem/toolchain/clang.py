@@ -3,18 +3,20 @@
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
+from poem.errors import CompileError
+from poem.toolchain.headers import header_flags, with_installed_headers, zig_folder
 from poem.toolchain.process import DEFAULT_TIMEOUT, run_compiler
+from poem.toolchain.targets import X86_64
 
 _INCLUDE = Path(__file__).parent / "include"
 OPENCL_PRELUDE = _INCLUDE / "opencl_prelude.h"
-_LIBC_FOLDERS = ("x86-linux-gnu", "generic-glibc", "x86-linux-any", "any-linux-any")
 
 _COMMON_FLAGS = (
-    "--target=x86_64-linux-gnu",  # one target, so that every machine makes the same graph
+    f"--target={X86_64}",  # one target, so that every machine makes the same graph
     "-Wno-everything",  # also admits old C: implicit int, undeclared functions
     "-fno-caret-diagnostics",
     "-fno-spell-checking",
@@ -33,26 +35,33 @@ _IR_FLAGS = (
     *("-S", "-emit-llvm", "-O1", "-fno-builtin", "-fno-inline", "-femit-all-decls", "-gline-tables-only"),
     *("-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers"),
 )
+_ABOUT_A_FLAG = re.compile(r"error: (?:unknown (?:argument|target CPU)|unsupported (?:option|argument))")
 _LINE_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(?:line\b|\d).*", re.MULTILINE)
 
 
-def _zig_folder() -> Path:
-    spec = find_spec("ziglang")
-    assert spec and spec.origin
-    return Path(spec.origin).parent
-
-
 def zig_tool(name: str) -> tuple[str, str]:
-    return str(_zig_folder() / ("zig.exe" if sys.platform == "win32" else "zig")), name
+    return str(zig_folder() / ("zig.exe" if sys.platform == "win32" else "zig")), name
 
 
-def header_flags(executable: str | None) -> tuple[str, ...]:
-    """The bundled C library's headers, for x86-64 Linux."""
-    zig = _zig_folder()
-    libc = [f"-idirafter{zig / 'lib' / 'libc' / 'include' / name}" for name in _LIBC_FOLDERS]
-    # Headers such as <immintrin.h> belong to one Clang version, so another Clang keeps its own.
-    own = ("-nostdlibinc",) if executable else ("-nostdinc", f"-isystem{zig / 'lib' / 'include'}")
-    return ("-D__GLIBC_MINOR__=39", *own, *libc)
+@cache
+def refused_flags(driver: tuple[str, ...], flags: tuple[str, ...], timeout: float) -> frozenset[str]:
+    """Those that this Clang does not have, as they are gcc's or another CPU's. Each is tried after those before it."""
+
+    def accepts(*tried: str) -> bool:
+        strictly = ("-Werror=ignored-optimization-argument", "-fno-crash-diagnostics")
+        try:
+            run_compiler("clang", (*driver, *tried, *strictly, "-fsyntax-only", "-x", "c", "-"), b"", timeout=timeout)
+        except CompileError:
+            return False
+        return True
+
+    if not flags or accepts(*flags) or not accepts():
+        return frozenset()
+    kept: list[str] = []
+    for flag in dict.fromkeys(flags):
+        if accepts(*kept, flag):
+            kept.append(flag)
+    return frozenset(flags) - set(kept)
 
 
 def without_line_directives(source: bytes) -> bytes:
@@ -75,8 +84,22 @@ class Clang:
         return self._run(("-E", "-O1", "-fno-inline"), source)
 
     def _run(self, action: Sequence[str], source: bytes) -> bytes:
-        driver = (self.executable,) if self.executable else zig_tool("clang")
-        command = (*driver, *_COMMON_FLAGS, *self._language_flags(), *self.flags, *action, "-o", "-", "-")
+        run = partial(self._run_with, action, source)
+        try:
+            return with_installed_headers(run, self.flags, X86_64) if self.language == "c" else run(self.flags)
+        except CompileError as error:
+            if not _ABOUT_A_FLAG.search(error.output):
+                raise
+            features = tuple(flag for flag in self.flags if flag.startswith("-m"))
+            if not (refused := refused_flags(self._driver(), features, self.timeout)):
+                raise
+        return replace(self, flags=[flag for flag in self.flags if flag not in refused])._run(action, source)
+
+    def _driver(self) -> tuple[str, ...]:
+        return (*((self.executable,) if self.executable else zig_tool("clang")), *_COMMON_FLAGS)
+
+    def _run_with(self, action: Sequence[str], source: bytes, flags: Sequence[str]) -> bytes:
+        command = (*self._driver(), *self._language_flags(), *flags, *action, "-o", "-", "-")
         return run_compiler("clang", command, source, timeout=self.timeout, cwd=self.folder or _INCLUDE)
 
     def _language_flags(self) -> Sequence[str]:

@@ -1,18 +1,19 @@
 """Clang's loop vectorizer: its settings, what it does with a file, and the IR that it starts from."""
 
 import os
-import platform
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from poem.errors import PoemError
-from poem.toolchain.clang import header_flags, without_line_directives, zig_tool
+from poem.toolchain.clang import refused_flags, without_line_directives, zig_tool
+from poem.toolchain.headers import header_flags, with_installed_headers
 from poem.toolchain.process import DEFAULT_TIMEOUT, run_with_diagnostics
+from poem.toolchain.targets import X86_64, host_target, native_flags, target_of
 
 Position = tuple[int, int]  # line and column
 
@@ -28,9 +29,7 @@ class Setting(NamedTuple):
 
 SETTINGS = tuple(Setting(vf, count) for vf in (1, 2, 4, 8, 16, 32, 64) for count in (1, 2, 4, 8, 16))
 SCALAR = SETTINGS[0]
-NATIVE = ("-O3", "-march=native")
 
-_TARGET = "--target=x86_64-linux-gnu"
 _REPORTING = (
     *("-Wno-everything", "-Wpass-failed", "-fno-caret-diagnostics", "-fno-crash-diagnostics"),
     *("-Rpass=loop-vectorize", "-Rpass-missed=loop-vectorize"),
@@ -50,6 +49,7 @@ _VECTOR_BLOCK = re.compile(
 )
 _REMARK = re.compile(r"^<stdin>:(\d+):(\d+): (?:remark: (.*)\[-Rpass.*vectorize\]|warning: .*\[-Wpass-failed)", re.M)
 _DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
+_NOT_LOADABLE = re.compile(r"--target=|-mx?32|-fsanitize=")
 _CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
 
 
@@ -97,7 +97,7 @@ def _epilogue_by_body(function: str) -> dict[int, int]:
 
 @dataclass(frozen=True)
 class Vectorizer:
-    flags: tuple[str, ...] = NATIVE
+    flags: tuple[str, ...] = field(default_factory=native_flags)
     executable: str | None = None
     folder: Path | None = None  # where `#include "..."` starts looking
     timeout: float = DEFAULT_TIMEOUT
@@ -118,8 +118,15 @@ class Vectorizer:
         self._run((*linker, "-shared", *map(str, objects), "-o", str(path)))
 
     def check_runs_here(self) -> None:
-        if not self.executable and (sys.platform, platform.machine()) != ("linux", "x86_64"):
-            raise PoemError("the bundled Clang builds for x86-64 Linux; name this machine's own with --clang")
+        if not self.executable and (sys.platform, host_target()) != ("linux", X86_64):
+            raise PoemError("the bundled Clang measures only on x86-64 Linux; name this machine's own with --clang")
+        if foreign := next(filter(_NOT_LOADABLE.match, self.flags), None):
+            raise PoemError(f"loops that are built with {foreign} cannot be loaded here to be measured")
+
+    def refused_flags(self) -> frozenset[str]:
+        target = (flag for flag in self.flags if flag.startswith("--target="))
+        tried = tuple(flag for flag in self.flags if flag.startswith(("-m", "-f")))
+        return refused_flags((*self._driver(), *target), tried, self.timeout)
 
     def version(self) -> str:
         return self._run((*self._driver(), "--version"))[0].decode(errors="replace").partition("\n")[0].strip()
@@ -130,11 +137,17 @@ class Vectorizer:
         return named[1].decode() if named else "generic"
 
     def _driver(self) -> tuple[str, ...]:
-        return (self.executable,) if self.executable else (*zig_tool("clang"), _TARGET, *header_flags(None))
+        if self.executable:
+            return (self.executable,)
+        target = target_of(self.flags)
+        return (*zig_tool("clang"), f"--target={target}", *header_flags(None, target))
 
     def _compile(self, source: bytes, *action: str) -> Report:
-        command = (*self._driver(), "-x", "c", *self.flags, *_REPORTING, "-", *action)
-        text = self._run(command, without_line_directives(source))[1].decode(errors="replace")
+        def run(flags: Sequence[str]) -> bytes:
+            command = (*self._driver(), "-x", "c", *flags, *_REPORTING, "-", *action)
+            return self._run(command, without_line_directives(source))[1]
+
+        text = with_installed_headers(run, self.flags, target_of(self.flags)).decode(errors="replace")
         copies: dict[Position, list[Setting]] = {}
         for line, column, message in _REMARK.findall(text):
             done = _DONE.match(message)

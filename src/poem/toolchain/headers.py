@@ -1,0 +1,69 @@
+"""Where Clang looks for system headers: in the bundled C library, and then among those that are installed."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+from poem.errors import CompileError
+from poem.toolchain.targets import X86_64, family_of, last_value
+
+_INSTALLED = (
+    "usr/local/include",
+    "usr/include",
+    "include",
+    "opt/homebrew/include",
+    "Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include",
+)
+_NOT_FOUND = re.compile(r"error: '(.+)' file not found")
+Result = TypeVar("Result")
+
+
+def zig_folder() -> Path:
+    spec = find_spec("ziglang")
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def libc_folders(target: str = X86_64) -> list[Path]:
+    family = family_of(target)
+    if re.search("darwin|apple", target):
+        names = ["any-darwin-any"]
+    elif re.search("windows|mingw", target):
+        names = ["any-windows-any"]
+    elif family == "wasm":
+        names = ["wasm-wasi-musl", "generic-musl"]
+    else:
+        names = [f"{family}-linux-gnu", "generic-glibc", f"{family}-linux-any", "any-linux-any"]
+    return [zig_folder() / "lib" / "libc" / "include" / name for name in names]
+
+
+def header_flags(executable: str | None, target: str = X86_64) -> tuple[str, ...]:
+    """The bundled C library's headers."""
+    # Headers such as <immintrin.h> belong to one Clang version, so another Clang keeps its own.
+    own = ("-nostdlibinc",) if executable else ("-nostdinc", f"-isystem{zig_folder() / 'lib' / 'include'}")
+    return ("-D__GLIBC_MINOR__=39", *own, *(f"-idirafter{folder}" for folder in libc_folders(target)))
+
+
+def with_installed_headers(run: Callable[[Sequence[str]], Result], flags: Sequence[str], target: str) -> Result:
+    """Calls `run` with `flags`, and with more if it misses a header of this machine or of the flags' sysroot.
+
+    Code that compiles without them never sees them, even by `__has_include`, and so is the same on every machine.
+    """
+    try:
+        return run(flags)
+    except CompileError as error:
+        missing = _NOT_FOUND.search(error.output)
+        folders = _installed_folders(Path(last_value(flags, "--sysroot=") or "/"), target) if missing else []
+        if not missing or not any(map(os.path.isfile, (folder / missing[1] for folder in folders))):
+            raise
+    return run((*flags, *(f"-idirafter{folder}" for folder in folders)))
+
+
+def _installed_folders(root: Path, target: str) -> list[Path]:
+    """Debian keeps the headers that depend on the architecture in a folder for each."""
+    own = target.partition("-")[0]
+    multiarch = sorted(root.glob("usr/include/*-linux-*"), key=lambda one: (not one.name.startswith(own), one))
+    return [*(root / name for name in _INSTALLED), *multiarch]
