@@ -16,6 +16,7 @@ READERS = {"loops": loop_file.read_measurements, "kernels": kernel_file.read_mea
     ("kind", "path", "value", "cause"),
     [
         ("loops", (0, "flags", 0), 3, "line 1 .* flags.0: .*string"),
+        ("loops", (0, "format"), "1", "line 1 .* format is '1', not a number"),
         ("loops", (1, "bound"), [], "line 2 .* bound: .*number"),
         ("loops", (1, "wrong"), [99], "line 2 .* from 1 to 35"),
         ("loops", (1, "nanoseconds", 0, 0, 1), 0, "line 2 .* nanoseconds.0.0.1: .*greater"),

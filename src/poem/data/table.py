@@ -1,20 +1,19 @@
 """Reading tables: CSV or JSON Lines, gzipped or not, Parquet, and rows in memory."""
 
 import csv
-import gzip
 import io
 import os
 import re
-import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, BinaryIO, cast
 
 from poem.errors import PoemError
 from poem.files import StrPath
 from poem.json_values import json_values
+from poem.unpacking import Limit, unpacked
 
 Rows = Iterable[Mapping[str, Any]]
 TableSource = StrPath | Rows
@@ -23,7 +22,8 @@ _DELIMITED = (".csv", ".tsv")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _PARQUET = (".parquet", ".pq")
 _MOST_TITLE_ROWS = 30
-_MOST_PARQUET_ROWS = 5_000_000  # a few kilobytes can hold a billion equal ones
+_HEAD = 1 << 16  # characters in which the header is looked for
+_LONGEST_NAME = 200
 _NOT_IN_A_KEY = re.compile(r"[\s_-]+")
 
 
@@ -70,22 +70,27 @@ def read_table(source: TableSource, expected: Sequence[str]) -> Table:
         records = cast(Any, source).to_dict("records") if hasattr(source, "columns") else source  # a pandas DataFrame
         return _table("table", Path(), list(records))
     path = Path(source)
-    content = path.read_bytes()
-    try:
-        if path.suffix.lower() == ".gz":
-            content = gzip.decompress(content)
+    if _format(path) not in _DELIMITED + _JSON_LINES + _PARQUET:
+        path.stat()  # that it is missing matters more
+        raise PoemError(f"{path}: a table's name ends in .csv, .tsv, .jsonl or .parquet, with or without .gz")
+    with unpacked(path) as (stream, limit):
         if _format(path) in _PARQUET:
-            return _table(str(path), path.parent, _parquet_rows(path, content))
-        if _format(path) in _JSON_LINES:
-            return _table(str(path), path.parent, json_rows(path, content.decode("utf-8-sig")))
-        if _format(path) in _DELIMITED:
-            return _delimited(path, content.decode("utf-8-sig"), expected)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise PoemError(f"{path}: the gzip file is truncated or damaged") from error
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise PoemError(f"{path}, line {line}: not UTF-8; save the table as UTF-8") from error
-    raise PoemError(f"{path}: a table's name ends in .csv, .tsv, .jsonl or .parquet, with or without .gz")
+            from poem.data.parquet import read_parquet
+
+            columns, rows = read_parquet(stream, limit)
+            return _table(str(path), path.parent, rows, columns)
+        try:
+            return (
+                _json(path, stream, limit)
+                if _format(path) in _JSON_LINES
+                else _delimited(path, stream, expected, limit)
+            )
+        except UnicodeDecodeError as error:
+            stream.seek(0)
+            line = next(
+                number for number, text in enumerate(stream, 1) if text.decode(errors="ignore").encode() != text
+            )
+            raise PoemError(f"{path}, line {line}: not UTF-8; save the table as UTF-8") from error
 
 
 def _format(path: Path) -> str:
@@ -93,7 +98,7 @@ def _format(path: Path) -> str:
 
 
 def _key(column: str) -> str:
-    return _NOT_IN_A_KEY.sub("_", str(column).strip().casefold())
+    return _NOT_IN_A_KEY.sub("_", str(column).replace("\ufeff", "").strip().casefold())
 
 
 def _table(name: str, folder: Path, rows: Sequence[Any], columns: Sequence[str] | None = None) -> Table:
@@ -105,47 +110,56 @@ def _table(name: str, folder: Path, rows: Sequence[Any], columns: Sequence[str] 
     return Table(name, folder, columns or list(dict.fromkeys(key for row in rows for key in row)), rows)
 
 
-def _parquet_rows(path: Path, content: bytes) -> list[Any]:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        if (count := sum(abs(group.num_rows) for group in groups)) > _MOST_PARQUET_ROWS:
-            raise PoemError(f"{path}: {count:,} rows are over the limit of {_MOST_PARQUET_ROWS:,}")
-        table = file.read()
-        # Python has no type for the nanoseconds that pandas writes.
-        columns = [one.cast("string") if pyarrow.types.is_temporal(one.type) else one for one in table.columns]
-        return list(pyarrow.table(columns, table.column_names).to_pylist())
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise PoemError(f"{path}: not a Parquet file, or a damaged one") from error
+def _json(path: Path, stream: BinaryIO, limit: Limit) -> Table:
+    rows = []
+    for _, row in json_values(path, stream.read().decode("utf-8-sig")):
+        rows.append(row)
+        limit.check(rows=len(rows))
+    table = _table(str(path), path.parent, rows)
+    limit.check(columns=len(table.columns))
+    return table
 
 
 def json_rows(path: Path, text: str) -> list[Any]:
     return [value for _, value in json_values(path, text)]
 
 
-def _delimited(path: Path, text: str, expected: Sequence[str]) -> Table:
+def _delimited(path: Path, stream: BinaryIO, expected: Sequence[str], limit: Limit) -> Table:
     csv.field_size_limit(2**31 - 1)
-    separator, skipped = _find_header(text, expected)
-    stream = io.StringIO(text, newline="")
-    next(islice(csv.reader(stream, delimiter=separator), skipped, skipped), None)
-    header: list[str] = []
+    text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
     rows: list[dict[str, str]] = []
     try:
-        for cells in csv.reader(stream, delimiter=separator, strict=True, skipinitialspace=True):
-            if not header:
-                header = [name.strip() for name in cells]
-                while header and not header[-1]:
-                    header.pop()
-            elif "".join(cells).strip() and [cell.strip() for cell in cells[: len(header)]] != header:
-                if len(cells) < len(header) or "".join(cells[len(header) :]).strip():
-                    raise csv.Error(f"{len(cells)} cells where the header has {len(header)}")
-                rows.append(dict(zip(header, cells, strict=False)))
+        separator, skipped = _find_header(text.read(_HEAD), expected)
+        text.seek(0)
+        next(islice(csv.reader(text, delimiter=separator), skipped, skipped), None)
+        lines = csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True)
+        filled = (cells for cells in lines if any(map(str.strip, cells)))
+        header = [name.strip() for name in next(filled, ())]
+        while header and not header[-1]:
+            header.pop()
+        limit.check(columns=len(header))
+        for row in _rows(header, filled):
+            rows.append(row)
+            limit.check(rows=len(rows))
     except csv.Error as error:
         raise PoemError(f"{path}, row {len(rows) + 1}: {error}; check its quotes and separators") from error
+    finally:
+        text.detach()  # or it would close the stream
     return replace(_table(str(path), path.parent, rows, header), separator=separator)
+
+
+def _rows(header: Sequence[str], lines: Iterable[list[str]]) -> Iterator[dict[str, str]]:
+    """Where files were joined, the header comes again, perhaps in another order."""
+    spelling = {_key(name[:_LONGEST_NAME]): name for name in header}
+    for cells in lines:
+        if len(cells) < len(header) or "".join(cells[len(header) :]).strip():
+            raise csv.Error(f"{len(cells)} cells where the header has {len(header)}")
+        del cells[len(header) :]
+        keys = list(takewhile(spelling.__contains__, (_key(cell[:_LONGEST_NAME]).strip('"') for cell in cells)))
+        if len(keys) < len(header) or len(set(keys)) < len(spelling):
+            yield dict(zip(header, cells, strict=True))
+        elif len(spelling) == len(header):
+            header = [spelling[key] for key in keys]
 
 
 def _find_header(text: str, expected: Sequence[str]) -> tuple[str, int]:
@@ -153,7 +167,7 @@ def _find_header(text: str, expected: Sequence[str]) -> tuple[str, int]:
     keys = set(map(_key, expected))
     candidates = []
     for separator in ",;\t|":
-        rows = csv.reader(io.StringIO(text[: 1 << 16], newline=""), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         for index, cells in enumerate(islice(rows, _MOST_TITLE_ROWS)):
             matches = len(keys.intersection(map(_key, cells)))
             candidates.append(((matches, -index, len(cells)), separator, index))

@@ -17,6 +17,7 @@ from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
 MAGIC = b"POEMGRAPHS"
 FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 1 << 30
+_MAX_HEADER_BYTES = 1 << 28
 _READ_BYTES = 1 << 24
 _TEXT_FIELDS = ("language", "ir_route", "ir_note", "path", "function")
 
@@ -83,16 +84,17 @@ def encode_record(graph: ProgramGraph) -> bytes:
 
 def decode_record(record: bytes) -> ProgramGraph:
     inflater = zlib.decompressobj()
-    text, _, planes = inflater.decompress(record, _MAX_RECORD_BYTES).partition(b"\n")
-    if not inflater.eof:
-        raise ValueError("incomplete record")
+    text, _, planes = inflater.decompress(record, _MAX_HEADER_BYTES).partition(b"\n")
     header = json.loads(text)
     _check_texts(header)
-    deltas = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<i4").ravel()
     nodes, counts = header["nodes"], header["edges"]
     sizes = [nodes, nodes, 2 * nodes, counts["DataFlow"], *(2 * counts[name] for name in RELATIONS)]
-    if sum(sizes) != len(deltas) or min(sizes) < 0:
+    if len(planes) <= 4 * sum(sizes) <= _MAX_RECORD_BYTES and not inflater.eof:  # no more than the header announces
+        planes += inflater.decompress(inflater.unconsumed_tail, 4 * sum(sizes) - len(planes) + 1)
+    if not inflater.eof or len(planes) != 4 * sum(sizes) or min(sizes) < 0:
         raise ValueError("sizes disagree")
+    deltas = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<i4").ravel()
+    del planes
     values = np.cumsum(deltas, dtype=np.int32)
     ends = list(accumulate(sizes, initial=0))
     word_ids, lines, spans, positions, *edges = (values[start:end] for start, end in pairwise(ends))

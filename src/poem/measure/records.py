@@ -3,7 +3,6 @@
 import gzip
 import json
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from poem.errors import PoemError
 from poem.files import write_atomically
 from poem.json_values import json_values
+from poem.unpacking import is_packed, unpacked_bytes
 
 Head = TypeVar("Head")
 Record = TypeVar("Record")
@@ -21,7 +21,7 @@ _SAVE_EVERY = 20.0  # seconds
 
 def write_records(path: Path, records: Iterable[Fields]) -> None:
     content = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records).encode()
-    write_atomically(path, gzip.compress(content, 6, mtime=0) if _is_packed(path) else content)
+    write_atomically(path, gzip.compress(content, 6, mtime=0) if is_packed(path) else content)
 
 
 @contextmanager
@@ -54,7 +54,9 @@ def read_versioned(
     """The first line has the format and the conditions of measuring."""
 
     def checked_head(fields: Fields) -> Head:
-        if (found := fields["format"]) > version:
+        if not isinstance(found := fields["format"], int | float):
+            raise TypeError(f"format is {found!r}, not a number")
+        if found > version:
             raise PoemError(f"{path}: measurement format {found} is newer than this poem reads; upgrade poem")
         return head(fields)
 
@@ -64,15 +66,9 @@ def read_versioned(
     return conditions, [_converted(path, number, fields, f"a measured {what}", convert) for number, fields in values]
 
 
-def _is_packed(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
 def _values(path: Path) -> Iterator[tuple[int, Any]]:
     try:
-        text = (gzip.decompress(path.read_bytes()) if _is_packed(path) else path.read_bytes()).decode("utf-8-sig")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise PoemError(f"{path}: not a whole gzip file") from error
+        text = unpacked_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise PoemError(f"{path}: not UTF-8; save it as UTF-8") from error
     return json_values(path, text)
