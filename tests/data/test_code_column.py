@@ -41,7 +41,7 @@ def test_a_column_of_file_names_is_read_as_paths_whatever_its_name():
 def test_what_is_no_code_is_pointed_out():
     with pytest.warns(poem.PoemWarning, match="row 1: code is 'N/A'"):
         job_of(code="N/A")
-    with pytest.raises(poem.PoemError, match="one value, not a list"):
+    with pytest.raises(poem.PoemError, match="source text or a path, not a list"):
         job_of(code=["int", "a"])
 
 

@@ -99,7 +99,7 @@ def test_language_selects_rows_and_fills_in(cli):
         ({"func": OLD, "target": 2}, ("row 2", "target is '2'")),
         ({"func": OLD}, ("row 2", "target is empty")),
         ({"func": " ", "target": 0}, ("row 2", "func is empty")),
-        ({"func": [OLD], "target": 0}, ("row 2", "one value")),
+        ({"func": [OLD], "target": 0}, ("row 2", "not a list")),
     ],
 )
 def test_a_bad_row_is_named_and_nothing_is_written(cli, row, words):

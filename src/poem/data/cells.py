@@ -1,14 +1,23 @@
 """A column's cells as labels, names or numbers, however they were typed."""
 
 import math
+import os
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
-from typing import Any
+from numbers import Number
+from typing import Any, cast
+
+import numpy as np
 
 from poem.data.table import Table
 
+_BYTES = (bytes, bytearray, memoryview)
+_AN_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")  # how Python prints an object that has no text
+_GUARD = re.compile(r"\A'(?=\s*[=+\-@]|[\t\r])")
+_FULL_STOP = re.compile(r"(?<=\w)\.\Z")
 _VERDICTS = {"0": False, "false": False, "safe": False, "1": True, "true": True, "vulnerable": True}
 _WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,]00?\Z")
 _FRACTION = re.compile(r"-?\d+[.,]\d+\Z")
@@ -21,19 +30,43 @@ _NUMBER = {
 
 def as_text(cell: Any) -> str:
     """Empty for a missing value."""
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+    if isinstance(cell, _BYTES):
+        return bytes(cell).decode(errors="surrogateescape")
+    if isinstance(cell, str):
+        return str(cell)
+    if isinstance(cell, os.PathLike):
+        return os.fsdecode(cell)
+    if _is_missing(cell):
         return ""
-    if isinstance(cell, bytes):
-        return cell.decode(errors="surrogateescape")
-    return str(cell).lower() if isinstance(cell, bool) else str(cell)
+    return str(cell).lower() if isinstance(cell, bool | np.bool_) else str(cell)
+
+
+def _is_missing(cell: Any) -> bool:
+    is_nan = isinstance(cell, float | np.floating) and math.isnan(cell)
+    return cell is None or is_nan or type(cell).__name__ in ("NAType", "NaTType")  # those of pandas
 
 
 def texts(table: Table, column: str) -> list[str]:
-    cells = table.cells(column)
-    for index, cell in enumerate(cells):
-        if isinstance(cell, list | dict):
+    """A tuple counts as one value, as in a group that is a project and a file."""
+    found = []
+    for index, cell in enumerate(table.cells(column)):
+        is_whole = isinstance(cell, (str, tuple, *_BYTES))
+        if not is_whole and isinstance(cell, Sized) and getattr(cell, "shape", None) == ():
+            found.append(as_text(cast(Any, cell).item()))  # an array or a tensor of one number
+        elif is_whole or not (isinstance(cell, Sized) or _AN_ADDRESS.search(str(cell))):
+            found.append(as_text(cell))
+        else:
             raise table.error(index, f"{column} must be one value, not a {type(cell).__name__}")
-    return [as_text(cell) for cell in cells]
+    return found
+
+
+def code(table: Table, column: str) -> list[str]:
+    """Source text or paths, without the quote that keeps a spreadsheet from running a cell such as `@Override`."""
+    for index, cell in enumerate(table.cells(column)):
+        if not isinstance(cell, (str, os.PathLike, Number, *_BYTES)) and not _is_missing(cell):
+            raise table.error(index, f"{column} must be source text or a path, not a {type(cell).__name__}")
+    found = texts(table, column)
+    return [_GUARD.sub("", text) for text in found] if table.separator else found
 
 
 def names(table: Table, column: str) -> list[str]:
@@ -48,17 +81,18 @@ def names(table: Table, column: str) -> list[str]:
 
 
 def one_spelling(labels: Sequence[str]) -> list[str]:
-    """`gpu` and `GPU` are one class, in its commonest spelling. So are `1` and `1.0`.
+    """`gpu` and `GPU` are one class, in its commonest spelling. So are `1` and `1.0`, and `safe` and `safe.`.
 
     Whole numbers lose the zeros that a program may have given them, unless they stand beside such as `1.5`.
     """
     counts = Counter(labels)
     plain = {label: whole[1] if (whole := _WHOLE_WITH_ZEROS.match(label)) else label for label in counts}
     has_fractions = any(map(_FRACTION.match, plain.values()))
+    key = {label: _FULL_STOP.sub("", unicodedata.normalize("NFKC", plain[label]).casefold()) for label in counts}
     spelling: dict[str, str] = {}
     for label, _ in counts.most_common():
-        spelling.setdefault(plain[label].casefold(), label if has_fractions else plain[label])
-    return [spelling[plain[label].casefold()] for label in labels]
+        spelling.setdefault(key[label], label if has_fractions else plain[label])
+    return [spelling[key[label]] for label in labels]
 
 
 def is_vulnerable(table: Table, column: str) -> list[bool]:

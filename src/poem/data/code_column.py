@@ -31,7 +31,7 @@ def jobs_of(
     column = column or table.find("code") or table.find("path")
     if column is None:
         raise table.lacks("code", "path")
-    texts = cells.texts(table, column)
+    texts = cells.code(table, column)
     holds_paths = table.find(column) == table.find("path") or all(map(_names_a_file, filter(None, texts)))
     paths = texts if holds_paths else _optional(table, "path")
     for index, (text, path, cell) in enumerate(zip(texts, paths, _optional(table, "language"), strict=True)):

@@ -101,9 +101,10 @@ def as_samples(examples: Sequence[Example]) -> Samples:
 def _functions(table: Table, language: str | None) -> Iterator[Function]:
     columns = {name: table.cells(name) if table.find(name) else [None] * len(table.rows) for name in _OPTIONAL}
     for name in ("group", "pair"):  # two spellings of a group could fall on two sides of a split
-        columns[name] = cells.one_spelling([cells.as_text(cell).strip() for cell in columns[name]])
+        if table.find(name):
+            columns[name] = cells.one_spelling([" ".join(text.split()) for text in cells.texts(table, name)])
     labels = cells.is_vulnerable(table, "label")
-    for index, (code, flawed) in enumerate(zip(cells.texts(table, "code"), labels, strict=True)):
+    for index, (code, flawed) in enumerate(zip(cells.code(table, "code"), labels, strict=True)):
         text = {name: cells.as_text(column[index]).strip() for name, column in columns.items()}
         written_in, source = text["language"].lower() or language, text["source"].lower()
         if not written_in:

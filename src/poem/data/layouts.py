@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from poem.data.cells import as_text, is_vulnerable, texts
+from poem.data import cells
+from poem.data.cells import as_text, is_vulnerable
 from poem.data.juliet import read_tree
 from poem.data.table import Table, read_table
 from poem.errors import PoemError, PoemWarning
@@ -83,7 +84,7 @@ def _read_layout(path: Path, source: str, language: str | None) -> list[Row]:
 
 def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[Row]:
     flawed = is_vulnerable(table, "vul") if table.find("vul") else [True] * len(origins)
-    for index, (old, new) in enumerate(zip(_code(table, before), texts(table, after), strict=True)):
+    for index, (old, new) in enumerate(zip(_code(table, before), cells.code(table, after), strict=True)):
         if not flawed[index] or old.split() == new.split():
             yield origins[index].single(old, 0)
         elif not new.strip():
@@ -156,12 +157,12 @@ def _in_language(path: Path, rows: Sequence[Row], asked: str | None) -> list[Row
 def _optional(table: Table, *spellings: str) -> list[str]:
     """A list counts as its text, from which a pattern then takes the first CWE or CVE."""
     column = next(filter(table.find, spellings), None)
-    cells = [as_text(cell).strip() for cell in table.cells(column)] if column else [""] * len(table.rows)
-    return ["" if cell.lower() in _MISSING else cell for cell in cells]
+    texts = [as_text(cell).strip() for cell in table.cells(column)] if column else [""] * len(table.rows)
+    return ["" if text.lower() in _MISSING else text for text in texts]
 
 
 def _code(table: Table, column: str) -> list[str]:
-    functions = texts(table, column)
+    functions = cells.code(table, column)
     for index, code in enumerate(functions):
         if not code.strip():
             raise table.error(index, f"{column} is empty")
