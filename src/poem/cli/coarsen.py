@@ -7,6 +7,7 @@ from typer import Argument, Context, Exit, Option
 
 import poem
 from poem.cli import options
+from poem.cli.formats import format_of
 from poem.cli.output import FAILURE, tell, write_lines, write_text
 from poem.errors import PoemError
 from poem.files import refuse_to_overwrite
@@ -24,6 +25,7 @@ def coarsen(
     output: options.Output = None,
 ) -> None:
     """Rewrite OpenCL kernels so that each work-item does the work of several, and say how to launch them."""
+    chosen = form if options.is_given(context, "form") else format_of(output, "code", "json")
     if output:
         refuse_to_overwrite(output, [path, model])
     refusals: list[PoemError] = []
@@ -35,8 +37,8 @@ def coarsen(
         if len(refusals) < len(result["factors"]):
             tell("nothing was written; name the other kernels with --kernel")
         raise Exit(FAILURE)
-    if form == "json":
-        write_lines([result], form, path=output)
+    if chosen == "json":
+        write_lines([result], chosen, path=output)
     else:
         write_text([result["code"]], output)
     for name, own in result["factors"].items():

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
+from poem.cli.formats import check_folder_name
 from poem.cli.output import tell, write_lines
 from poem.report.studies import study_tables
 from poem.report.tables import score_table
@@ -38,7 +39,14 @@ def evaluate(
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
     out: Annotated[
-        Path | None, Option("--out", "-o", metavar="DIR", help="For a report and every prediction, and to resume.")
+        Path | None,
+        Option(
+            "--out",
+            "-o",
+            metavar="DIR",
+            callback=check_folder_name,
+            help="For a report and every prediction, and to resume.",
+        ),
     ] = None,
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
@@ -70,7 +78,14 @@ def reproduce(
     steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
     seed: options.Seed = 204,
     out: Annotated[
-        Path, Option("--out", "-o", metavar="DIR", help="For the result file, the report and unfinished folds.")
+        Path,
+        Option(
+            "--out",
+            "-o",
+            metavar="DIR",
+            callback=check_folder_name,
+            help="For the result file, the report and unfinished folds.",
+        ),
     ] = Path("runs"),
     form: options.TableOrJson = "table",
     device: options.Device = "auto",

@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from poem.cli import options
+from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from, as JSON Lines.")
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from.")
 
 
 @app.command()
@@ -28,11 +29,12 @@ def flaws(
     from poem.extract.project import warn
     from poem.synth.planted import planted_rows
 
+    form = format_of(output, *ROW_FORMATS)
     check_output(output, folders)
     rows = [row for folder in folders for row in planted_rows(folder, language, most, seed, warn)]
     if not rows:
         raise PoemError("no function was found")
-    write_lines(rows, "json", path=output)
+    write_lines(rows, form, path=output)
     made = Counter(row["source"] for row in rows if row["label"])
     functions = len(rows) - 2 * made.total()
     tell(f"{made['planted']:,} flaws planted in {functions:,} functions, and {made['snippet']:,} snippets")
@@ -47,8 +49,9 @@ def swift(
     """Write pairs of a vulnerable Swift function and its safe twin."""
     from poem.synth.swift.twins import swift_twins
 
+    form = format_of(output, *ROW_FORMATS)
     check_output(output, [])
-    write_lines(list(swift_twins(count, seed)), "json", path=output)
+    write_lines(list(swift_twins(count, seed)), form, path=output)
 
 
 @app.command()
@@ -60,8 +63,9 @@ def loops(
     """Write C loops for `poem measure loops`. A larger count starts with the same loops."""
     from poem.synth.loops.catalogue import generate_loops
 
+    form = format_of(output, "json")
     check_output(output, [])
-    write_lines([asdict(program) for program in generate_loops(count, seed)], "json", path=output)
+    write_lines([asdict(program) for program in generate_loops(count, seed)], form, path=output)
 
 
 @app.command()
@@ -73,5 +77,6 @@ def kernels(
     """Write OpenCL kernels for `poem measure kernels`. A larger count starts with the same kernels."""
     from poem.synth.kernels.catalogue import generate_kernels
 
+    form = format_of(output, "json")
     check_output(output, [])
-    write_lines([program.to_json() for program in generate_kernels(count, seed)], "json", path=output)
+    write_lines([program.to_json() for program in generate_kernels(count, seed)], form, path=output)

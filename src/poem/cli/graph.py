@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Context, Option
 
 from poem.cli import options
+from poem.cli.formats import format_of
 from poem.cli.output import check_output, destination, reporting_failures, tell, write_text
 from poem.errors import PoemError
 from poem.toolchain.process import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from poem.graph.program import ProgramGraph
-
-_FORMAT_OF_SUFFIX = {".dot": "dot", ".gv": "dot", ".graphml": "graphml", ".html": "html", ".graphs": "store"}
 
 
 def graph(
@@ -44,6 +43,7 @@ def graph(
     from poem.api.graphs import build_graphs
     from poem.graph.store import load_graphs
 
+    chosen = form or format_of(output, "json", "dot", "graphml", "html", "store")
     check_output(output, paths)
     flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
     stored = [path for path in paths if path.suffix.lower() == ".graphs"]
@@ -54,7 +54,6 @@ def graph(
         graphs = chain(loaded, _telling_of_fallbacks(built))
         # With no graph at all, an earlier output file is worth more than an empty one.
         if (first := next(graphs, None)) is not None:
-            chosen = form or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "json")
             _write(chain([first], graphs), chosen, output)
         elif stored:
             raise PoemError(f"no stored function is named {function}" if function else "there is no stored graph")

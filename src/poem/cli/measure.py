@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 import poem
 from poem.cli import options
+from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, tell, write_lines
 from poem.errors import PoemError
 from poem.files import exclusive
@@ -36,6 +37,7 @@ def loops(
 
     if str(output) == "-":
         raise PoemError("measurements are written to a file, not to stdout")
+    format_of(output, "json")
     check_output(output, [source])
     compiler = measuring_compiler(find_clang(clang), context.obj, timeout)
     measured = measure_loops(read_programs(source), output, compiler, jobs or core_count())
@@ -76,13 +78,14 @@ def kernels(
     jobs: Annotated[int | None, Option(min=1, metavar="N", help="Kernels to build at once. [default: up to 4]")] = None,
 ) -> None:
     """Time OpenCL kernels on each device, transfers included. The same command resumes."""
+    from poem.data.table import is_table
     from poem.extract.pool import core_count
     from poem.measure.kernel_file import problems, read_programs
     from poem.measure.kernels import find_devices, measure_kernels, resume, unmeasured
 
-    form = {".csv": "csv", ".jsonl": "json"}.get(output.suffix.lower())
-    if not form:
-        raise PoemError(f"{output}: the table's name ends in .csv or .jsonl")
+    form = format_of(output, *ROW_FORMATS)
+    if not is_table(output):
+        raise PoemError(f"{output}: the table's name ends in .csv, .tsv or .jsonl, with or without .gz")
     kept = output.with_name(f"{output.name}.times.gz")
     for path in (output, kept):
         check_output(path, [source, model or source])

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from poem.cli import options
+from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, tell, write_lines
 
 
@@ -22,10 +23,11 @@ def mine(
     max_functions: Annotated[int, Option(min=1, metavar="N", help="Skip commits that change more functions.")] = 3,
     rev: Annotated[str, Option(metavar="RANGE", help="The commits to search, such as v1.0..main.")] = "HEAD",
 ) -> None:
-    """Collect functions before and after a repository's vulnerability fixes, as JSON Lines."""
+    """Collect functions before and after a repository's vulnerability fixes, as a table."""
     from poem.data import mining
 
+    form = format_of(output, *ROW_FORMATS)
     check_output(output, [repository])
     rows = mining.mine(repository, language, grep, max_functions, rev)
-    write_lines(rows, "json", path=output)
+    write_lines(rows, form, path=output)
     tell(f"pairs: {len(rows) // 2:,}, from commits: {len({row['commit'] for row in rows}):,}")

@@ -8,8 +8,8 @@ from typer import Context, Option
 
 import poem
 from poem.cli import options
+from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
-from poem.errors import PoemError
 from poem.report.tables import outline, prediction_table
 
 
@@ -73,8 +73,8 @@ def predict(
     ray: options.Ray = None,
 ) -> None:
     """Predict a label for each source file or table row."""
+    chosen = form or format_of(output, "table", *ROW_FORMATS)
     check_output(output, [model, *inputs])
-    chosen = form or _format_of(output, "table")
     with reporting_failures() as on_error:
         lines = poem.predict(**_keywords(context, aux), on_error=on_error)
         write_lines(lines, chosen, prediction_table, output)
@@ -90,17 +90,20 @@ def explain(
     language: options.Language = None,
     per: options.Per = "file",
     top: Annotated[int, Option(metavar="N", help="The most lines for each prediction.")] = 5,
-    form: Annotated[Literal["text", "json"], Option("--format", help="json is JSON Lines.")] = "text",
+    form: Annotated[
+        Literal["text", "json"], Option("--format", help="json is JSON Lines, as for an output named .jsonl.")
+    ] = "text",
     output: options.Output = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
     from poem.report.explanations import explanations
 
+    chosen = form if options.is_given(context, "form") else format_of(output, "text", "json")
     check_output(output, [model, *inputs])
     with reporting_failures() as on_error:
         lines = poem.explain(**_keywords(context, aux), on_error=on_error)
-        write_lines(lines, form, explanations, output)
+        write_lines(lines, chosen, explanations, output)
 
 
 def embed(
@@ -120,8 +123,8 @@ def embed(
     ray: options.Ray = None,
 ) -> None:
     """Give the model's vector for each source file or table row."""
+    chosen = form or format_of(output, *ROW_FORMATS)
     check_output(output, [model, *inputs])
-    chosen = form or _format_of(output, "json")
     with reporting_failures() as on_error:
         lines = poem.embed(**options.keywords(context, "output"), flags=context.obj, on_error=on_error)
         write_lines(lines, chosen, path=output)
@@ -138,10 +141,3 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
 
 def _keywords(context: Context, aux: list[str] | None) -> dict[str, Any]:
     return {**options.keywords(context, "output"), "aux": options.aux_values(aux), "flags": context.obj}
-
-
-def _format_of(output: Path | None, default: str) -> str:
-    suffix = output.suffix.lower() if output else ""
-    if suffix in (".gz", ".tsv", ".parquet", ".xlsx"):
-        raise PoemError(f"{output}: results are written as .csv or .jsonl, not {suffix}")
-    return {".csv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json"}.get(suffix, default)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 import poem
+from poem.cli.formats import format_of
 from poem.errors import PoemError
 
 
@@ -13,6 +14,11 @@ def keywords(context: Context, *left_out: str) -> dict[str, Any]:
     """What the user gave, for a function that has the command's parameters and defaults."""
     given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
     return {name: value for name, value in given.items() if name not in ("form", "ray", *left_out)}
+
+
+def is_given(context: Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"
 
 
 def aux_values(pairs: list[str] | None) -> dict[str, str]:
@@ -25,9 +31,10 @@ def _split(lists: list[str] | None) -> list[str]:
     return [name for names in lists or () for name in names.split(",")]
 
 
-def _refuse_stdout(output: Path) -> Path:
+def _model_file(output: Path) -> Path:
     if str(output) == "-":
         raise PoemError("a model is written to a file, not to stdout")
+    format_of(output, "model")
     return output
 
 
@@ -39,9 +46,11 @@ def _connect(context: Context, address: str | None) -> None:
 Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines (each also .gz) or Parquet.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
 Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Source files, folders or tables.")]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here instead of stdout.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write here, in the format that the name says.")
+]
 ModelOutput = Annotated[
-    Path, Option("--output", "-o", metavar="MODEL", callback=_refuse_stdout, help="The model file to write.")
+    Path, Option("--output", "-o", metavar="MODEL", callback=_model_file, help="The model file to write.")
 ]
 
 Code = Annotated[str | None, Option(metavar="COL", help="The column of code. [default: code, or path for files]")]

@@ -1,11 +1,12 @@
 """Printing: results go to stdout or a file, and everything else to stderr."""
 
+import gzip
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import typer
 
@@ -13,6 +14,7 @@ from poem.errors import NoGraphs, PoemError
 from poem.files import naming, prepare_output, refuse_to_overwrite, replacing
 from poem.report.spreadsheet import as_csv
 from poem.report.tables import printable, printable_lines
+from poem.unpacking import is_packed
 
 FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]
@@ -50,6 +52,9 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
         with naming("stdout"):
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
+    elif is_packed(path):
+        with replacing(path) as stream, gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+            yield cast(BinaryIO, packed)
     else:
         with replacing(path) as stream:
             yield stream
@@ -64,8 +69,10 @@ def write_text(pieces: Iterable[str], path: Path | None = None) -> None:
 def write_lines(lines: Lines, form: str, table: Callable[[Lines], str] = as_csv, path: Path | None = None) -> None:
     if form == "json":
         write_text((json.dumps(line) + "\n" for line in lines), path)
+    elif form in ("csv", "tsv"):
+        write_text([as_csv(lines, "," if form == "csv" else "\t")], path)
     else:
-        write_text([as_csv(lines) if form == "csv" else table(lines)], path)
+        write_text([table(lines)], path)
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:

@@ -9,10 +9,9 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
+from poem.cli.formats import format_of
 from poem.cli.output import FAILURE, HasFindings, check_output, tell, write_lines, write_text
 from poem.errors import PoemError
-
-_FORMATS = {".sarif": "sarif", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
 
 
 def scan(
@@ -50,12 +49,11 @@ def scan(
 
     if context.obj:
         raise PoemError("a scan builds nothing, so it takes no compiler flags after --")
+    chosen = form or _format_of(output)
     check_output(output, [*paths, *(model or ()), *([baseline] if baseline else ())])
     found = run_scan(paths, threshold, exclude or (), baseline, changed_since, model or (), jobs, not_scanned)
     shown = [finding for finding in found.findings if every or finding.is_new]
-    suffixes = [suffix.lower() for suffix in output.suffixes[-2:]] if output else []
-    named = next((name for suffix, name in _FORMATS.items() if suffix in suffixes), "text")
-    match form or named:
+    match chosen:
         case "sarif":  # a code host would take a known finding that is left out for a fixed one
             listed = [finding for finding in found.findings if every or finding.flagged]
             write_text([json.dumps(sarif(listed, found, baseline is not None), indent=1), "\n"], output)
@@ -68,6 +66,15 @@ def scan(
         raise typer.Exit(FAILURE)
     if any(finding.is_new for finding in found.findings):
         raise HasFindings
+
+
+def _format_of(output: Path | None) -> str:
+    """The suffix before the last counts too, as in `poem.sarif.json` and `known.jsonl.new`."""
+    named = format_of(output, "text", "json", "sarif")
+    inner = Path(output.stem).suffix.lower() if output else ""
+    if inner == ".sarif":
+        return "sarif"
+    return "json" if named == "text" and inner in (".json", ".jsonl", ".ndjson") else named
 
 
 def train_scanner(

@@ -13,11 +13,11 @@ _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?\Z")
 _SPREAD = {"probabilities": "p", "embedding": "e"}
 
 
-def as_csv(lines: Sequence[Line]) -> str:
+def as_csv(lines: Sequence[Line], separator: str = ",") -> str:
     """Probabilities and embeddings get a column for each value. Text that a spreadsheet would run gets a quote."""
     rows = [dict(_flat(line)) for line in lines]
     stream = io.StringIO()
-    writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)))
+    writer = csv.DictWriter(stream, list(dict.fromkeys(name for row in rows for name in row)), delimiter=separator)
     writer.writerow({name: _inert(name) for name in writer.fieldnames})
     writer.writerows(rows)
     return stream.getvalue()

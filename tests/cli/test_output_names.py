@@ -1,0 +1,79 @@
+"""An output holds the format that its name says, or the command is refused before any work."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from poem.data.examples import read_functions
+
+KERNEL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "offered"),
+    [
+        ("mine missing", "out.parquet", ".csv"),
+        ("import missing.csv", "out.XLSX", ".jsonl"),
+        ("generate flaws missing", "out.html", ".jsonl"),
+        ("generate swift --count 1", "out.jsonl.zst", ".jsonl"),
+        ("generate loops --count 1", "out.csv", ".jsonl"),
+        ("generate kernels --count 1", "out.csv.gz", ".jsonl"),
+        ("measure loops missing", "out.csv", ".jsonl"),
+        ("measure kernels missing", "out.parquet", ".csv"),
+        ("scan missing", "out.html", ".sarif"),
+        ("predict missing missing", "out.html", ".csv"),
+        ("explain missing missing", "out.html", ".txt"),
+        ("embed missing missing", "out.npy", ".csv"),
+        ("graph missing", "out.svg", ".dot"),
+        ("coarsen missing --factor 2", "out.csv", ".cl"),
+        ("train missing", "out.onnx", ".poem"),
+        ("search missing", "out.csv", ".poem"),
+        ("train-scanner missing", "out.poem.gz", ".poem"),
+        ("train-vectorizer missing", "out.json", ".poem"),
+        ("evaluate missing", "out.csv", "folder"),
+        ("reproduce devmap", "out.html", "folder"),
+        ("data demo", "out.csv", "folder"),
+    ],
+)
+def test_a_format_that_a_command_lacks_is_refused(cli, command, output, offered):
+    assert cli(*command.split(), "-o", f"new/{output}").is_refusal(output, offered)
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.TSV", "out.csv.gz", "out.jsonl.gz"])
+def test_rows_come_back_from_each_format(cli, name):
+    methods = ['@Override\nvoid f() { g("a,b"); }', "\tint g() { return 1; }"]
+    Path("t.json").write_text(json.dumps([{"func": code, "target": 1, "lang": "java"} for code in methods]))
+    for output in (name, "plain.jsonl"):
+        assert cli("import", "t.json", "-o", output).status == 0
+    assert read_functions([name]) == read_functions(["plain.jsonl"])
+    content = gzip.decompress(Path(name).read_bytes()) if name.endswith(".gz") else Path(name).read_bytes()
+    assert b",@Override" not in content.replace(b'"', b"")
+
+
+@pytest.mark.parametrize("arguments", [["out"], ["out.txt"], ["v1.2"], ["out.csv", "--format", "json"]])
+def test_a_name_that_says_no_format_and_an_explicit_format_are_taken(cli, arguments):
+    Path("a.c").write_text("int a;")
+    assert cli("graph", "a.c", "--ir", "source", "-o", *arguments).status == 0
+    assert json.loads(Path(arguments[0]).read_text())["language"] == "c"
+
+
+def test_explain_and_coarsen_write_json_under_its_name(cli, trained):
+    Path("k.cl").write_text(KERNEL)
+    cli("explain", trained, "k.cl", "-o", "why.jsonl")
+    assert "evidence" in json.loads(Path("why.jsonl").read_text())
+    cli("coarsen", "k.cl", "--factor", 2, "-o", "new.json")
+    assert json.loads(Path("new.json").read_text())["factors"] == {"k": 2}
+    cli("coarsen", "k.cl", "--factor", 2, "-o", "new.json", "--format", "code")
+    assert Path("new.json").read_text().startswith("// Coarsened")
+
+
+def test_a_baseline_named_as_packed_is_packed_and_a_plain_one_still_opens(cli):
+    Path("a.c").write_text("int f(void) { return 1; }")
+    scan, known = ("scan", "a.c", "--threshold", 0), Path("known.jsonl.gz")
+    assert cli(*scan, "-o", known).status == 1
+    assert cli(*scan, "--baseline", known).status == 0
+    known.write_bytes(gzip.decompress(known.read_bytes()))
+    assert cli(*scan, "--baseline", known).status == 0
