@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from poem.errors import CompileError
 from poem.syntax.languages import grammar_of
 from poem.syntax.source import Source
 from poem.toolchain.clang import Clang
+from poem.toolchain.opencl import with_extras
 
 _ROUNDS = 4
 _UNKNOWN = re.compile(r"^<stdin>:\d+:\d+: error: (use of undeclared identifier|unknown type name) '(\w+)'", re.M)
@@ -18,7 +20,18 @@ def compile_completed(clang: Clang, source: Source) -> tuple[bytes, str | None]:
     try:
         return clang.emit_llvm(source.text), None
     except CompileError as error:
-        first = latest = error
+        failure = error
+    if fuller := with_extras(clang, source.text, failure.output):
+        with suppress(CompileError):  # the file may define one of those names itself
+            try:
+                return fuller.emit_llvm(source.text), None
+            except CompileError as error:
+                return _completed(fuller, source, error)
+    return _completed(clang, source, failure)
+
+
+def _completed(clang: Clang, source: Source, first: CompileError) -> tuple[bytes, str]:
+    latest = first
     text, declarations = _without_self_calls(source.text)
     tried = 0
     for _ in range(_ROUNDS):
