@@ -118,6 +118,96 @@ def test_what_is_unsafe_is_refused_with_its_reason(code, reason):
         coarsened(code)
 
 
+FILL = "\nkernel void k(global int *out) { out[row()] = 1; }\n"
+ROW = "int row(void) { return ID; }"
+
+
+def either(first, second):
+    return f"\n#ifdef BY_HOST\n{first}\n#else\n{second}\n#endif\n"
+
+
+@pytest.mark.parametrize("condition", ["__OPENCL_VERSION__ >= 110", "__OPENCL_VERSION__ > 200", "defined(cl_nv_x)"])
+@pytest.mark.parametrize("query", ["global_id", "global_size", "group_id", "num_groups", "global_linear_id"])
+def test_a_helper_is_checked_in_every_branch(condition, query):
+    code = (
+        f"int row(void) {{\n#if {condition}\nreturn get_{query}({'0' * ('linear' not in query)});\n#endif\nreturn 0; }}"
+    )
+    with pytest.raises(PoemError, match=f"row (calls|uses) get_{query}"):
+        coarsened(code + FILL)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        (either("#define ID get_global_id(0)", "#define ID 0") + ROW, "row calls"),
+        (either("#define ID get_glo\\\nbal_id(0)", "#define ID 0") + ROW, "row calls"),
+        ("#define GET(x) get_##x(0)" + either("#define ID GET(group_id)", "#define ID 0") + ROW, "row calls"),
+        ("int row(void) { return 0\n#ifndef A\n+ 1\n#else\n+ get_global_id(0)\n#endif\n; }", "row calls"),
+        ("int me() { return get_global_id(0); }" + either("#define ID me()", "#define ID 0") + ROW, "me calls"),
+        ("#define F(x) int row() { return x; }" + either("F(get_global_id(0));", "F(0);"), "calls get_global_id"),
+        ("#define F() int row() { return get_group_id(0); }" + either("F();", "int row() { return 0; }"), "calls"),
+        (either('#include "inc/outer.h"', "#define ID 0") + ROW, "row calls"),
+        (either('#include "absent.h"', "#define ID 0") + ROW, "may include absent.h"),
+        (either("#include CHOSEN", "#define ID 0") + ROW, "may include CHOSEN"),
+        (either("#define ID __builtin_amdgcn_workgroup_id_x()", "#define ID 0") + ROW, "uses __builtin_amdgcn"),
+        (either("#define row() get_global_linear_id()", "#define row() 0"), "k uses"),
+        (either("#define get_global_id(d) 0", "") + "#define row() get_global_id(0)", "may replace"),
+        (either("kernel void outer(global int *a) { k(a); }", "") + "#define row() 0", "outer calls it"),
+        ("int row(void);", "row is defined elsewhere"),
+    ],
+)
+def test_nothing_hides_a_query(tmp_path, code, reason):
+    (tmp_path / "inc").mkdir()
+    (tmp_path / "inc/outer.h").write_text('#include "inner.h"')
+    (tmp_path / "inc/inner.h").write_text('#include "outer.h"\n#define ID get_global_id(0)')
+    content = (code + FILL).encode()
+    with pytest.raises(PoemError, match=reason):
+        Coarsener(content, (), tmp_path).coarsened(content, "k", 2)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("kernel void k() {" + either("__local int t[4];", "") + "}", "__local variable"),
+        (either("#define P int a, int b", "#define P int b, int a") + "kernel void k(P) {}", "its parameters"),
+        ("#define K kernel void k() {}" + either("K", "kernel void k() {}"), "an #if chooses"),
+        ("#ifndef A\nkernel void k(int a) {\n#else\nkernel void k(long a) {\n#endif\n}", "an #if chooses"),
+    ],
+)
+def test_the_kernel_itself_must_be_safe_in_every_branch(code, reason):
+    with pytest.raises(PoemError, match=reason):
+        coarsened(code)
+
+
+def test_branches_that_are_all_safe_are_coarsened():
+    code = either(
+        "#include <stdint.h>\n#define REAL double\n#define SPACE local", "#define REAL float\n#define SPACE global"
+    )
+    code += """typedef struct { int x; } pair;
+int unused(void);
+kernel void k(SPACE REAL *a);
+int unused(void) { return get_global_id(0); }
+int row(void) { // not get_global_id
+#if 0
+    return get_global_id(0);
+#endif
+    return get_local_id(0) + get_local_size(0) + get_global_offset(0) + get_work_dim();
+}
+kernel void k(SPACE REAL *a) {
+#if __OPENCL_VERSION__ >= 120
+    printf("%d", row());
+#endif
+    a[get_global_id(0)] = 1;
+}"""
+    assert "barrier(CLK_LOCAL_MEM_FENCE)" in coarsened(code)
+
+
+def test_another_kernel_of_a_coarsened_file_can_be_coarsened():
+    assert "k_part(" in coarsened(
+        coarsened(TWICE + "kernel void k(global int *a) { a[get_global_id(0)] = 1; }", "twice")
+    )
+
+
 def test_a_kernel_is_not_coarsened_twice():
     with pytest.raises(PoemError, match="already"):
         coarsened(coarsened(TWICE, "twice"), "twice")

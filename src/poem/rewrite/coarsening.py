@@ -10,11 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from poem.errors import CompileError, PoemError
+from poem.rewrite.branches import OUTSIDE, Branches, tokens
 from poem.rewrite.edits import edited, line_end_at
 from poem.rewrite.kernels import KernelFile
 from poem.syntax.c.definitions import Definition
 from poem.syntax.source import Source
 from poem.toolchain.clang import Clang
+from poem.toolchain.opencl import with_extras
 
 FACTORS = (1, 2, 4, 8, 16, 32)
 MOST_FACTOR = 1024
@@ -27,6 +29,12 @@ _QUERIES = {
 }
 _USUAL_QUERIES = "".join(f"\n#undef {query}" for query in _QUERIES) + "\n\n"
 _UNTRANSLATABLE = {"get_global_linear_id", "enqueue_kernel", "asm", "__asm", "__asm__"}
+_OF_A_VENDOR = re.compile(
+    r"__(?:builtin_(?:amdgcn|r600|IB)|nvvm_read_ptx_sreg|spirv|ockl)_\w*(?:[gG]lobal|[gG]roup|grid|cta)"
+)
+_WATCHED = {*_QUERIES, *_UNTRANSLATABLE}
+_VARIABLE = re.compile(rb"[;{}]\s*(?:(?:const|volatile)\s+)*(?:__)?(local|constant)\b[\w\s]*[;,=\[]")
+_SEVERAL = "an #if chooses between several definitions of it"
 _LOCAL = {"local", "__local"}
 _KERNEL_ONLY = re.compile(r"non-kernel function variable cannot be declared in (\w+) address space")
 
@@ -40,9 +48,18 @@ class Coarsener:
     """Raises CompileError if the file does not compile."""
 
     def __init__(self, content: bytes, flags: Sequence[str] = (), folder: Path | None = None) -> None:
-        self._clang = Clang("opencl", flags, folder)
+        self._clang = Clang("opencl", ("-D__OPENCL_VERSION__=__OPENCL_C_VERSION__", *flags), folder)
         text = Source(content).text
-        self._clang.emit_llvm(text)
+        try:
+            self._clang.emit_llvm(text)
+        except CompileError as error:
+            if not (fuller := with_extras(self._clang, text, error.output)):
+                raise
+            fuller.emit_llvm(text)
+            self._clang = fuller
+        self._branches = Branches(content, flags, folder)
+        for query in _QUERIES:  # those of a kernel that is coarsened already end with it
+            self._branches.macros[query] = [one for one in self._branches.macros[query] if "poem_part" not in one]
         self._expanded = KernelFile(self._clang.preprocess(text))  # macros may hide a query or a parameter
         self.kernels = self._expanded.kernels
 
@@ -53,6 +70,7 @@ class Coarsener:
         file = KernelFile(content)
         place = _only_definition(file, kernel)
         self._check_portable(kernel)
+        self._check_head(kernel)
         line_end = line_end_at(content, place.start)
         before, between, new_body = (
             text.encode().replace(b"\n", line_end)
@@ -81,23 +99,45 @@ class Coarsener:
         return "\n".join(lines)
 
     def _may_have_local_memory(self, kernel: str) -> bool:
-        """A typedef can hide that a parameter is local."""
-        file = self._expanded
-        typedefs = (match.span() for match in re.finditer(rb"\btypedef\b[^;]*", file.code))
-        return any(file.words(*span) & _LOCAL for span in (file.functions[kernel][0].parameters, *typedefs))
+        """A typedef or a macro can hide that a parameter is local."""
+        file = self._branches
+        return bool(file.expanded(tokens(file.parameters[kernel]) | file.typedefs, _LOCAL) & _LOCAL)
 
     def _check_portable(self, kernel: str) -> None:
-        file = self._expanded
-        if f"{kernel}_part" in file.functions and "poem_part" in file.words_in(kernel):
+        file = self._branches
+        if f"{kernel}_part" in file.bodies and "poem_part" in file.uses(kernel):
             raise PoemError("it is coarsened already; start from the original")
-        if caller := next((name for name in file.functions if name != kernel and kernel in file.words_in(name)), None):
+        if file.unread:
+            raise PoemError(f"it may include {file.unread[0]}, which cannot be found to be checked; give -I")
+        if query := next((query for query in _QUERIES if file.macros[query]), None):
+            raise PoemError(f"a macro may replace {query}")
+        if caller := next(
+            (name for name in file.bodies if name not in (kernel, OUTSIDE) and kernel in file.uses(name)), None
+        ):
             raise PoemError(f"{caller} calls it, and would get the work of several items")
+        if variable := _VARIABLE.search(file.bodies[kernel]):
+            raise _kernel_only(variable[1].decode())
+        defined = {*file.bodies, *file.macros, *self._expanded.functions, "printf"}
         for name in (kernel, *file.helpers_of(kernel)):
-            words = file.words_in(name)
-            if found := words & _UNTRANSLATABLE:
-                raise PoemError(f"{name} uses {min(found)}, which may depend on the launch size")
+            words = file.uses(name, _WATCHED)
+            who = f"its helper {name}" if name else "a function that a macro or an #if defines"
+            if found := words & _UNTRANSLATABLE | set(filter(_OF_A_VENDOR.match, words)):
+                raise PoemError(f"{name or who} uses {min(found)}, which may depend on the launch size")
             if name != kernel and (found := words & _QUERIES.keys()):
-                raise PoemError(f"its helper {name} calls {min(found)}; pass that value as an argument")
+                raise PoemError(f"{who} calls {min(found)}; pass that value as an argument")
+            if found := words & file.prototypes - defined - _WATCHED:
+                raise PoemError(f"{min(found)} is defined elsewhere, and may depend on the launch size")
+
+    def _check_head(self, kernel: str) -> None:
+        """The new body passes on the parameters by name, so they must be the same in every branch."""
+        file = self._branches
+        if kernel in file.tangled or kernel in file.uses(OUTSIDE) or file.definitions[kernel] > 1:
+            raise PoemError(_SEVERAL)
+        telling = {",", *self._expanded.parameters_of(kernel)}
+        for word in sorted(file.expanded(tokens(file.parameters[kernel]))):
+            choices = file.macros.get(word, [])
+            if len(choices) > 1 and any(file.expanded(one) & telling for one in choices):
+                raise PoemError(f"an #if chooses its parameters, through {word}")
 
     def _check_compiles(self, content: bytes, kernel: str) -> None:
         text = Source(content).text
@@ -105,11 +145,15 @@ class Coarsener:
             self._clang.emit_llvm(text)
         except CompileError as error:
             if space := _KERNEL_ONLY.search(error.output):
-                remedy = "pass it as an argument" if space[1] == "local" else "move it out of the kernel"
-                raise PoemError(f"it declares a __{space[1]} variable in its body; {remedy}") from error
+                raise _kernel_only(space[1]) from error
             raise PoemError(f"the rewritten kernel does not compile: {error}") from error
         if f"{kernel}_part" not in KernelFile(self._clang.preprocess(text)).functions:
-            raise PoemError("an #if chooses between several definitions of it")
+            raise PoemError(_SEVERAL)
+
+
+def _kernel_only(space: str) -> PoemError:
+    remedy = "pass it as an argument" if space == "local" else "move it out of the kernel"
+    return PoemError(f"it declares a __{space} variable in its body; {remedy}")
 
 
 def _own_queries(kernel: str, factor: int, dimension: int) -> str:
@@ -131,5 +175,5 @@ def _only_definition(file: KernelFile, kernel: str) -> Definition:
         raise PoemError("a macro, an #if or another file defines it")
     place, *others = file.functions[kernel]
     if others or file.has_directive_in_head(place):
-        raise PoemError("an #if chooses between several definitions of it")
+        raise PoemError(_SEVERAL)
     return place
