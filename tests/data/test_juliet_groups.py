@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from poem.data.examples import read_functions
@@ -47,7 +47,6 @@ def test_an_imported_tree_has_the_groups_of_an_older_table(cli, tmp_path):
     assert groups_read(imported, "juliet_c") == imported
 
 
-@settings(derandomize=True)
 @given(st.sampled_from(SIBLINGS), st.lists(st.sampled_from(["int64_t", "w32", "listen_socket", "memmove"])))
 def test_neither_details_nor_letter_case_change_a_group(families, details):
     family = f"juliet-c/{families[0]}"
