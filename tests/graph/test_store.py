@@ -32,6 +32,19 @@ def test_every_truncation_is_an_error():
             store.from_bytes(content[:size])
 
 
+def test_joined_files_give_all_their_graphs(tmp_path):
+    graphs = [poem.build_graph(f"int f(void) {{ return {number}; }}", ir="source") for number in range(3)]
+    (tmp_path / "all.graphs").write_bytes(b"".join(map(store.to_bytes, (graphs[:2], [], graphs[2:]))))
+    assert list(map(everything, poem.load_graphs(tmp_path / "all.graphs"))) == list(map(everything, graphs))
+
+
+def test_whatever_else_follows_the_graphs_is_an_error():
+    content = store.to_bytes([poem.build_graph("int f(void) { return 1; }", ir="source")])
+    for rest in (b"\n", bytes(4), b"some more text", *(content[:size] for size in range(1, len(content)))):
+        with pytest.raises(poem.PoemError, match="damaged"):
+            store.from_bytes(content + rest)
+
+
 def test_a_newer_format_is_named(tmp_path):
     (tmp_path / "new.graphs").write_bytes(store.MAGIC + (99).to_bytes(2, "little"))
     with pytest.raises(poem.PoemError, match="format 99 is newer"):

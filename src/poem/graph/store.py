@@ -55,6 +55,14 @@ def write_graphs(graphs: Iterable[ProgramGraph], stream: BinaryIO) -> None:
 def _read_graphs(stream: BinaryIO, name: str) -> Iterator[ProgramGraph]:
     if stream.read(len(MAGIC)) != MAGIC:
         raise PoemError(f"{name}: not a poem graph file")
+    yield from _read_part(stream, name)
+    while following := stream.read(len(MAGIC)):  # files may be joined, as by `cat`
+        if following != MAGIC:
+            raise PoemError(f"{name}: the graph file is damaged: other data follows its graphs")
+        yield from _read_part(stream, name)
+
+
+def _read_part(stream: BinaryIO, name: str) -> Iterator[ProgramGraph]:
     version = int.from_bytes(stream.read(2), "little")
     if version > FORMAT_VERSION:
         raise PoemError(f"{name}: graph format {version} is newer than this poem reads; upgrade poem")
@@ -91,7 +99,7 @@ def decode_record(record: bytes) -> ProgramGraph:
     sizes = [nodes, nodes, 2 * nodes, counts["DataFlow"], *(2 * counts[name] for name in RELATIONS)]
     if len(planes) <= 4 * sum(sizes) <= _MAX_RECORD_BYTES and not inflater.eof:  # no more than the header announces
         planes += inflater.decompress(inflater.unconsumed_tail, 4 * sum(sizes) - len(planes) + 1)
-    if not inflater.eof or len(planes) != 4 * sum(sizes) or min(sizes) < 0:
+    if not inflater.eof or inflater.unused_data or len(planes) != 4 * sum(sizes) or min(sizes) < 0:
         raise ValueError("sizes disagree")
     deltas = np.frombuffer(planes, np.uint8).reshape(4, -1).T.copy().view("<i4").ravel()
     del planes
