@@ -9,6 +9,7 @@ import sys
 import networkx
 import pytest
 from torch_geometric.data import Batch
+from torch_geometric.utils import from_networkx, to_networkx
 
 import poem
 
@@ -43,16 +44,16 @@ def test_json(graph):
     assert found["operand_positions"] == graph.operand_positions.tolist()
 
 
-@pytest.mark.parametrize(
-    "export",
-    [poem.to_networkx, lambda graph: networkx.read_graphml(io.BytesIO(poem.to_graphml(graph).encode()), int)],
-    ids=["networkx", "graphml"],
-)
+def through_graphml(graph):
+    return networkx.read_graphml(io.BytesIO(poem.to_graphml(graph).encode()), int)
+
+
+@pytest.mark.parametrize("export", [poem.to_networkx, through_graphml])
 def test_networkx_and_graphml(graph, export):
     found = export(graph)
     keys = ("view", "label", "line", "start", "end")
     assert [tuple(node[key] for key in keys) for _, node in found.nodes(data=True)] == nodes_of(graph)
-    assert sorted((e["relation"], a, b, e.get("position", -1)) for a, b, e in found.edges(data=True)) == edges_of(graph)
+    assert sorted((e["relation"], a, b, e["position"]) for a, b, e in found.edges(data=True)) == edges_of(graph)
     assert (found.graph["function"], found.graph["ir_route"]) == ("f", "llvm")
 
 
@@ -66,9 +67,7 @@ def test_dot_shows_each_label_as_it_is(graph):
     ]
     assert shown == nodes_of(graph)
     number = {key: int(node["name"]) for key, node in nodes.items()}
-    edges = [
-        (e["relation"], number[e["tail"]], number[e["head"]], int(e.get("position") or -1)) for e in found["edges"]
-    ]
+    edges = [(e["relation"], number[e["tail"]], number[e["head"]], int(e["position"])) for e in found["edges"]]
     assert sorted(edges) == edges_of(graph)
 
 
@@ -97,6 +96,20 @@ def test_pyg_hetero_data(graph):
 def test_pyg_can_batch_unlike_graphs(graph, export):
     other = poem.build_graph("void f(mystery_t a) {}")
     assert Batch.from_data_list([export(graph), export(other)]).num_nodes == len(graph) + len(other)
+
+
+@pytest.mark.parametrize("export", [poem.to_networkx, through_graphml])
+def test_pyg_takes_and_batches_networkx_graphs(graph, export):
+    other = poem.build_graph("void f(mystery_t a) {}")
+    data = from_networkx(export(graph))
+    assert sorted(zip(data.relation, *data.edge_index.tolist(), data.position.tolist(), strict=True)) == edges_of(graph)
+    assert Batch.from_data_list([data, from_networkx(export(other))]).function == ["f", ""]
+
+
+@pytest.mark.parametrize("export", [poem.to_pyg, poem.to_pyg_hetero])
+def test_networkx_takes_pyg_graphs(graph, export):
+    found = to_networkx(export(graph), edge_attrs=["edge_position"], to_multi=True)
+    assert sorted(found.edges(data="edge_position")) == sorted(edge[1:] for edge in edges_of(graph))
 
 
 def test_graphs_need_no_torch():

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from poem.errors import PoemError
-from poem.graph.program import AST_RELATIONS, RELATIONS, ProgramGraph
+from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
 
 _GRAPH_FIELDS = ("path", "function", "language", "ir_route", "ir_note")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -29,7 +29,8 @@ COLOURS = dict(
 
 
 def _about(graph: ProgramGraph) -> dict[str, str]:
-    return {name: value for name in _GRAPH_FIELDS if (value := getattr(graph, name)) is not None}
+    """Every field, empty if unknown: PyG batches only graphs that have the same ones."""
+    return {name: getattr(graph, name) or "" for name in _GRAPH_FIELDS}
 
 
 def _nodes(graph: ProgramGraph) -> Iterator[dict[str, Any]]:
@@ -41,9 +42,15 @@ def _nodes(graph: ProgramGraph) -> Iterator[dict[str, Any]]:
 
 def _edges(graph: ProgramGraph) -> Iterator[tuple[int, int, dict[str, Any]]]:
     for name in RELATIONS:
-        positions = graph.operand_positions.tolist() if name == "DataFlow" else None
-        for index, (source, target) in enumerate(graph.edges[name].tolist()):
-            yield source, target, {"relation": name} | ({"position": positions[index]} if positions else {})
+        for (source, target), position in zip(
+            graph.edges[name].tolist(), _positions(graph, name).tolist(), strict=True
+        ):
+            yield source, target, {"relation": name, "position": position}
+
+
+def _positions(graph: ProgramGraph, relation: str) -> Ints:
+    """-1 on edges that lead to no operand: PyG takes only graphs whose edges all have the same attributes."""
+    return graph.operand_positions if relation == "DataFlow" else np.full(len(graph.edges[relation]), -1, np.int32)
 
 
 def to_json(graph: ProgramGraph) -> str:
@@ -145,12 +152,6 @@ def _long(array: Any) -> Any:
     return import_module("torch").from_numpy(np.ascontiguousarray(array, np.int64))
 
 
-def _describe(target: Any, graph: ProgramGraph) -> None:
-    """Every field, empty if unknown: PyG batches only graphs that have the same ones."""
-    for name in _GRAPH_FIELDS:
-        target[name] = getattr(graph, name) or ""
-
-
 def _fill_nodes(store: Any, graph: ProgramGraph, nodes: slice, vocabulary: Sequence[str] | None) -> None:
     store.label = graph.labels[nodes]
     store.num_nodes = len(store.label)
@@ -165,25 +166,22 @@ def to_pyg(graph: ProgramGraph, vocabulary: Sequence[str] | None = None) -> Any:
 
     With a `vocabulary`, `x` is each label's place in it, or `len(vocabulary)` for a label that it lacks.
     """
-    data = _optional("torch_geometric.data", "torch-geometric").Data()
-    _describe(data, graph)
+    data = _optional("torch_geometric.data", "torch-geometric").Data(**_about(graph))
     _fill_nodes(data, graph, slice(None), vocabulary)
     data.node_type = _long(np.arange(len(graph)) >= graph.ast_size)
     data.edge_index = _long(np.concatenate([graph.edges[name] for name in RELATIONS]).T)
     data.edge_type = _long(np.repeat(np.arange(len(RELATIONS)), [len(graph.edges[name]) for name in RELATIONS]))
-    data.edge_position = data.edge_type.new_full(data.edge_type.shape, -1)
-    data.edge_position[data.edge_type == RELATIONS.index("DataFlow")] = _long(graph.operand_positions)
+    data.edge_position = _long(np.concatenate([_positions(graph, name) for name in RELATIONS]))
     return data
 
 
 def to_pyg_hetero(graph: ProgramGraph, vocabulary: Sequence[str] | None = None) -> Any:
     """A PyTorch Geometric `HeteroData`, with the node types `ast` and `ir` and an edge type for each relation."""
-    data = _optional("torch_geometric.data", "torch-geometric").HeteroData()
-    _describe(data, graph)
+    data = _optional("torch_geometric.data", "torch-geometric").HeteroData(**_about(graph))
     _fill_nodes(data["ast"], graph, slice(graph.ast_size), vocabulary)
     _fill_nodes(data["ir"], graph, slice(graph.ast_size, None), vocabulary)
     for name in RELATIONS:
         view, first = ("ast", 0) if name in AST_RELATIONS else ("ir", graph.ast_size)
         data[view, name, view].edge_index = _long(graph.edges[name].T - first)
-    data["ir", "DataFlow", "ir"].edge_position = _long(graph.operand_positions)
+        data[view, name, view].edge_position = _long(_positions(graph, name))
     return data
