@@ -3,39 +3,52 @@
 import re
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 DEFINITION = re.compile(r"^define [^@\n]*(@[-\w$.]+)(\(.*)\n((?:(?!\}\n).*\n)*)", re.MULTILINE)
 _CONTINUED = re.compile(r"\n(?:   +|  (?=\]))")
-_QUOTED_NAME = re.compile(r'([@%]|^)"([^"\n]*)"', re.MULTILINE)
+_QUOTED_NAME_OR_TEXT = re.compile(r'([@%]|^)?"([^"\n]*)"', re.MULTILINE)
 _NOT_IN_A_NAME = re.compile(r"[^-\w$.]")
-_QUOTED = re.compile(r'c?"[^"]*"')
+_QUOTED = re.compile(r'(\btarget\(|\bc)?"([^"]*)"')
+_TARGET_TYPE = re.compile(r"(?<![-\w$.@%])target\(([\w.]*)[^()]*\)")
 _ADDRESS_SPACE = re.compile(r"ptr addrspace\((\d+)\)")
-_NOISE = re.compile(r"\balign \d+|\bcc ?\d+|#\d+|\[ \"\w+\"\(.*\) \]")
-_ATTRIBUTE_WITH_ARGUMENTS = re.compile(r"(?<![-\w$.@%])[a-z_]+\((?:[^()]|\([^()]*\))*\)")
+_NOISE = re.compile(r"(?<![-\w$.@%])(?:align |cc ?|#)\d+")
+_BLOCK_ADDRESS = re.compile(r"(?<![-\w$.@%])blockaddress\([^()]*\)")
+_METADATA = re.compile(r"(?<=metadata )!\d+")
+_ATTRIBUTE_WITH_ARGUMENTS = re.compile(r"(?<![-\w$.@%])(?!null|undef|poison)[a-z_]+\((?:[^()]|\([^()]*\))*\)")
 _CONSTANT_EXPRESSION = re.compile(
-    r"\b(?:getelementptr|bitcast|inttoptr|ptrtoint|ptrtoaddr|addrspacecast|add|sub|xor|trunc|ptrauth)"
+    r"(?<![-\w$.@%])(?:getelementptr|bitcast|inttoptr|ptrtoint|ptrtoaddr|addrspacecast|add|sub|xor|trunc|ptrauth"
+    r"|extractelement|insertelement|shufflevector)"
     r"(?: (?:inbounds|nuw|nsw|nusw))* +\(([^()]*)\)"
 )
-_SPLAT = re.compile(r"splat \(\S+ (\S+)\)")
+_SPLAT = re.compile(r"splat \(\S+ ([^\s()]+)\)")
 _INNERMOST_STRUCT = re.compile(r"<\{[^{}]*\}>|\{[^{}]*\}")
-_AGGREGATE = re.compile(r"<(?!\d+ x|vscale)[^<>]*>|\[(?!label )(?=[a-z%<\[])[^\]]*\]+")
+_VECTOR_CONSTANT = re.compile(r"<(?!\d+ x|vscale)[^<>]*>")
+_ARRAY_TYPE = r"(?:\[\d+ x )+[^\[\]]*\]+"
+_INNERMOST_ARRAY_CONSTANT = re.compile(rf"\[(?!label )(?=[a-z%<\[])(?:[^\[\]]|(?>{_ARRAY_TYPE}))*+\]")
 _GLOBAL = re.compile(r"@[-\w$.]+")
-_TYPE = r"(?:\[\d+ x )+[^\]]*\]+|<[^<>]*>|(?:i\d+|ptr\d*|half|bfloat|float|double|x86_fp80|fp128|void|struct|token)\b"
+_TYPE = (
+    rf"{_ARRAY_TYPE}|<[^<>]*>|target\.[\w.]*"
+    r"|(?:i\d+|ptr\d*|half|bfloat|float|double|x86_fp80|fp128|ppc_fp128|x86_amx|void|struct|token|metadata)\b"
+)
 _TOKEN = re.compile(rf"({_TYPE})|([-\w$.@%+]+)|([,(])")
 _TYPE_SUFFIX = re.compile(r"\.\d+\b")
 _NAMED_CONSTANTS = frozenset(("null", "true", "false", "undef", "poison", "zeroinitializer", "none", "constant"))
 _CASTS = frozenset(
-    "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast".split()
+    "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp".split()
+    + "ptrtoint ptrtoaddr inttoptr bitcast addrspacecast".split()
 )
 _SHARED_TYPE = frozenset(
     "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp phi".split()
 )
 _CALLS = frozenset(("call", "invoke", "callbr"))
+# These take a pad after `within` or `from`, with no type before it.
+_FUNCLETS = frozenset(("catchswitch", "catchpad", "cleanuppad", "catchret", "cleanupret"))
 _DEBUG_ID = re.compile(r"!dbg !(\d+)")
 _BOOKKEEPING = re.compile(
-    r'  +#dbg_|  (?:\w*tail )?call [^@"]*(?:@llvm\.(?:dbg|lifetime|experimental\.noalias)\.|asm sideeffect "nop")'
+    r'  +#dbg_|  (?:\w*tail )?call [^@"]*'
+    r'(?:@llvm\.(?:dbg|lifetime|experimental\.noalias)\.|asm sideeffect "nop".*"\(\))'
 )
 
 
@@ -52,10 +65,13 @@ def simplify_names(module: str) -> str:
     """Replace quoted names, which can hold any character, by plain ones."""
 
     def plain(match: re.Match[str]) -> str:
+        if match[1] is None:  # matched only so that a `%` at its end starts no name
+            return match[0]
         name = _NOT_IN_A_NAME.sub("_", match[2])
-        return match[1] + (name if name == match[2] else f"{name}_{zlib.crc32(match[2].encode()):x}")
+        is_distinct = name == match[2] and not name.isdigit()
+        return match[1] + (name if is_distinct else f"{name}_{zlib.crc32(match[2].encode()):x}")
 
-    return _QUOTED_NAME.sub(plain, module)
+    return _QUOTED_NAME_OR_TEXT.sub(plain, module)
 
 
 def blocks_of(body: str) -> Iterator[tuple[str, list[str]]]:
@@ -71,21 +87,42 @@ def blocks_of(body: str) -> Iterator[tuple[str, list[str]]]:
     yield name, lines
 
 
+def _unquote(text: str) -> str:
+    """Strings, such as inline assembly, can hold anything. Only a target type's name is kept."""
+
+    def rest(match: re.Match[str]) -> str:
+        if match[1] == "target(":
+            return match[1] + re.sub(r"[^\w.]", "_", match[2])
+        return "constant" if match[1] else ""
+
+    return _QUOTED.sub(rest, text) if '"' in text else text
+
+
+def _reduce(pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+    """Replace what is nested, from the inside out."""
+    count = 1
+    while count:
+        text, count = pattern.subn(replacement, text)
+    return text
+
+
 def _flatten(text: str) -> str:
     """Reduce nested types and constants to single words, and drop attributes."""
     if "(" in text:
-        text = _ATTRIBUTE_WITH_ARGUMENTS.sub("", _ADDRESS_SPACE.sub(r"ptr\1", _NOISE.sub("", text)))
-        text, count = _SPLAT.sub(r"\1", text), 1
-        while count:
-            text, count = _CONSTANT_EXPRESSION.subn(_first_global, text)
+        text = _ADDRESS_SPACE.sub(r"ptr\1", _NOISE.sub("", text))
+        if "target(" in text:
+            text = _reduce(_TARGET_TYPE, r"target.\1", text)
+        if "blockaddress(" in text:
+            text = _BLOCK_ADDRESS.sub("constant ", text)
+        text = _ATTRIBUTE_WITH_ARGUMENTS.sub("", _METADATA.sub("constant", text))
+        text = _SPLAT.sub(r"\1", _reduce(_CONSTANT_EXPRESSION, _first_global, _SPLAT.sub(r"\1", text)))
     elif "align" in text:
         text = _NOISE.sub("", text)
-    if '"' in text:
-        text = _QUOTED.sub("", text)
-    count = "{" in text
-    while count:
-        text, count = _INNERMOST_STRUCT.subn("struct", text)
-    return _AGGREGATE.sub("constant", text) if "<" in text or "[" in text else text
+    if "{" in text:
+        text = _reduce(_INNERMOST_STRUCT, "struct", text)
+    if "<" in text:
+        text = _VECTOR_CONSTANT.sub("constant", text)
+    return _reduce(_INNERMOST_ARRAY_CONSTANT, "constant", text) if "[" in text else text
 
 
 def _first_global(expression: re.Match[str]) -> str:
@@ -95,7 +132,7 @@ def _first_global(expression: re.Match[str]) -> str:
 
 def parse_arguments(head: str) -> list[tuple[str, str]]:
     """The type and name of each argument in `(i32 %a, ptr %b) #0 {`."""
-    text = _flatten(head.rstrip(" {"))
+    text = _flatten(_unquote(head).rstrip(" {"))
     arguments = []
     for argument in text[1 : text.find(")")].split(","):
         words = [type_ or word for type_, word, _ in _TOKEN.findall(argument)]
@@ -108,7 +145,7 @@ def parse_instruction(line: str) -> Instruction | None:
     """None for lines that do no work, such as debug records."""
     if ("#dbg_" in line or "@llvm." in line or " asm " in line) and _BOOKKEEPING.match(line):
         return None
-    text, _, metadata = line.lstrip().partition(", !")
+    text, _, metadata = _unquote(line).lstrip().partition(", !")
     debug_id = _DEBUG_ID.search("!" + metadata)
     result = None
     if text.startswith("%"):
@@ -116,6 +153,8 @@ def parse_instruction(line: str) -> Instruction | None:
     opcode, _, text = text.partition(" ")
     if opcode.endswith("tail"):
         opcode, _, text = text.partition(" ")
+    elif opcode in _FUNCLETS:
+        text = "token " + text.partition(" ")[2].replace(" [", " (", 1)
     types: list[str] = []
     operands: list[tuple[str, str]] = []
     targets: list[str] = []
@@ -129,7 +168,7 @@ def parse_instruction(line: str) -> Instruction | None:
             targets.append(word)
             after_label, expects_type = False, True
         elif type_ or (expects_type and word[0] == "%"):
-            if type_ == "struct" and not expects_type and opcode not in _CALLS:
+            if type_ == "struct" and not expects_type:
                 operands.append((types[-1], "constant"))
             else:
                 types.append(_type_label(type_ or word))
@@ -139,6 +178,8 @@ def parse_instruction(line: str) -> Instruction | None:
             expects_type = opcode == "switch" or opcode in _CASTS
         elif word == "label":
             after_label = True
+        elif word == "...":  # the callee follows its type
+            expects_type = False
         elif word != "volatile":
             words.append(word)
     label, callee = opcode, None
@@ -151,7 +192,7 @@ def parse_instruction(line: str) -> Instruction | None:
     elif opcode in ("icmp", "fcmp", "atomicrmw") and types:
         predicate = words[0] if opcode == "atomicrmw" else words[-1] if words else operands.pop(0)[1]
         label = f"{opcode} {predicate} {types[-1]}"
-    elif types and opcode != "br":
+    elif types and opcode != "br" and opcode not in _FUNCLETS:
         label = f"{opcode} {types[-1] if opcode in _CASTS or opcode == 'select' else types[0]}"
     if opcode == "phi":
         operands = operands[::2]
