@@ -1,5 +1,7 @@
 """Parsing Java files, and members that stand outside any class."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import partial
 
 import tree_sitter_java
@@ -7,9 +9,10 @@ from tree_sitter import Language, Node, Parser
 
 from poem.syntax.braces import missing_braces
 from poem.syntax.grammar import Function, Outline
+from poem.syntax.java.repair import disguise, misleads_parser, without_unicode_escapes
 from poem.syntax.nodes import descendants
 from poem.syntax.source import with_plain_spaces
-from poem.syntax.tree import Piece
+from poem.syntax.tree import Piece, Span
 
 FUNCTIONS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
 _JAVA = Language(tree_sitter_java.language())
@@ -18,9 +21,10 @@ _OPENING = b"class Fragment{"
 
 
 def outline(text: bytes) -> Outline:
+    text = without_unicode_escapes(text)
     pieces = _pieces(text)
     functions = [
-        Function(_name(node), *_span(node, piece), partial(Piece, [node], *_span(node, piece), piece.offset))
+        Function(_name(node), *_span(node, piece), partial(_part, piece, node))
         for piece in pieces
         for node in _functions(piece)
     ]
@@ -29,7 +33,7 @@ def outline(text: bytes) -> Outline:
 
 def as_compilation_unit(text: bytes) -> bytes:
     """Put bare members in a class, with every line where it was."""
-    pieces = _pieces(text)
+    pieces = _pieces(without_unicode_escapes(text))
     nodes = [(node, piece) for piece in pieces for node in piece.nodes if node.is_named and node.type not in _PREAMBLE]
     if not any(node.type in FUNCTIONS for node, _ in nodes):
         return text
@@ -41,7 +45,13 @@ def as_compilation_unit(text: bytes) -> bytes:
 def _pieces(text: bytes) -> list[Piece]:
     closed = with_plain_spaces(text) + missing_braces(text)
     root = Parser(_JAVA).parse(closed).root_node
-    whole = [Piece(root.children, 0, len(text))]
+    masked: list[Span] = []
+    if root.has_error or misleads_parser(text):
+        shown, masked = disguise(with_plain_spaces(text))
+        shown += missing_braces(shown)
+        if shown != closed:
+            closed, root = shown, Parser(_JAVA).parse(shown).root_node
+    whole = [Piece(root.children, 0, len(text), masked=masked)]
     if not root.has_error:
         return whole
     # The grammar knows constructors, and some methods, only inside a class.
@@ -50,10 +60,20 @@ def _pieces(text: bytes) -> list[Piece]:
     body = wrapped.children[0].child_by_field_name("body")
     if body is None or len(wrapped.children) > 1:
         return whole
-    members = Piece(body.children, start, len(text), start - len(_OPENING))
+    members = Piece(body.children, start, len(text), start - len(_OPENING), _within(masked, start, len(text)))
     if wrapped.has_error and len(_functions(members)) <= len(_functions(whole[0])):
         return whole
-    return [Piece([node for node in root.children if node.end_byte <= start], 0, start), members]
+    preamble = [node for node in root.children if node.end_byte <= start]
+    return [Piece(preamble, 0, start, masked=_within(masked, 0, start)), members]
+
+
+def _part(piece: Piece, node: Node) -> Piece:
+    span = _span(node, piece)
+    return Piece([node], *span, piece.offset, _within(piece.masked, *span))
+
+
+def _within(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+    return spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
 
 
 def _functions(piece: Piece) -> list[Node]:

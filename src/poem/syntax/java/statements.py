@@ -1,25 +1,56 @@
 """Java's statements."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 
 from poem.syntax import control, expressions, jumps
 from poem.syntax.grammar import Handler, Task, Value, Work
+from poem.syntax.tree import Tree
 from poem.syntax.walk import DEAD, Frame, Walk
 
 _PATTERNS = ("pattern", "type_pattern", "record_pattern", "record_pattern_body", "record_pattern_component")
 _STATEMENT_HOLDERS = ("block", "constructor_body", "program", "switch_block_statement_group", "labeled_statement")
+_BODY_FIELDS = ("body", "consequence", "alternative")
+_JUMPS = tuple(f"{word}_statement" for word in ("return", "throw", "yield", "break", "continue"))
 
 
 def bind_pattern(walk: Walk, node: int, value: Value, inputs: Sequence[int]) -> None:
-    tree, pending = walk.tree, [node]
+    for token in _pattern_variables(walk.tree, node):
+        expressions.bind(walk, token, value, inputs)
+
+
+def _pattern_variables(tree: Tree, node: int) -> Iterator[int]:
+    pending = [node]
     while pending:
         part = pending.pop()
         if tree.kinds[part] in _PATTERNS:
             pending += reversed(tree.parts[part])
         elif tree.kinds[part] == "identifier" and tree.kinds[tree.parents[part]] != "record_pattern":
-            expressions.bind(walk, part, value, inputs)
+            yield part
+
+
+def _keep_matched(walk: Walk, test: int | None, outcome: bool) -> None:
+    """After a statement that ends only if its test had this outcome, the variables that it matched are in scope."""
+    tree, pending = walk.tree, [] if test is None else [(test, outcome)]
+    while pending and walk.scopes.depth:
+        node, holds = pending.pop()
+        node = walk.unwrap(node)
+        operator = tree.field(node, "operator")
+        spelled = None if operator is None else tree.labels[operator]
+        if spelled in ("!", "&&" if holds else "||"):
+            pending += [(part, holds != (spelled == "!")) for part in tree.parts[node]]
+        elif holds and tree.kinds[node] == "instanceof_expression":
+            for token in (token for part in tree.parts[node][1:] for token in _pattern_variables(tree, part)):
+                walk.scopes.bind(tree.labels[token], walk.variable_of.get(token, token), "local")
+
+
+def _jumps_away(tree: Tree, statement: int | None) -> bool:
+    if statement is None:
+        return False
+    while tree.kinds[statement] == "block" and tree.parts[statement]:
+        statement = tree.parts[statement][-1]
+    return tree.kinds[statement] in _JUMPS
 
 
 def _if(walk: Walk, node: int) -> Task:
@@ -27,7 +58,16 @@ def _if(walk: Walk, node: int) -> Task:
     tree, test = walk.tree, walk.tree.field(node, "condition")
     negated = test is not None and "!" in tree.labels[test : tree.last_token(test)]
     with nullcontext() if negated else walk.scopes.nested():
-        return (yield from control.if_statement(walk, node))
+        yield from control.if_statement(walk, node)
+    if not negated and _jumps_away(tree, tree.field(node, "alternative")):
+        _keep_matched(walk, test, True)
+    return None
+
+
+def _for(walk: Walk, node: int) -> Task:
+    yield from control.for_statement(walk, node)
+    _keep_matched(walk, walk.tree.field(node, "condition"), False)
+    return None
 
 
 def _for_each(walk: Walk, node: int) -> Task:
@@ -42,13 +82,19 @@ def _for_each(walk: Walk, node: int) -> Task:
     return body(None, []) if collection is None else control.for_each(walk, node, collection, body)
 
 
+def _is_statement(tree: Tree, switch: int) -> bool:
+    """The grammar has one kind of node for a `switch` with a value and one without."""
+    parent = tree.parents[switch]
+    if tree.kinds[parent] == "expression_statement":  # a stray `;` follows it, unless it is a rule's value
+        return tree.kinds[tree.parents[parent]] != "switch_rule"
+    is_body = tree.kinds[parent].endswith("_statement") and tree.fields[switch] in _BODY_FIELDS
+    return is_body or tree.kinds[parent] in _STATEMENT_HOLDERS
+
+
 def _switch(walk: Walk, node: int) -> Task:
     tree = walk.tree
     block = tree.field(node, "body")
-    has_value = tree.kinds[tree.parents[node]] not in _STATEMENT_HOLDERS and tree.fields[node] not in (
-        "body",
-        "consequence",
-    )
+    has_value = not _is_statement(tree, node)
 
     def cases() -> Task:
         frame = walk.place.frames[-1]
@@ -186,7 +232,7 @@ HANDLERS: dict[str, Handler] = {
     "if_statement": _if,
     "while_statement": control.while_statement,
     "do_statement": control.while_statement,
-    "for_statement": control.for_statement,
+    "for_statement": _for,
     "enhanced_for_statement": _for_each,
     "switch_expression": _switch,
     "labeled_statement": _labelled,
@@ -194,5 +240,5 @@ HANDLERS: dict[str, Handler] = {
     "try_with_resources_statement": _try,
     "assert_statement": _assert,
     "synchronized_statement": _synchronized,
-    **{f"{word}_statement": _jump for word in ("return", "throw", "yield", "break", "continue")},
+    **dict.fromkeys(_JUMPS, _jump),
 }
