@@ -27,6 +27,23 @@ def _mend(tree: Tree) -> None:
             tree.kinds[token] = "empty_tuple"
         elif label == "_":
             tree.kinds[token] = "wildcard"
+    if any(label[0] == "`" for label in tree.labels):
+        _unify_backticks(tree)
+
+
+def _unify_backticks(tree: Tree) -> None:
+    """A variable may be written both with and without them, as in init(default: T) { value = `default` }."""
+    tokens = [
+        token
+        for token in tree.find({"simple_identifier"})
+        if tree.labels[token - 1] != "."
+        and tree.fields[token] != "external_name"
+        and tree.kinds[tree.parents[token]] not in ("value_argument_label", "enum_entry")
+    ]
+    spellings = {tree.labels[token] for token in tokens}
+    for token in tokens:
+        if (plain := tree.labels[token].strip("`")) in spellings:
+            tree.labels[token] = plain
 
 
 def _parameters(tree: Tree, node: int, kind: str = "parameter") -> list[int]:

@@ -12,6 +12,7 @@ from poem.syntax.grammar import Function, Outline
 from poem.syntax.nodes import descendants
 from poem.syntax.source import with_plain_spaces
 from poem.syntax.swift.repair import disguise, functions_by_braces, join_continued_lines
+from poem.syntax.swift.simplify import simplify, with_known_accessors
 from poem.syntax.tree import Piece
 
 FUNCTIONS = ("function_declaration", "init_declaration", "deinit_declaration")
@@ -28,9 +29,14 @@ _NEVER_RETURNS = re.compile(rb"\bfunc\s+(\w+)[^{}]{0,400}?->\s*Never\s*\{")
 
 
 def outline(text: bytes) -> Outline:
-    text = join_continued_lines(text)
+    text = with_known_accessors(join_continued_lines(text))
     shown = disguise(with_plain_spaces(text))
     root = _parse(shown + missing_braces(text))
+    if root.has_error:
+        whole = descendants(root.children, (*FUNCTIONS, *ACCESSORS, "computed_property"))
+        simpler = simplify(shown, [node.byte_range for node in whole if not node.has_error])
+        if simpler != shown:
+            shown, root = simpler, _parse(simpler + missing_braces(text))
     functions = list(_functions(Piece(root.children, 0, len(text))))
     pieces: list[Piece] = []
     position = 0

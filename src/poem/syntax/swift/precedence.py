@@ -9,7 +9,8 @@ BINARY = (
     *("conjunction_expression", "disjunction_expression", "nil_coalescing_expression", "bitwise_operation"),
     *("range_expression", "infix_expression"),
 )
-_LOOSER = frozenset((*BINARY, "prefix_expression", "ternary_expression", "try_expression", "await_expression"))
+_PREFIXED = ("prefix_expression", "try_expression", "await_expression", "value_pack_expansion")
+_LOOSER = frozenset((*BINARY, *_PREFIXED, "ternary_expression"))
 _SUFFIXED = frozenset(("call_expression", "navigation_expression", "postfix_expression"))
 
 

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 _BLOCK_COMMENT = rb"/\*(?:[^/*]++|/\*.*?(?:\*/|\Z)|/|\*(?!/))*+\*/"
 # Other comments and strings. One that never ends is passed over too, or each `/*` in it would search to the end.
-_OTHER_TEXT = rb"""/\*.*|//[^\n]*|\#"[^\n]*?"\#|"{3}.*?"{3}|"(?<!\\")(?:\\\([^)\n]*\)|\\.|[^"\\\n])*+["]"""
+_OTHER_TEXT = (
+    rb"""/\*.*|//[^\n]*|\#"[^\n]*?"\#|"{3}.*?"{3}|"(?<!\\")(?:\\\([^)\n]*\)|\\.|[^"\\\n])*+["]"""
+    rb"|\#/.*?(?:/\#|\Z)|/(?:(?<=[=,:] /)|(?<=\(/))(?![\s),])(?:\\.|[^/\\\n])++(?<!\s)/"  # regular expressions
+)
 _AS_NAME = rb"(?:[(,:={\n]|\breturn[ \t]|\bin[ \t])[ \t]*(?P<name>\(\))(?![ \t]*(?:->|throws\b|async\b|in\b))"
 _CONDITION = rb"\#(?:else)?if[ \t]++(?P<condition>[^\n/(]*+\([^\n/]*\))"
 _UNKNOWN = (
@@ -15,12 +18,17 @@ _UNKNOWN = (
 )
 _SEMICOLON = rb"(?P<semicolon>;)"  # which the parser takes only in some places
 _COMMENT = rb"(?P<comment>%s)" % _BLOCK_COMMENT  # before a statement, it joins that to the one above
+_RAW_STRING = rb'(?P<raw>(?P<hashes>\#(?<!\#\#)\#*+)(?P<quotes>"{3}|")(?P<inside>.*?)(?:(?P=quotes)(?P=hashes)|\Z))'
+_PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _FILLER = {"name": b"x", "condition": b"x", "semicolon": b"\n"}
 _STRUCTURE = re.compile(
     _BLOCK_COMMENT + b"|" + _OTHER_TEXT + rb"|[{}()]|(?<![.\w`])(?:func\s+([^\s(<]+)|(init(?=[?!]?[(<])|deinit\b))",
     re.DOTALL,
 )
-_ALL = re.compile(b"|".join((_COMMENT, _OTHER_TEXT, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL)
+_ALL = re.compile(
+    b"|".join((_COMMENT, _RAW_STRING, _OTHER_TEXT, _AS_NAME, _CONDITION, _UNKNOWN, _SEMICOLON)), re.DOTALL
+)
+_TEXT = re.compile(b"|".join((_BLOCK_COMMENT, _RAW_STRING, _OTHER_TEXT)), re.DOTALL)
 _CONTINUED_LINE = re.compile(rb"(\\(?<!\\\\)(?:\\\\)*+)\r\n")
 
 
@@ -33,10 +41,28 @@ def disguise(text: bytes) -> bytes:
     """Put names or blanks of the same length in its place. Labels are read from the real text."""
     shown = bytearray(text)
     for match in _ALL.finditer(text):
-        if group := match.lastgroup:
+        if match.lastgroup == "raw":
+            shown[match.start() : match.end()] = _as_plain_string(match)
+        elif group := match.lastgroup:
             start, end = match.span(group)
             shown[start:end] = re.sub(rb"[^\n]", _FILLER.get(group, b" "), match[group])
     return bytes(shown)
+
+
+def _as_plain_string(raw: re.Match[bytes]) -> bytes:
+    """A raw string is one token, which would hide the code that it interpolates."""
+    hashes, quotes = raw["hashes"], raw["quotes"]
+    parts = re.split(rb"\\%s(%s)" % (hashes, _PARENTHESES), raw["inside"])
+    if len(parts) == 1 or raw.end("inside") == raw.end():
+        return raw[0]
+    parts[::2] = [re.sub(rb'["\\]', b"x", words) for words in parts[::2]]
+    parts[1::2] = [b"x" * len(hashes) + b"\\" + code for code in parts[1::2]]
+    return b" " * len(hashes) + quotes + b"".join(parts) + quotes + b" " * len(hashes)
+
+
+def code_only(text: bytes) -> bytes:
+    """With blanks for comments and literals."""
+    return _TEXT.sub(lambda match: re.sub(rb"[^\n]", b" ", match[0]), text)
 
 
 def functions_by_braces(text: bytes) -> Iterator[tuple[str, int, int]]:

@@ -77,14 +77,14 @@ def _statements(walk: Walk, node: int) -> Task:
 
 
 def _has_value(tree: Tree, node: int) -> bool:
-    """An `if` or `switch` has one if it is assigned, or is all there is of a body that gives a result."""
+    """An `if` or `switch` has one if it is assigned or thrown, or is all there is of a body that gives a result."""
     while tree.fields[node] not in ("value", "result"):
         parent = tree.parents[node]
         if tree.kinds[parent] == "function_body":
             return bool(tree.of_kind(tree.parents[parent], "->"))
         is_alone = tree.kinds[parent] == "statements" and len(tree.parts[parent]) == 1
         if not is_alone and tree.kinds[parent] not in ("if_statement", "switch_entry", "switch_statement"):
-            return tree.kinds[parent] in ("computed_property", "computed_getter")
+            return tree.kinds[parent] in ("computed_property", "computed_getter", "control_transfer_statement")
         node = parent
     return True
 
