@@ -82,12 +82,14 @@ def _unknown_in_pattern(code: bytearray, start: int, *, is_case: bool) -> Iterat
     """Modifiers, what qualifies a record's name, and all of a case's patterns but the last, which bind nothing."""
     position, depth, words, is_pattern = start, 0, 0, False
     while token := _IN_PATTERN.match(code, position):
+        if _PATTERN_START.search(token[0]):  # the next one, in broken code
+            return
         position, mark = token.end(), token["mark"]
         if token["modifier"]:
             if is_case or depth:
                 yield token.span("modifier")
         elif token["name"]:
-            if _PATTERN_START.fullmatch(token["name"]) or (is_pattern and not depth and token["name"] == b"when"):
+            if is_pattern and not depth and token["name"] == b"when":
                 return
             words += not depth
             is_pattern |= words > 1 or bool(token["record"])
