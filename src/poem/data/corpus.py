@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from poem.data.garbling import Garbling
 from poem.errors import PoemError
 from poem.extract.job import Job
 from poem.extract.pool import run_jobs
@@ -9,10 +10,21 @@ from poem.graph.program import ProgramGraph, fingerprint
 from poem.graph.shards import Corpus
 
 
-def graphs_by_job(jobs: Iterable[Job], workers: int | None) -> dict[Job, list[tuple[ProgramGraph, str]] | PoemError]:
-    """Each graph with its fingerprint. Equal jobs are done once."""
-    distinct, corpus = list(dict.fromkeys(jobs)), Corpus()
-    return {
-        job: outcome if isinstance(outcome, PoemError) else [(corpus.keep(one), fingerprint(one)) for one in outcome]
-        for job, outcome in zip(distinct, run_jobs(distinct, workers), strict=True)
-    }
+def graphs_by_job(
+    jobs: Iterable[tuple[Job, str]], workers: int | None
+) -> dict[Job, list[tuple[ProgramGraph, str]] | PoemError]:
+    """Each graph with its fingerprint. A job's place names it in a warning that its code is garbled."""
+    places: dict[Job, str] = {}
+    for job, place in jobs:  # equal jobs are done once
+        places.setdefault(job, place)
+    outcomes: dict[Job, list[tuple[ProgramGraph, str]] | PoemError] = {}
+    corpus, garbling = Corpus(), Garbling()
+    for job, outcome in zip(places, run_jobs(list(places), workers), strict=True):
+        if isinstance(outcome, PoemError):
+            outcomes[job] = outcome
+            garbling.see(job, [])
+        else:
+            outcomes[job] = [(corpus.keep(one), fingerprint(one)) for one in outcome]
+            garbling.see(job, outcome)
+    garbling.warn(places)
+    return outcomes

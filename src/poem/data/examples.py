@@ -79,7 +79,7 @@ def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Exa
 def with_graphs(functions: Sequence[Function], workers: int | None, on_error: OnError) -> list[Example]:
     """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
     jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
-    built, examples = graphs_by_job(jobs, workers), []
+    built, examples = graphs_by_job(zip(jobs, (one.id for one in functions), strict=True), workers), []
     for function, job in zip(functions, jobs, strict=True):
         if isinstance(outcome := built[job], PoemError):
             on_error(PoemError(f"{function.id}: {outcome}"))

@@ -67,7 +67,7 @@ class Loader:
             self._pending.append((job, place, fields))
 
     def load(self, workers: int | None = None) -> Samples:
-        outcomes = graphs_by_job((job for job, _, _ in self._pending), workers)
+        outcomes = graphs_by_job(((job, place) for job, place, _ in self._pending), workers)
         rows, skipped = [], 0
         for job, place, fields in self._pending:
             outcome = outcomes[job]
