@@ -77,7 +77,7 @@ def test_escapes_in_literals_stay_as_written():
     ("body", "order"),
     [
         ("if (a()) b(); else switch (n) { case 1 -> c(); } d();", "a>b a>c a>d b>d c>d"),
-        ("a(); switch (n) { case 1 -> b(); }; c();", "a>b a>c b>c"),
+        ("switch (a()) { case 1 -> b(); }; c();", "a>b a>c b>c"),
         ("g(a() ? switch (n) { case 1: yield b(); default: yield c(); } : 0); d();", "a>b a>c a>g b>g c>g g>d"),
         ("a(); g(() -> switch (n) { case 1: yield b(); default: yield c(); });", "a>b a>c a>g b>g c>g"),
     ],
