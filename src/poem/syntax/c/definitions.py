@@ -14,6 +14,7 @@ _OLD_STYLE_HEAD = re.compile(rb"\(\s*\w+(?:\s*,\s*\w+)*\s*\)[\s)]*(?:\(\s*\)\s*)
 _TYPED_PARAMETERS = re.compile(rb"[(\s]*(?:void\s*)?\)|[(\s]*\w+(?:\s+\w|\s*\*)")
 _RETURNS_FUNCTION_POINTER = re.compile(rb"\(\s*(?:\w+\s*)?\*[\s*]*(\w+)\s*\(")
 _PARENTHESISED_NAME = re.compile(rb"\(\s*(\w+)\s*\)\Z")
+_WHOLE_HEAD = re.compile(rb"[A-Z][A-Z\d]*_\w+")  # a macro, such as Flex's YY_DECL
 _NOT_IN_A_HEAD = STATEMENT_WORDS | {b"typedef", b"="}
 _MOST_OLD_STYLE_DECLARATIONS = 64
 
@@ -82,6 +83,8 @@ def _definition(code: bytes, starts: list[int], body: int, end: int) -> Definiti
     words = [code[slice(*span)] for span in spans]
     if not _NOT_IN_A_HEAD.isdisjoint(words) or not TAGS.isdisjoint(words[-2:] if not old_style else ()):
         return None
+    if len(words) == 1 and _WHOLE_HEAD.fullmatch(words[0]) and code.find(b";", body, end) >= 0:
+        return Definition(spans[0][0], spans[0], (spans[0][1], spans[0][1]), body, end, old_style)
     candidates = list(_candidates(code, spans, words))
     if not candidates:
         return None

@@ -5,11 +5,14 @@ from functools import partial
 from itertools import takewhile
 
 from poem.syntax import calls, control, expressions, jumps
+from poem.syntax.c.lexing import TYPE_WORDS
 from poem.syntax.c.outline import outline
-from poem.syntax.c.repair import restore_loop_macros
+from poem.syntax.c.repair import restore_keywords
 from poem.syntax.grammar import Grammar, Handler, Task, Work
 from poem.syntax.tree import Tree
 from poem.syntax.walk import Walk
+
+_TYPE_KEYWORDS = {word.decode() for word in TYPE_WORDS} - {"bool"}  # which older code may use as a name
 
 
 def _declarator_chain(tree: Tree, node: int | None) -> list[int]:
@@ -106,8 +109,12 @@ def _member_or_typedef(walk: Walk, node: int) -> Task:
 def _call(walk: Walk, node: int) -> Task:
     tree = walk.tree
     arguments = tree.field(node, "arguments")
-    given = tree.parts[arguments] if arguments is not None else []
-    return calls.call_expression(walk, node, tree.field(node, "function"), given)
+    callee, parts = tree.field(node, "function"), tree.parts[arguments] if arguments is not None else []
+    # A macro's argument may be a type, which has no value.
+    given = [None if tree.labels[part] in _TYPE_KEYWORDS else part for part in parts]
+    if callee is not None and tree.labels[callee] in ("va_arg", "__builtin_va_arg"):
+        given = given[:1]
+    return calls.call_expression(walk, node, callee, given)
 
 
 def _if_or_loop_macro(walk: Walk, node: int) -> Task:
@@ -136,13 +143,17 @@ def _switch(walk: Walk, node: int) -> Task:
     return control.switch(walk, node, walk.tree.field(node, "condition"), walk.tree.field(node, "body"))
 
 
-def _case(walk: Walk, node: int) -> Task:
-    tree, index = walk.tree, jumps.innermost(walk, "switch")
-    value = tree.field(node, "value")
-    if index is not None:
+def _start_case(walk: Walk, *, is_default: bool) -> None:
+    if (index := jumps.innermost(walk, "switch")) is not None:
         frame = walk.place.frames[index]
-        frame.exhaustive |= value is None
+        frame.exhaustive |= is_default
         control.start_case(walk, frame)
+
+
+def _case(walk: Walk, node: int) -> Task:
+    tree = walk.tree
+    value = tree.field(node, "value")
+    _start_case(walk, is_default=value is None)
     if value is not None:
         walk.emit("case", node, (yield value))
     return (yield from control.statements(walk, [part for part in tree.parts[node] if part != value]))
@@ -150,7 +161,9 @@ def _case(walk: Walk, node: int) -> Task:
 
 def _labelled(walk: Walk, node: int) -> Task:
     label = walk.tree.field(node, "label")
-    if label is not None:
+    if label is not None and walk.tree.labels[label] in ("case", "default"):  # of a switch without braces
+        _start_case(walk, is_default=walk.tree.labels[label] == "default")
+    elif label is not None:
         walk.jump(target := jumps.goto_target(walk, label))
         walk.place.block = target
     return control.statements(walk, [part for part in walk.tree.parts[node] if part != label])
@@ -261,5 +274,5 @@ GRAMMAR = Grammar(
     # Without declarations to go by, the grammar reads `(n) - 1` as a cast.
     mistaken_variables={"type_identifier"},
     member_fields={"name"},  # a struct's tag
-    mend=restore_loop_macros,
+    mend=restore_keywords,
 )

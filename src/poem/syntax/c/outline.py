@@ -8,7 +8,7 @@ from functools import partial
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
 
-from poem.syntax.c import repair
+from poem.syntax.c import forms, repair
 from poem.syntax.c.definitions import Definition, definitions
 from poem.syntax.c.lexing import KEYWORDS, Lexed, lex
 from poem.syntax.grammar import Function, Outline
@@ -18,6 +18,7 @@ from poem.syntax.tree import Piece, Span
 _C = Language(tree_sitter_c.language())
 _NO_RETURN = re.compile(rb"[nN][oO]_?(?:[rR]eturn|RETURN)")
 _CALLED = re.compile(rb"\b(\w+)\s*\(")
+_CALL_OF_CALL = re.compile(rb"[;{}]\s*+(\w++)\s*+\(\s*+\w++\s*+\([^()]*+\)\s*+\)\s*+;")
 _STATEMENT_END = re.compile(rb"[;{}]")
 _DECLARATION_REACH = 400
 
@@ -53,11 +54,13 @@ def _draft(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.
     draft = repair.Draft(lexed.text[start:end], lexed.code[start:end])
     for first, last in _within(lexed.misplaced, start, end) + _within(lexed.conditionals, start, conditionals_end):
         draft.hide_whole(first - start, last - start)
+    forms.disguise_misread(draft)
     return draft
 
 
 def _parse(text: bytes | bytearray) -> Node:
-    return Parser(_C).parse(with_plain_spaces(bytes(text)) + b"\n").root_node
+    # Comments are blank by now, but the grammar would start one in the string of `#define ALL "/*"`.
+    return Parser(_C).parse(with_plain_spaces(bytes(text)).replace(b"/*", b"/x") + b"\n").root_node
 
 
 def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece:
@@ -72,6 +75,7 @@ def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
     repair.settle_statement_macros(draft, 0)
     root = _parse(draft.text)
     if root.has_error:
+        forms.disguise_rejected(draft)
         repair.hide_annotations(draft)
         root = _parse(draft.text)
     return _piece(root, draft, start)
@@ -83,13 +87,23 @@ def _function(lexed: Lexed, definition: Definition) -> Piece:
     repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
     root = _parse(shown := draft.text + unclosed)
-    if not root.has_error and _is_function(root):
+    if not root.has_error and _is_function(root) and not _declares_a_call(root, draft):
         return _piece(root, draft, start)
+    forms.disguise_rejected(draft)
     repair.hide_annotations(draft)
     repair.hide_in_body(draft, body)
     added = _repair_head(draft, definition)
     repaired = added + draft.text + unclosed
     return _piece(root if repaired == shown else _parse(repaired), draft, start, len(added))
+
+
+def _declares_a_call(root: Node, draft: repair.Draft) -> bool:
+    """The grammar takes `free(entry_of(p, struct item, link));` for a type."""
+    for match in _CALL_OF_CALL.finditer(draft.code):
+        name = root.descendant_for_byte_range(*match.span(1))
+        if name and name.parent and name.parent.type == "macro_type_specifier":
+            return True
+    return False
 
 
 def _repair_head(draft: repair.Draft, definition: Definition) -> bytes:

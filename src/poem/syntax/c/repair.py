@@ -54,7 +54,7 @@ def settle_statement_macros(draft: Draft, body: int) -> None:
         starts_statement = following[:1].isalpha() or following[:1] == b"_"
         is_loop = following == b"{" or (starts_statement and following != b"else" and _LOOP_NAME.search(name))
         if is_loop and len(name) > 1 and name not in KEYWORDS:
-            draft.text[slice(*match.span(1))] = b"if".ljust(len(name))  # `restore_loop_macros` names it again
+            draft.text[slice(*match.span(1))] = b"if".ljust(len(name))  # `restore_keywords` names it again
         elif following in _STARTS_STATEMENT:
             if name in KEYWORDS or draft.text[end : end + 1].strip():
                 draft.hide(match.start(1), end)
@@ -68,11 +68,13 @@ def settle_statement_macros(draft: Draft, body: int) -> None:
             draft.hide(*match.span())
 
 
-def restore_loop_macros(tree: Tree) -> None:
-    """Give each `if` that stands for `for_each(a, b) { ... }` the macro's whole name."""
-    for token in tree.find({"if"}):
+def restore_keywords(tree: Tree) -> None:
+    """Give back its word to an `if` that stands for `for_each(a, b) { ... }`, and to a `while` for `switch`."""
+    for token in tree.find({"if", "while"}):
         if word := _TOKEN.match(tree.text, tree.starts[token]):
             tree.labels[token], tree.ends[token] = word[0].decode(errors="replace"), word.end()
+            if word[0] == b"switch" and tree.kinds[statement := tree.parents[token]] == "while_statement":
+                tree.kinds[statement] = tree.labels[statement] = "switch_statement"
 
 
 def _closing_parentheses(code: bytes) -> dict[int, int]:
