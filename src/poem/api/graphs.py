@@ -1,6 +1,7 @@
 """Building graphs."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from poem.errors import PoemError, check_choice
 from poem.extract.build import Builder
@@ -11,6 +12,8 @@ from poem.extract.project import JobMaker, OnError, warn
 from poem.files import StrPath, each_path
 from poem.graph.program import ProgramGraph
 from poem.syntax.languages import LANGUAGES
+from poem.syntax.source import Source
+from poem.syntax.unread import unread_code
 from poem.toolchain.process import DEFAULT_TIMEOUT
 
 
@@ -83,8 +86,19 @@ def build_graphs(
                 on_error(PoemError(f"{job.path}: {outcome}"))
             else:
                 found = found or bool(outcome)
+                _warn_of_unread_code(job, outcome)
                 yield from outcome
         if todo and not found and template.by_function:
             on_error(PoemError(f"no function is named {function}" if function else "no function was found"))
 
     return graphs()
+
+
+def _warn_of_unread_code(job: Job, graphs: Sequence[ProgramGraph]) -> None:
+    if job.language == LLVM:
+        return
+    with suppress(OSError, PoemError):  # the file may be gone since its graphs were built
+        unread = unread_code(Source(job.read()), job.language, graphs)
+        for one in unread:
+            if job.function in (None, one.function):
+                warn(PoemError(f"{job.path}:{one}"))
