@@ -86,8 +86,9 @@ class Garbling:
         suspects = self._unparsed + self._faulty
         is_mostly_faulty = len(suspects) >= _FEWEST_FAULTY and 2 * len(suspects) > self._count
         if is_mostly_faulty or len(self._unparsed) > _LEAST_SHARE * self._count:
-            ((language, count),) = Counter(filter(None, map(_other_language, suspects))).most_common(1) or [(None, 0)]
-            guess = f"looks like {language}" if 4 * count > len(suspects) else "may be cut short or in another language"
+            signs = Counter(filter(None, map(_other_language, suspects))).most_common(1)
+            likely = (f"looks like {name}" for name, count in signs if 4 * count > len(suspects))
+            guess = next(likely, "may be cut short or in another language")
             causes[f"the code hardly parses as {suspects[0].language}, and {guess}"] = suspects
         for cause, jobs in causes.items():
             others = f" (and {len(jobs) - 1:,} more)" * (len(jobs) > 1)
