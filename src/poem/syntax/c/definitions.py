@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from poem.syntax.c.lexing import KEYWORDS, QUALIFIERS, STATEMENT_WORDS, TAGS, TYPE_WORDS, byte_before
+from poem.syntax.c.lexing import KEYWORDS, QUALIFIERS, STATEMENT_WORDS, TAGS, TYPE_WORDS, byte_before, last_before
 from poem.syntax.tree import Span
 
 _BOUNDARY = re.compile(rb"[{};]")
 _BRACE = re.compile(rb"[{}]")
+_PARENTHESIS = re.compile(rb"[()]")
 _ITEM = re.compile(rb"[\w$\x80-\xff]+|\S")
 _OLD_STYLE_HEAD = re.compile(rb"\(\s*\w+(?:\s*,\s*\w+)*\s*\)[\s)]*(?:\(\s*\)\s*)?[A-Za-z_]")
 _TYPED_PARAMETERS = re.compile(rb"[(\s]*(?:void\s*)?\)|[(\s]*\w+(?:\s+\w|\s*\*)")
@@ -59,14 +60,19 @@ def definitions(code: bytes) -> Iterator[Definition]:
 def items(code: bytes | bytearray, start: int, end: int) -> list[Span]:
     """Words, symbols and whole parenthesised groups."""
     found: list[Span] = []
-    depth = 0
-    for match in _ITEM.finditer(code, start, end):
-        if depth:
-            found[-1] = (found[-1][0], match.end())
-        else:
-            found.append(match.span())
-        depth = max(0, depth + (match[0] == b"(") - (match[0] == b")"))
+    while item := _ITEM.search(code, start, end):
+        start = _group_end(code, item.end(), end) if item[0] == b"(" else item.end()
+        found.append((item.start(), start))
     return found
+
+
+def _group_end(code: bytes | bytearray, start: int, end: int) -> int:
+    depth = 1
+    for mark in _PARENTHESIS.finditer(code, start, end):
+        depth += 1 if mark[0] == b"(" else -1
+        if not depth:
+            return mark.end()
+    return last_before(code, end) + 1
 
 
 def _definition(code: bytes, starts: list[int], body: int, end: int) -> Definition | None:

@@ -6,6 +6,7 @@ Labels are read from the real text, so the graph has the real tokens.
 import re
 from collections.abc import Callable
 
+from poem.syntax.c.lexing import byte_before
 from poem.syntax.c.repair import Draft
 
 _GROUP = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
@@ -52,6 +53,11 @@ def _inferred_type(draft: Draft, match: _Match) -> None:
     draft.text[slice(*match.span("word"))] = _AS_TYPE[match["word"]]
 
 
+def _implicit_int(draft: Draft, match: _Match) -> None:
+    if byte_before(draft.code, match.start()) in (b";", b"{", b"}"):
+        _inferred_type(draft, match)
+
+
 def _type_argument(draft: Draft, match: _Match) -> None:
     _keep_one_name(draft, *match.span("type"))
 
@@ -88,8 +94,8 @@ _ALWAYS = (
     _form(b"_BitInt", rb"\b_BitInt\s*(?P<group>GROUP)", _computed_type),
     _form(b"_Atomic", rb"\b(?P<name>_Atomic)\s*\((?!\s*\*)", _as_name),
     _form(b"auto", rb"(?:[;{}(:]|\bconst|\bconstexpr|\bstatic)\s*+(?P<word>auto)\b[\s*]++\w+\s*=", _inferred_type),
-    _form(b"static", rb"[;{}]\s*+(?P<word>static)\s++(?!const\b)\w+\s*[=;,]", _inferred_type),
-    _form(b"register", rb"[;{}]\s*+(?P<word>register)\s++\w+\s*[=;,]", _inferred_type),
+    _form(b"static", rb"(?P<word>static)\s++\w++\s*+[=;,]", _implicit_int),
+    _form(b"register", rb"(?P<word>register)\s++\w++\s*+[=;,]", _implicit_int),
     _form(b"va_arg", rb"va_arg\s*\((?:[^(),]++|GROUP)++,(?P<type>(?:[^()]++|GROUP)++)\)", _type_argument),
     _form(b"_Pragma", rb"\b(?P<hidden>_Pragma\s*GROUP)", _hide),
     _form(b"__attribute", rb"\*\s*+(?P<hidden>__attribute(?:__)?\s*GROUP)\s*+\w+\s*[=;,]", _hide),

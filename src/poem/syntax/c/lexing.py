@@ -18,7 +18,7 @@ _COMMENT_OR_LITERAL = re.compile(
     % {b"splices": b"(?:%s)*+" % SPLICE},
     re.DOTALL,
 )
-_DIRECTIVE = re.compile(rb"^[ \t\f\r]*(#(?:[ \t\r]|\\\r?\n)*+(\w*)(?:\\\r?\n|[^\n])*)", re.MULTILINE)
+_DIRECTIVE = re.compile(rb"\n[ \t\f\r]*+(#(?:[ \t\r]|\\\r?\n)*+(\w*)(?:[^\\\n]++|\\\r?\n|\\)*+)")
 _NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:def|\s+defined)[\s(]+__cplusplus[\s)]*\Z")
 _TESTS_MACRO = re.compile(rb"#\s*if(n)?def\s+(\w+)")
 _OPENS = (b"if", b"ifdef", b"ifndef")
@@ -105,7 +105,8 @@ def _lex(source: bytes, assumed: _Assumed) -> Lexed:
 
 
 def _settle_directives(lexed: Lexed, assumed: _Assumed) -> None:
-    directives = [(match[2], match.span(1)) for match in _DIRECTIVE.finditer(bytes(lexed.code))]
+    found = _DIRECTIVE.finditer(b"\n" + lexed.code)  # a search for a newline is much faster than one for `^`
+    directives = [(match[2], (match.start(1) - 1, match.end() - 1)) for match in found]
     for _, span in directives:
         blank(lexed.code, *span)
     open_groups: list[list[Span]] = []

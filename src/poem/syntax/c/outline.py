@@ -18,6 +18,7 @@ from poem.syntax.tree import Piece, Span
 _C = Language(tree_sitter_c.language())
 _NO_RETURN = re.compile(rb"[nN][oO]_?(?:[rR]eturn|RETURN)")
 _CALLED = re.compile(rb"\b(\w+)\s*\(")
+_NESTED_CALL_END = re.compile(rb"\)\s*+\)\s*+;")
 _CALL_OF_CALL = re.compile(rb"[;{}]\s*+(\w++)\s*+\(\s*+\w++\s*+\([^()]*+\)\s*+\)\s*+;")
 _STATEMENT_END = re.compile(rb"[;{}]")
 _DECLARATION_REACH = 400
@@ -99,6 +100,8 @@ def _function(lexed: Lexed, definition: Definition) -> Piece:
 
 def _declares_a_call(root: Node, draft: repair.Draft) -> bool:
     """The grammar takes `free(entry_of(p, struct item, link));` for a type."""
+    if not _NESTED_CALL_END.search(draft.code):
+        return False
     for match in _CALL_OF_CALL.finditer(draft.code):
         name = root.descendant_for_byte_range(*match.span(1))
         if name and name.parent and name.parent.type == "macro_type_specifier":
