@@ -28,18 +28,18 @@ KERNEL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
         ("embed missing missing", "out.npy", ".csv"),
         ("graph missing", "out.svg", ".dot"),
         ("coarsen missing --factor 2", "out.csv", ".cl"),
-        ("train missing", "out.onnx", ".poem"),
-        ("search missing", "out.csv", ".poem"),
-        ("train-scanner missing", "out.poem.gz", ".poem"),
-        ("train-vectorizer missing", "out.json", ".poem"),
-        ("evaluate missing", "out.csv", "folder"),
-        ("reproduce devmap", "out.html", "folder"),
-        ("data demo", "out.csv", "folder"),
     ],
 )
 def test_a_format_that_a_command_lacks_is_refused(cli, command, output, offered):
     assert cli(*command.split(), "-o", f"new/{output}").is_refusal(output, offered)
     assert not list(Path().iterdir())
+
+
+def test_a_model_or_a_folder_may_have_any_name_but_a_misleading_one_brings_a_warning(cli):
+    assert "demo.csv will be a folder" in cli("data", "demo", "-o", "demo.csv").err
+    trained = cli("train", "demo.csv/train.csv", "-o", "model.pt", "--ir", "source", "--epochs", 1)
+    assert trained.status == 0 and "model.pt will be a .poem model" in trained.err
+    assert cli("info", "model.pt").status == 0
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.TSV", "out.csv.gz", "out.jsonl.gz"])

@@ -1,8 +1,9 @@
 """The format that an output's name asks for."""
 
+import warnings
 from pathlib import Path
 
-from poem.errors import PoemError
+from poem.errors import PoemError, PoemWarning
 
 _SUFFIXES = {
     "json": (".jsonl", ".ndjson", ".json"),
@@ -14,8 +15,8 @@ _SUFFIXES = {
     "html": (".html", ".htm"),
     "store": (".graphs",),
     "code": (".cl",),
-    "model": (".poem", ".safetensors"),
 }
+_MODEL_SUFFIXES = (".poem", ".safetensors")
 _NEVER_WRITTEN = (
     *(".parquet", ".pq", ".arrow", ".feather", ".xlsx", ".xls", ".ods", ".db", ".sqlite"),
     *(".xml", ".yaml", ".yml", ".toml", ".gml", ".gexf", ".diff", ".patch"),
@@ -23,21 +24,27 @@ _NEVER_WRITTEN = (
     *(".npy", ".npz", ".h5", ".hdf5", ".pkl", ".pickle", ".pt", ".pth", ".onnx"),
     *(".gz", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"),
 )
-_OF_SOME_FORMAT = frozenset(_NEVER_WRITTEN).union(*_SUFFIXES.values())
+_OF_SOME_FORMAT = frozenset(_NEVER_WRITTEN).union(_MODEL_SUFFIXES, *_SUFFIXES.values())
 ROW_FORMATS = ("json", "csv", "tsv")
 
 
 def format_of(output: Path | None, default: str, *others: str) -> str:
-    """A name such as `out` or `out.txt` says no format, and gets the default. A final `.gz` packs all but a model."""
+    """A name such as `out` or `out.txt` says no format, and gets the default. A final `.gz` packs it."""
     name = output.name.lower() if output else ""
-    suffix = Path(name if default == "model" else name.removesuffix(".gz")).suffix
+    suffix = Path(name.removesuffix(".gz")).suffix
     written = {one: form for form in (default, *others) for one in _SUFFIXES.get(form, (".txt",))}
     if suffix not in written and suffix in _OF_SOME_FORMAT:
         raise PoemError(f"{output}: this command does not write {suffix}; it writes {', '.join(written)}")
     return written.get(suffix, default)
 
 
+def check_model_name(model: Path) -> None:
+    """Only a warning, here and for folders: scripts give such names, and poem opens what it wrote under any."""
+    if model.suffix.lower() in _OF_SOME_FORMAT.difference(_MODEL_SUFFIXES):
+        warnings.warn(f"{model} will be a .poem model, whatever its name says", PoemWarning, stacklevel=1)
+
+
 def check_folder_name(folder: Path | None) -> Path | None:
     if folder and folder.suffix.lower() in _OF_SOME_FORMAT and not folder.is_dir():
-        raise PoemError(f"{folder} is named like a file, but this command writes a folder")
+        warnings.warn(f"{folder} will be a folder, whatever its name says", PoemWarning, stacklevel=1)
     return folder

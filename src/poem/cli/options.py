@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 import poem
-from poem.cli.formats import format_of
+from poem.cli.formats import check_model_name
 from poem.errors import PoemError
 
 
@@ -34,7 +34,7 @@ def _split(lists: list[str] | None) -> list[str]:
 def _model_file(output: Path) -> Path:
     if str(output) == "-":
         raise PoemError("a model is written to a file, not to stdout")
-    format_of(output, "model")
+    check_model_name(output)
     return output
 
 
