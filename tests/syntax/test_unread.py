@@ -54,6 +54,7 @@ def test_text_that_holds_a_function_but_gave_none(tmp_path, name, text, place):
             "a.c",
             "#define F(n) int n(void) { return 1; }\n#if 0\nint f() { return \"; }\n#endif\nchar g() { return '\"'; }",
         ),
+        ("a.c", "#ifdef WIDE\nint wmain(void) {\n#else\nint main(void) {\n#endif\n return 0;\n}"),
         ("a.c", "struct ALIGNED(8) { int a; } one;\nstruct list { ENTRY(list); };\nint t[] = { F(1) };"),
         ("A.java", "enum E { A() { }, B(1) { }; record P(int x) { } Object o = new Object() { }; }"),
         ("A.java", 'class A { String f() { return \'"\' + """\n a " \\""" b() {\n"""; } }'),

@@ -6,6 +6,7 @@ This looks at the text again by simpler means than the parser's, so that it noti
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from poem.graph.program import ProgramGraph
@@ -43,6 +44,7 @@ _C_HEAD_IN_FIRST_COLUMN = re.compile(rb"\n\}\s*?\n(?:\w++[\s*]++)++%s" % _C_HEAD
 _C_STATEMENT = re.compile(
     rb"\b(?:return\b|goto\b|(?:if|for|while|switch)\s*\()|\{\s*+\w++\s*+%s\s*;(?!\s*\}\s*\w*;)" % _PARAMETERS
 )
+_BRACE = re.compile(rb"[{}]")
 _ENDS_A_TYPE = re.compile(rb"[\w*](?<!\belse)(?<!\bdo)\Z")
 _JAVA_HEAD = re.compile(rb"%s\s*+(%s)\s*+(?:throws\s[\w\s.,]++)?\{" % (_NAME, _PARAMETERS))
 _JAVA_DECLARES = re.compile(rb"\(\s*\)|[^=]*[\w>\].]\s+[\w$]+[\s\[\]]*\)")
@@ -126,8 +128,13 @@ def _c_heads(
         )
     for start, text in passed_over:
         for head in _C_HEAD.finditer(text):
-            if _names_c_function(head) and head[1] not in names and _ENDS_A_TYPE.search(_word_before(head)):
+            is_new = head[1] not in names and _names_c_function(head) and _ENDS_A_TYPE.search(_word_before(head))
+            if is_new and _closes(text, head.end()):  # or else it is another head for a body that was read
                 yield start + head.start(), head[1]
+
+
+def _closes(text: bytes, body: int) -> bool:
+    return -1 in accumulate(1 if brace[0] == b"{" else -1 for brace in _BRACE.finditer(text, body))
 
 
 def _names_c_function(head: re.Match[bytes]) -> bool:

@@ -110,14 +110,14 @@ _AFTER_AN_ERROR = (
     _form(b"typeof", rb"\(\s*%s\s*\)" % _TYPEOF, _computed_type),
     _form(b"switch", rb"\b(?P<word>switch)\s*GROUP(?!\s*(?:\{|\Z|\w+\s*\{))", _braceless_switch),
     _form(b"enum", rb"\benum\b\s*+\w*+\s*+(?P<hidden>:\s*+\w++(?:\s++\w++|\s*+GROUP)++)\s*[{;]", _hide),
-    _form(b"_", rb"\b(?P<hidden>_Thread_local|_Complex|_Imaginary|__(?:complex|real|imag)__)\b", _hide),
+    _form(b"_", rb"(?P<hidden>_(?<!\w_)(?:Thread_local|Complex|Imaginary|_(?:complex|real|imag)__))\b", _hide),
     _form(b"complex", rb"\b(?:float|double)\s+(?P<hidden>complex)[\s*]+\w", _hide),
     _form(b"static", rb"\(\s*(?P<hidden>static)\b[^(){};]*+\)\s*\{", _hide),
     _form(b"__attribute", rb"(?P<hidden>\b__attribute(?:__)?\s*GROUP)\s*=", _hide),
     _form(b"__attribute", rb"[;{}:]\s*+(?P<hidden>__attribute(?:__)?\s*GROUP)\s*;", _hide),
     _form(b"asm", rb"(?P<hidden>\b(?:__)?asm(?:__)?\s*GROUP)\s*=", _hide),
 )
-_NUMBER_SUFFIX = re.compile(rb"(?i)\b\d++(?:\.\d*+)?(?:e[-+]?\d+)?(u?wbu?|[fl]?[ijq]|f(?:16|32|64|128)x?)\b")
+_NUMBER_SUFFIX = re.compile(rb"\d(?<!\w\d)\d*+(?i:(?:\.\d*+)?(?:e[-+]?\d+)?(u?wbu?|[fl]?[ijq]|f(?:16|32|64|128)x?))\b")
 _ODD_CONDITION = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:el)?if\b[ \t]*+((?=.*(?:\?|::|__has_include)).*[^\s\\])[ \t\r]*$")
 
 

@@ -17,8 +17,8 @@ _WORD_BEFORE_STATEMENT = re.compile(rb"[A-Za-z_](?<!\w.)\w*+(?=\s++(?:%s)\b)" % 
 _BRACKETING_MACRO = re.compile(rb"\b\w*_(?:BEGIN|END)_[A-Z_]++(?=\s+[A-Za-z_])")
 _MACRO_LIKE = re.compile(rb"_\w+\Z|[A-Z][A-Z0-9_]+\Z")
 _TYPE_AS_ARGUMENT = re.compile(rb"[(,]\s*((?:(?:const|struct|union|enum|unsigned)\s+)*+)\w+\s*+(\*[\s*]*+)?(?=[,)])")
-_COMPUTED_GOTO = re.compile(rb"\bgoto\s+\*([^;{}]+);")
-_CASE_RANGE = re.compile(rb"\bcase\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
+_COMPUTED_GOTO = re.compile(rb"goto(?<!\wgoto)\s+\*([^;{}]+);")
+_CASE_RANGE = re.compile(rb"case(?<!\wcase)\b[^:;]{1,80}?(\.\.\.[^:;]{1,80}):")
 
 
 class Draft:
@@ -71,7 +71,8 @@ def settle_statement_macros(draft: Draft, body: int) -> None:
 def restore_keywords(tree: Tree) -> None:
     """Give back its word to an `if` that stands for `for_each(a, b) { ... }`, and to a `while` for `switch`."""
     for token in tree.find({"if", "while"}):
-        if word := _TOKEN.match(tree.text, tree.starts[token]):
+        is_plain = tree.text.startswith((b"if ", b"if(", b"while ", b"while("), tree.starts[token])
+        if not is_plain and (word := _TOKEN.match(tree.text, tree.starts[token])):
             tree.labels[token], tree.ends[token] = word[0].decode(errors="replace"), word.end()
             if word[0] == b"switch" and tree.kinds[statement := tree.parents[token]] == "while_statement":
                 tree.kinds[statement] = tree.labels[statement] = "switch_statement"
