@@ -34,7 +34,7 @@ with atheris.instrument_imports(include=["poem"], exclude=["poem.syntax", "poem.
     from poem.graph import store
     from poem.ir.jvm.route import read_classes
     from poem.ir.routine import link
-    from poem.learn import explanation, model_file
+    from poem.learn import model_file
     from poem.learn.flaws.verdicts import verdicts
     from poem.learn.model import embeddings, probabilities, warn_of_mismatches
     from poem.measure import kernel_file, loop_file, loop_library
@@ -121,7 +121,7 @@ def models(content):
     else:
         results = [probabilities(model, samples, CPU), embeddings(model, samples, CPU)]
         assert len(set(model.classes)) == results[0].shape[1]
-        explanation.line_shares(model, samples, [0])
+        model.network.line_weights(small_graph(), samples.rows[0].aux, 0)
     if isinstance(model.network, Detector):
         results += [one.score - model.training["threshold"] for one in verdicts(model.network, [small_graph()])]
     assert all(np.asarray(result).dtype.kind in "fi" for result in results)

@@ -5,8 +5,6 @@ import torch
 from torch_geometric.nn import MessagePassing, global_add_pool
 from torch_geometric.utils import spmm, to_torch_csr_tensor
 
-from poem.learn.ranks import ALONE
-
 STYLES = ("scatter", "sparse, by relation", "sparse, one product")
 
 
@@ -64,18 +62,17 @@ class PygBatch:
     def __init__(self, batch, samples, network, style):
         graphs = {samples.rows[row].key: samples.rows[row].graph for row in batch.rows.tolist()}
         self.views = [PygView(view, style, batch.rows.device) for view in network.batch(list(graphs.values()))]
-        self.rows, self.aux, self.by_row = batch.rows, batch.aux, batch.by_row
+        self.rows, self.aux, self.graph_of_row = batch.rows, batch.aux, batch.graph_of_row
 
     def embeddings(self, network):
         sums = [view.sums(encoder, network.vectors) for view, encoder in zip(self.views, network.encoders, strict=True)]
-        return self.by_row(network.read_out(torch.cat(sums, 1)))
+        of_graphs = network.read_out(torch.cat(sums, 1))
+        return of_graphs if self.graph_of_row is None else self.graph_of_row @ of_graphs
 
     def logits(self, network):
         return network(self.embeddings(network), self.aux)
 
 
 class PygBatches(list):
-    ranks = ALONE
-
-    def in_order(self, indexes):
-        return (self[index] for index in indexes)
+    def shuffled(self, random):
+        return (self[index] for index in random.permutation(len(self)))

@@ -56,3 +56,16 @@ def test_a_wrong_header_is_refused(tmp_path, name, path, value):
 def test_a_wrong_tensor_is_refused(tmp_path, key, alter):
     with pytest.raises(poem.PoemError, match="damaged"):
         poem.load_model(rewritten(tmp_path, TREES, lambda _, tensors: tensors.update({key: alter(tensors[key])})))
+
+
+@pytest.mark.parametrize(("name", "kind"), [(SCANNER, "scanner"), (LOOPS, "loops"), (TREES, "classifier")])
+def test_an_older_file_gets_its_kind_and_is_saved_with_it(tmp_path, name, kind):
+    old = poem.load_model(FIXTURES / name)
+    poem.save_model(old, tmp_path / "new")
+    assert read_tensors(tmp_path / "new", FORMAT_VERSION)[1]["kind"] == poem.info(old)["kind"] == kind
+    torch.testing.assert_close(poem.load_model(tmp_path / "new").network.state_dict(), old.network.state_dict())
+
+
+def test_a_kind_from_a_later_release_is_named(tmp_path):
+    with pytest.raises(poem.PoemError, match="no model of the kind 'ranker'; upgrade"):
+        poem.load_model(rewritten(tmp_path, "v4.poem", lambda header, _: header.update(kind="ranker")))

@@ -1,6 +1,6 @@
 import poem
 from poem.graph import shards
-from poem.learn import epochs
+from poem.learn import supervised
 from poem.synth.demo import demo_rows
 
 
@@ -11,5 +11,5 @@ def test_a_corpus_that_is_packed_and_planned_anew_gives_the_same_model(monkeypat
     in_memory = predictions()
     monkeypatch.setattr(shards, "MOST_UNPACKED_NODES", 200)
     monkeypatch.setattr(shards, "_SHARD_BYTES", 2000)
-    monkeypatch.setattr(epochs, "MOST_PLANNED_NODES", 1000)
+    monkeypatch.setattr(supervised, "MOST_PLANNED_NODES", 1000)
     assert predictions() == in_memory

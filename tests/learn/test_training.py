@@ -7,7 +7,8 @@ import pytest
 import torch
 
 import poem
-from poem.learn import model_file, settings, training
+from poem.learn import model_file, settings
+from poem.learn.trainer import Trainer
 from poem.synth.demo import demo_rows
 
 DEVICES = [
@@ -61,15 +62,15 @@ def test_a_seed_repeats_a_run(device):
 @pytest.fixture
 def interrupt(monkeypatch):
     """Makes the third epoch from now fail, and lists the epochs that start."""
-    started, train_epoch = [], training.train_epoch
+    started, train_epoch = [], Trainer.train_epoch
 
-    def epoch(state, *arguments):
-        started.append(len(state.history) + 1)
+    def epoch(trainer, objective):
+        started.append(trainer.epoch + 1)
         if len(started) == 3:
             raise KeyboardInterrupt
-        train_epoch(state, *arguments)
+        return train_epoch(trainer, objective)
 
-    monkeypatch.setattr(training, "train_epoch", epoch)
+    monkeypatch.setattr(Trainer, "train_epoch", epoch)
     return started
 
 
@@ -131,7 +132,10 @@ def test_a_prediction_does_not_depend_on_its_neighbours(trained):
 def test_format_1_opens_and_predicts_as_it_did():
     expected = json.loads((FIXTURES / "v1.poem.json").read_text())
     expected["info"]["architecture"]["variant"] = "poem"
-    assert poem.info(FIXTURES / "v1.poem") == expected["info"] | {"format": model_file.FORMAT_VERSION}
+    assert poem.info(FIXTURES / "v1.poem") == expected["info"] | {
+        "format": model_file.FORMAT_VERSION,
+        "kind": "classifier",
+    }
     lines = poem.predict(FIXTURES / "v1.poem", expected["rows"])
     assert [line["probabilities"] for line in lines] == [
         pytest.approx(one, abs=1e-4) for one in expected["probabilities"]

@@ -11,10 +11,10 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
+from poem.nn.classifier import FEWEST_FUSED_NODES, Architecture, Classifier
 from poem.nn.compiling import compiled
 from poem.nn.fused import encoding, loops
 from poem.nn.fused.plan import FusedPlan
-from poem.nn.network import FEWEST_FUSED_NODES, Architecture, Network
 from poem.nn.vocabulary import Vocabulary
 
 pytestmark = pytest.mark.xdist_group("numba")  # one process compiles the loops
@@ -23,7 +23,7 @@ IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 
 def random_network(graphs, **shape):
     torch.manual_seed(0)
-    network = Network(
+    network = Classifier(
         Architecture(**shape), Vocabulary(sorted({word for one in graphs for word in one.words}), ()), 0, 2
     )
     torch.nn.init.normal_(network.vectors)
@@ -46,7 +46,7 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
     at_once = sum(map(len, graphs)) // random.randint(1, 2)
     with (
-        patch.multiple("poem.nn.network", FEWEST_FUSED_NODES=0, NODES_AT_ONCE=at_once),
+        patch.multiple("poem.nn.classifier", FEWEST_FUSED_NODES=0, NODES_AT_ONCE=at_once),
         patch("poem.nn.fused.plan.FEWEST_NODES_IN_A_LANE", 1),
         patch("torch.get_num_threads", return_value=random.randint(1, 4)),
     ):
@@ -56,7 +56,7 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     plain = [
         encoder.plain(exact.vectors, view) for encoder, view in zip(exact.encoders, exact.batch(graphs), strict=True)
     ]
-    found, expected = sums_and_gradients(network, network.sums(plans)), sums_and_gradients(exact, torch.cat(plain, 1))
+    found, expected = sums_and_gradients(network, network.pool(plans)), sums_and_gradients(exact, torch.cat(plain, 1))
     for own, reference in zip(found, expected, strict=True):
         assert (own - reference).norm() <= 1e-3 * reference.norm() + 1e-5
 
@@ -71,8 +71,8 @@ def test_only_a_large_batch_of_the_default_width_takes_them():
 
 def test_the_parts_of_a_huge_graph_keep_no_states_for_the_gradient():
     def kept_rounds(at_once):
-        with patch("poem.nn.network.FEWEST_FUSED_NODES", 0), patch("poem.nn.network.NODES_AT_ONCE", at_once):
-            sums = network.sums(network.plan([graph]))
+        with patch("poem.nn.classifier.FEWEST_FUSED_NODES", 0), patch("poem.nn.classifier.NODES_AT_ONCE", at_once):
+            sums = network.pool(network.plan([graph]))
         assert sums.requires_grad
         gc.collect()
         return sum(type(one) is encoding._Round for one in gc.get_objects())

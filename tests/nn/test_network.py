@@ -10,7 +10,7 @@ from hypothesis.strategies import randoms
 from support.programs import CFunction
 
 import poem
-from poem.nn.network import VARIANTS, Architecture, Network
+from poem.nn.classifier import VARIANTS, Architecture, Classifier
 from poem.nn.scaling import AuxScaler, RangeScaler
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
 from poem.nn.word2vec import word2vec
@@ -26,7 +26,7 @@ IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 def random_network(graphs, shape=SMALL):
     torch.manual_seed(0)
     words = sorted({word for graph in graphs for word in graph.words})
-    network = Network(shape, Vocabulary(words, "abcdefghijklmnopqrstuvwxyz0123456789"), 0, 2).double()
+    network = Classifier(shape, Vocabulary(words, "abcdefghijklmnopqrstuvwxyz0123456789"), 0, 2).double()
     torch.nn.init.normal_(network.vectors)
     return network
 
@@ -57,7 +57,7 @@ def test_a_batch_in_parts_gives_equal_outputs_and_gradients(device, random):
     shape = replace(SMALL, rounds=random.randint(1, 3), variant=random.choice(["poem", "rgcn"]))
     network = random_network(graphs, shape).to(device)
     whole = network.embed(network.plan(graphs))
-    with patch("poem.nn.network.NODES_AT_ONCE", len(graphs[0]) // 3):
+    with patch("poem.nn.classifier.NODES_AT_ONCE", len(graphs[0]) // 3):
         plans = network.plan(graphs)
     assert len(plans) >= 3 * len(network.encoders)
     parted, parameters = network.embed(plans), [network.vectors, *network.encoders.parameters()]

@@ -12,11 +12,12 @@ from poem.data.loading import Columns
 from poem.errors import PoemError, PoemWarning
 from poem.extract.project import OnError, warn
 from poem.files import StrPath
-from poem.learn.model import Model, classifier_of
+from poem.learn.model import Model, network_of
 from poem.learn.model_file import describe_model, load_model, save_model
 from poem.learn.ranks import join
 from poem.learn.settings import PRESETS, Settings, check_run, choose_device
 from poem.learn.training import fit
+from poem.nn.classifier import Classifier
 
 
 def train(
@@ -64,7 +65,7 @@ def train(
     settings, (ranks, where) = settings_of(preset, epochs, seed), join(choose_device(device))
     start = None if init is None else as_model(init)
     tables = each_input(tables)
-    if start and classifier_of(start).shape != settings.architecture:
+    if start and network_of(start, Classifier).shape != settings.architecture:
         warnings.warn(
             f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
         )
@@ -101,5 +102,5 @@ def settings_of(preset: StrPath, epochs: int | None, seed: int) -> Settings:
         recorded = model.training.get("settings", {})
         if "patience" not in recorded:
             raise PoemError(f"{preset} is not from `train` or `search`, so it has no settings to use")
-        settings = Settings(classifier_of(model).shape, **recorded)
+        settings = Settings(network_of(model, Classifier).shape, **recorded)
     return replace(settings, epochs=epochs or settings.epochs, seed=seed)

@@ -15,8 +15,7 @@ from poem.errors import PoemError
 from poem.extract.job import Job
 from poem.extract.project import JobMaker, OnError, warn
 from poem.files import StrPath
-from poem.learn.explanation import line_shares
-from poem.learn.model import Model, embeddings, probabilities, refuse_loop_model, warn_of_mismatches
+from poem.learn.model import Model, check_reads_source, embeddings, probabilities, warn_of_mismatches
 from poem.learn.settings import choose_device
 
 
@@ -72,11 +71,11 @@ def explain(
     columns = Columns(code, None, model.aux_names, id=id)
     samples = _unlabelled(model, inputs, columns, _checked(model, aux or {}), language, per, flags, jobs, on_error)
     lines = _predictions(model, samples, choose_device("cpu"))
-    predicted = [0 if model.scale else model.classes.index(line["prediction"]) for line in lines]
-    return [
-        line | {"evidence": [{"line": number, "weight": weight} for number, weight in islice(shares.items(), top)]}
-        for line, shares in zip(lines, line_shares(model, samples, predicted), strict=True)
-    ]
+    for line, row in zip(lines, samples.rows, strict=True):
+        output = 0 if model.scale else model.classes.index(line["prediction"])
+        weights = model.network.eval().line_weights(row.graph, row.aux, output)
+        line["evidence"] = [{"line": number, "weight": weight} for number, weight in islice(weights.items(), top)]
+    return lines
 
 
 def embed(
@@ -140,7 +139,7 @@ def _unlabelled(
     jobs: int | None,
     on_error: OnError,
 ) -> Samples:
-    refuse_loop_model(model)
+    check_reads_source(model)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, aux)
     add_inputs(loader, inputs)

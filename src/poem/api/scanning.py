@@ -77,10 +77,10 @@ def _by_language(models: Models) -> dict[str, "Model"]:
     own: dict[str, Model] = {}
     for given in models if isinstance(models, Sequence) and not isinstance(models, str) else [models]:
         from poem.api.models import as_model
+        from poem.learn.model import network_of
         from poem.nn.detector import Detector
 
         model = as_model(given)
-        if not isinstance(model.network, Detector):
-            raise PoemError(f"{given} is not a scanner; `poem train-scanner` makes one, and `poem predict` uses this")
+        network_of(model, Detector)
         own |= dict.fromkeys(model.languages, model)
     return own

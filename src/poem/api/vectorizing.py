@@ -13,7 +13,7 @@ from poem.extract.discovery import language_of, source_files
 from poem.extract.loops import LOOP_FRONT_END_VERSION
 from poem.extract.project import OnError, warn
 from poem.files import StrPath, each_path, identity
-from poem.learn.model import Model, warn_of_front_end
+from poem.learn.model import Model, network_of, warn_of_front_end
 from poem.measure.commands import Commands
 from poem.nn.loop_network import LoopNetwork
 from poem.rewrite.borrowing import rewrite_all, take_out_old_trials
@@ -140,8 +140,7 @@ def _included_model() -> Model:
 
 def _loop_model(given: Model | StrPath | None) -> Model:
     model = _included_model() if given is None else as_model(given)
-    if not isinstance(model.network, LoopNetwork):
-        raise PoemError(f"{given} is not a model of loops; `poem train-vectorizer` makes one")
+    network_of(model, LoopNetwork)
     warn_of_front_end(model, LOOP_FRONT_END_VERSION)
     return model
 

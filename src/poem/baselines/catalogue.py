@@ -16,7 +16,7 @@ from poem.baselines.neural import Rival
 from poem.baselines.neurovectorizer import NeuroVectorizer
 from poem.errors import PoemError, check_choice
 from poem.learn.settings import PRESETS
-from poem.nn.network import VARIANTS
+from poem.nn.classifier import VARIANTS
 
 
 @dataclass(frozen=True)

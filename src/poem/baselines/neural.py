@@ -1,6 +1,6 @@
 """What the neural rivals share: their dense head, and how they are trained."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy, smooth_l1_loss
 from poem.baselines.method import Embedder, Predictor
 from poem.data.samples import Floats, Samples
 from poem.graph.program import ProgramGraph
+from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.scaling import AuxScaler
 
 _TEMPERATURE = 0.1
@@ -101,6 +102,23 @@ class _Network(nn.Module):
         return torch.cat(list(map(compute, batches)))[order].double()
 
 
+@dataclass
+class _Fit(Objective[_Batch]):
+    network: _Network
+    prepared: Sequence[_Batch]
+    targets: Tensor
+    weights: Tensor
+    losses: Losses
+
+    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[_Batch]:
+        return (self.prepared[index] for index in random.permutation(len(self.prepared)))
+
+    def loss(self, batch: _Batch) -> Tensor:
+        targets, weights = self.targets[batch.rows], self.weights[batch.rows]
+        whole, alone = (self.losses(outputs, targets) @ weights for outputs in self.network(batch))
+        return (whole + _CODE_ALONE * alone) * len(self.prepared) / len(self.targets)
+
+
 @dataclass(frozen=True)
 class Rival:
     """A subclass says how code becomes a vector."""
@@ -134,18 +152,11 @@ class Rival:
     def _fitted(self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int) -> _Network:
         """The last epoch is kept: on a few hundred rows, stopping by a validation tenth cost 6 points or more."""
         weights = torch.from_numpy(samples.row_weights(self.training.balance_classes)).float()
-        with torch.random.fork_rng([]):
-            torch.manual_seed(seed)
+        with seeded(seed):
             encoder = self.encoder(list(samples.graphs().values()), seed)
             network = _Network(encoder, samples, output_count, self.training)
-            batches, optimizer = network.batches(samples), torch.optim.Adam(network.parameters(), fused=True)
-            order = [index for _ in range(self.training.epochs) for index in torch.randperm(len(batches)).tolist()]
-            for step, index in enumerate(order):
-                optimizer.zero_grad()
-                rows = batches[index].rows
-                whole, alone = (losses(one, targets[rows]) @ weights[rows] for one in network(batches[index]))
-                ((whole + _CODE_ALONE * alone) * len(batches) / len(samples)).backward()
-                nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
-                optimizer.param_groups[0]["lr"] = self.training.learning_rate * min(1, 3 - 3 * step / len(order))
-                optimizer.step()
+        objective, epochs = _Fit(network, network.batches(samples), targets, weights, losses), self.training.epochs
+        steps = epochs * len(objective.prepared)
+        optimization = Optimization(self.training.learning_rate, decay_share=1 / 3, steps=steps, gradient_limit=5.0)
+        Trainer(network, optimization, seed).train(objective, epochs)
         return network

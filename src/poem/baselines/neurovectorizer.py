@@ -14,7 +14,7 @@ from poem.graph.program import ProgramGraph
 
 _MOST_PATHS, _LONGEST_PATH, _NEAR = 200, 8, 6
 _TRIES = 8  # for each row and step; their mean reward is the baseline
-_CURIOSITY = 0.01  # the weight of the policy's entropy
+_ENTROPY_WEIGHT = 0.01
 
 
 def path_contexts(graph: ProgramGraph) -> list[tuple[str, str, str]]:
@@ -75,6 +75,6 @@ class NeuroVectorizer(Rival):
         policy = Categorical(logits=outputs.masked_fill(gains.isnan(), -torch.inf))
         choices = policy.sample((_TRIES,))  # (tries, rows)
         rewards = gains.expand(_TRIES, *gains.shape).gather(-1, choices[..., None])[..., 0]
-        trial = ((rewards - rewards.mean(0)) * policy.log_prob(choices)).mean(0) + _CURIOSITY * policy.entropy()
+        trial = ((rewards - rewards.mean(0)) * policy.log_prob(choices)).mean(0) + _ENTROPY_WEIGHT * policy.entropy()
         losses: Tensor = -((policy.probs * gains.nan_to_num()).sum(-1) - trial).detach() - trial
         return losses

@@ -18,7 +18,8 @@ from poem.data.splits import hold_out
 from poem.errors import PoemError
 from poem.experiment.resuming import as_they_finish, key_of
 from poem.learn.settings import Settings, choose_device
-from poem.learn.training import Diverged, fit
+from poem.learn.trainer import Diverged
+from poem.learn.training import fit
 from poem.progress import progress
 
 _WAVE = 4  # trials that know only of earlier waves, so that they may run at once and give the same

@@ -12,13 +12,12 @@ from torch import Tensor
 
 from poem.data.samples import Samples
 from poem.learn.ranks import ALONE, Ranks, total
+from poem.nn.backbone import Backbone
 from poem.nn.batch import pack
-from poem.nn.detector import Detector
-from poem.nn.loop_network import LoopNetwork
-from poem.nn.network import NODES_AT_ONCE, Network
+from poem.nn.classifier import NODES_AT_ONCE
 
-AnyNetwork = Network | Detector | LoopNetwork
 _PREDICTION_GRAPHS = 512
+MOST_PLANNED_NODES = 6_000_000  # beyond them, each epoch of training plans its batches anew
 
 
 @dataclass(frozen=True)
@@ -30,19 +29,16 @@ class Batch:
     aux: Tensor
     places: Tensor | None  # (graphs, planned graphs) one-hot, where other ranks have the rest
 
-    def sums(self, network: Network) -> Tensor:
-        """(graphs, sums), before the readout."""
-        own = network.sums(self.plans)
+    def pooled(self, network: Backbone) -> Tensor:
+        """(graphs, features), before the readout."""
+        own = network.pool(self.plans)
         return own if self.places is None else total(self.places @ own)
 
-    def embeddings(self, network: AnyNetwork) -> Tensor:
-        own = network.read_out(self.sums(network)) if isinstance(network, Network) else network.embed(self.plans)
-        return self.by_row(own)
-
-    def by_row(self, of_graphs: Tensor) -> Tensor:
+    def embeddings(self, network: Backbone) -> Tensor:
+        of_graphs = network.read_out(self.pooled(network))
         return of_graphs if self.graph_of_row is None else self.graph_of_row @ of_graphs
 
-    def logits(self, network: AnyNetwork) -> Tensor:
+    def logits(self, network: Backbone) -> Tensor:
         logits: Tensor = network(self.embeddings(network), self.aux)
         return logits
 
@@ -53,7 +49,7 @@ class Batches:
     def __init__(
         self,
         samples: Samples,
-        network: AnyNetwork,
+        network: Backbone,
         most_nodes: int = NODES_AT_ONCE,
         most_graphs: int = _PREDICTION_GRAPHS,
         *,
@@ -79,6 +75,9 @@ class Batches:
 
     def __iter__(self) -> Iterator[Batch]:
         return self.in_order(range(len(self)))
+
+    def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
+        return self.in_order(random.permutation(len(self)).tolist())
 
     def in_order(self, indexes: Iterable[int]) -> Iterator[Batch]:
         """The next is planned in the background while this one is in use."""

@@ -8,10 +8,12 @@ from torch import nn
 
 from poem.data.samples import Floats, Samples
 from poem.learn.batches import Batches
-from poem.learn.epochs import calibrate
-from poem.learn.model import Model, classifier_of
+from poem.learn.model import Model, network_of
 from poem.learn.settings import Settings
+from poem.learn.supervised import calibrate
+from poem.learn.trainer import seeded
 from poem.learn.training import starting_network
+from poem.nn.classifier import Classifier
 
 _TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
 _LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
@@ -19,8 +21,7 @@ _LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
 
 def untrained(samples: Samples, settings: Settings) -> Model:
     """word2vec and a network of random weights, scaled to these graphs."""
-    with torch.random.fork_rng([]):
-        torch.manual_seed(settings.seed)
+    with seeded(settings.seed):
         network = starting_network(samples, ("",), settings, None)
     calibrate(network, Batches(samples, network))
     return Model.of(network.eval(), samples, {})
@@ -29,7 +30,7 @@ def untrained(samples: Samples, settings: Settings) -> Model:
 @torch.no_grad()
 def with_linear_head(model: Model, samples: Samples, choices: Sequence[str], weights: Floats, biases: Floats) -> Model:
     """An ordinary classifier, which any command takes. `weights` is (embedding size, choices)."""
-    network = starting_network(samples, choices, Settings(classifier_of(model).shape), model)
+    network = starting_network(samples, choices, Settings(network_of(model, Classifier).shape), model)
     first, middle, last = (layer for layer in network.head if isinstance(layer, nn.Linear))
     low, high = network.embedding_scaler.low, network.embedding_scaler.high
     # The head gets each feature scaled from its range to -1..1.

@@ -1,7 +1,7 @@
 """Fitting a loop network to measured times."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 
 from poem.data.samples import Floats, Samples
-from poem.learn.batches import Batch, Batches
+from poem.learn.batches import MOST_PLANNED_NODES, Batch, Batches
+from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.loop_network import LoopNetwork, LoopShape
-from poem.nn.muon import Muon, is_square
+from poem.nn.muon import square_matrices
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
-from poem.progress import progress
 from poem.toolchain.vectorizer import SETTINGS
 
 _WARM_UP, _DECAY_SHARE = 20, 0.7
@@ -38,44 +38,40 @@ class LoopSettings:
 def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
     """A row of `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
     graphs = list(samples.graphs().values())
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.manual_seed(settings.seed)
-        vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)
-        # Labels are read by their pieces alone, so that `add i16` shares with `add i32` and `mul i16`.
-        vocabulary, vectors = Vocabulary((), vocabulary.pieces), vectors[len(vocabulary.words) :]
+    vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)
+    # Labels are read by their pieces alone, so that `add i16` shares with `add i32` and `mul i16`.
+    vocabulary, vectors = Vocabulary((), vocabulary.pieces), vectors[len(vocabulary.words) :]
+    with seeded(settings.seed):
         network = LoopNetwork(settings.architecture, vocabulary)
-        network.vectors.data = torch.from_numpy(vectors)
-        network.to(device)
-        random = np.random.default_rng(settings.seed)
-        batches = list(Batches(samples, network, most_graphs=settings.batch_graphs, shuffle=random))
-        targets = torch.from_numpy(measured).float().to(device)
-        _train(network, batches, targets, settings, random)
+    network.vectors.data = torch.from_numpy(vectors)
+    objective = _Times(network.to(device), samples, measured, settings)
+    optimization = Optimization(
+        settings.other_rate,
+        settings.weight_decay,
+        matrix_rate=settings.matrix_rate,
+        matrix_decay=settings.weight_decay,
+        warm_up_steps=_WARM_UP,
+        decay_share=_DECAY_SHARE,
+        steps=settings.epochs * len(objective.planned),
+    )
+    Trainer(network, optimization, settings.seed, matrices=square_matrices(network)).train(objective, settings.epochs)
     return network.cpu().eval()
 
 
-def _train(
-    network: LoopNetwork, batches: Sequence[Batch], targets: Tensor, settings: LoopSettings, random: np.random.Generator
-) -> None:
-    squares: dict[int, list[Tensor]] = {}
-    others: list[Tensor] = []
-    for one in network.parameters():
-        (squares.setdefault(one.shape[-1], []) if is_square(one) else others).append(one)
-    muons = [Muon(matrices, settings.weight_decay) for matrices in squares.values()]
-    adam = torch.optim.AdamW(others, weight_decay=settings.weight_decay, fused=True)
-    steps = settings.epochs * len(batches)
-    paces = (min(1, (step + 1) / _WARM_UP, (1 - step / steps) / _DECAY_SHARE) for step in range(steps))
-    with progress("training", settings.epochs) as advance:
-        for _ in range(settings.epochs):
-            for index, pace in zip(random.permutation(len(batches)), paces, strict=False):
-                batch = batches[index]
-                network.zero_grad()
-                _loss(batch.logits(network), targets[batch.rows], settings).backward()
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-                adam.param_groups[0]["lr"] = pace * settings.other_rate
-                adam.step()
-                for muon in muons:
-                    muon.step(pace * settings.matrix_rate)
-            advance("")
+class _Times(Objective[Batch]):
+    def __init__(self, network: LoopNetwork, samples: Samples, measured: Floats, settings: LoopSettings) -> None:
+        self._network, self._settings = network, settings
+        self._measured = torch.from_numpy(measured).float().to(network.vectors.device)
+        random = np.random.default_rng(settings.seed)
+        self.planned = Batches(
+            samples, network, most_graphs=settings.batch_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES
+        )
+
+    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[Batch]:
+        return self.planned.shuffled(random)
+
+    def loss(self, batch: Batch) -> Tensor:
+        return _loss(batch.logits(self._network), self._measured[batch.rows], self._settings)
 
 
 def _loss(predicted: Tensor, measured: Tensor, settings: LoopSettings) -> Tensor:

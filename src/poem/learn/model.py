@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -15,18 +15,19 @@ from poem.data.amounts import Scale
 from poem.data.samples import Floats, Samples
 from poem.errors import PoemError, PoemWarning
 from poem.extract.job import FRONT_END_VERSION
-from poem.learn.batches import AnyNetwork, Batch, Batches
+from poem.learn.batches import Batch, Batches
 from poem.learn.forest import Forest
-from poem.nn.loop_network import LoopNetwork
-from poem.nn.network import Network
+from poem.nn.backbone import Backbone
 from poem.version import __version__
+
+Network = TypeVar("Network", bound=Backbone)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Pass it to `predict`, `embed`, `info` or `save_model`. Its attributes may change between releases."""
 
-    network: AnyNetwork
+    network: Backbone
     classes: tuple[str, ...]
     aux_names: tuple[str, ...]
     languages: tuple[str, ...]
@@ -38,7 +39,7 @@ class Model:
     forest: Forest | None = None
 
     @classmethod
-    def of(cls, network: AnyNetwork, samples: Samples, record: Mapping[str, Any]) -> "Model":
+    def of(cls, network: Backbone, samples: Samples, record: Mapping[str, Any]) -> "Model":
         """For a network that has learned from these samples."""
         routes = sorted({row.graph.ir_route for row in samples.rows})
         return cls(
@@ -78,7 +79,7 @@ def embeddings(model: Model, samples: Samples, device: torch.device) -> Floats:
 
 @torch.no_grad()
 def _each_row(
-    model: Model, samples: Samples, device: torch.device, compute: Callable[[AnyNetwork, Batch], Tensor]
+    model: Model, samples: Samples, device: torch.device, compute: Callable[[Backbone, Batch], Tensor]
 ) -> Floats:
     network = (model.network if device.type == "cpu" else copy.deepcopy(model.network).to(device)).eval()
     parts = [(batch.rows.cpu(), compute(network, batch).cpu()) for batch in Batches(samples, network)]
@@ -87,16 +88,15 @@ def _each_row(
     return result
 
 
-def refuse_loop_model(model: Model) -> None:
-    if isinstance(model.network, LoopNetwork):
-        raise PoemError("this is a model of single loops; `poem vectorize --model` uses it")
-
-
-def classifier_of(model: Model) -> Network:
-    refuse_loop_model(model)
-    if not isinstance(model.network, Network):
-        raise PoemError("a scanner has another network than `train` makes, so it cannot be the starting model")
+def network_of(model: Model, kind: type[Network]) -> Network:
+    if not isinstance(model.network, kind):
+        raise PoemError(f"this model is not {kind.DESCRIPTION}, but {model.network.DESCRIPTION}")
     return model.network
+
+
+def check_reads_source(model: Model) -> None:
+    if not model.network.READS_SOURCE:
+        raise PoemError(f"this is {model.network.DESCRIPTION}, and of no use here")
 
 
 def warn_of_front_end(model: Model, current: int = FRONT_END_VERSION) -> None:

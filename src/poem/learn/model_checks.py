@@ -5,22 +5,20 @@ Each check raises ValueError.
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from torch import Tensor, nn
 
 from poem.extract.job import IR_CHOICES
 from poem.learn.model import Model
-from poem.nn.detector import Detector
-from poem.nn.loop_network import AUX_NAMES, LoopNetwork
+from poem.nn.backbone import Header
 
 _LISTS_OF_NAMES = ("classes", "aux", "languages", "routes", "words", "pieces", "weaknesses", "counted_words")
-_TYPES = {"front_end": int, "architecture": dict, "training": dict, "scale": dict, "trees": int}
+_TYPES = {"kind": str, "front_end": int, "architecture": dict, "training": dict, "scale": dict, "trees": int}
 _MOST_LAYERS = 64
 
 
-def check_header(header: Mapping[str, Any]) -> None:
+def check_header(header: Header) -> None:
     """Before a network is built from it, which takes time for each layer and each channel."""
     for key, kind in (_TYPES | dict.fromkeys(_LISTS_OF_NAMES, list)).items():
         _require(type(header.get(key, kind())) is kind, key)
@@ -43,10 +41,6 @@ def check_tensors(state: Mapping[str, Tensor], empty: nn.Module) -> None:
 def check_model(model: Model) -> None:
     classes, scale, forest = model.classes, model.scale, model.forest
     _require(len(set(classes)) == len(classes), "classes")
-    if isinstance(model.network, Detector):
-        _require(len(classes) == 2 and 0 <= model.training["threshold"] <= 1, "scanner")
-    if isinstance(model.network, LoopNetwork):
-        _require(model.aux_names == AUX_NAMES and type(model.training["measured_on"]["target_cpu"]) is str, "loops")
     if scale:
         _require(len(classes) == 1 and math.isfinite(scale.mean) and math.isfinite(scale.spread), "scale")
     if forest:

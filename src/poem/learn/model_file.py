@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -16,24 +15,24 @@ from torch import Tensor
 from poem.data.amounts import Scale
 from poem.errors import PoemError
 from poem.files import StrPath, write_atomically
-from poem.learn.batches import AnyNetwork
 from poem.learn.forest import Forest
+from poem.learn.migrations import migrated
 from poem.learn.model import Model
 from poem.learn.model_checks import check_header, check_model, check_tensors
-from poem.nn.detector import Detector, DetectorShape
-from poem.nn.loop_network import LoopNetwork, LoopShape
-from poem.nn.network import Architecture, Network
+from poem.nn.backbone import Backbone, Header
+from poem.nn.classifier import Classifier
+from poem.nn.detector import Detector
+from poem.nn.loop_network import LoopNetwork
 from poem.nn.vocabulary import Vocabulary
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _FOREST = "forest."
 _KEY = "poem"
-_OF_ONE_CHANNEL = re.compile(r"(.+\.messages)\.(\d+)(?:\.(\d+))?\.(weight|bias)")
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 _INCLUDED = Path(__file__).parents[1] / "models"
 
 
-def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
+def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Header) -> None:
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     metadata = {_KEY: json.dumps({**header, "sha256": _checksum(on_cpu, header)})}
     write_atomically(path, safetensors.torch.save(on_cpu, metadata))
@@ -58,7 +57,7 @@ def _damaged(path: StrPath) -> PoemError:
     return PoemError(f"{path}: not a poem model, or a truncated or damaged one")
 
 
-def _checksum(tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> str:
+def _checksum(tensors: Mapping[str, Tensor], header: Header) -> str:
     digest = hashlib.sha256(json.dumps(header).encode())
     for name in sorted(tensors):
         digest.update(tensors[name].numpy().tobytes())
@@ -68,6 +67,7 @@ def _checksum(tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> str:
 def describe_model(model: Model) -> dict[str, Any]:
     described = {
         "format": FORMAT_VERSION,
+        "kind": model.network.KIND,
         "classes": list(model.classes),
         "aux": list(model.aux_names),
         "languages": list(model.languages),
@@ -76,9 +76,8 @@ def describe_model(model: Model) -> dict[str, Any]:
         "front_end": model.front_end,
         "architecture": asdict(model.network.shape),
         "training": dict(model.training),
+        **model.network.own_header(),
     }
-    if isinstance(model.network, Detector):
-        described["weaknesses"] = list(model.network.weaknesses)
     if model.scale:
         described["scale"] = asdict(model.scale)
     if model.forest:
@@ -103,15 +102,16 @@ def load_model(path: StrPath) -> Model:
     The names `scan-c`, `scan-java` and `scan-swift` give the included scanners, and `vectorize` the model of loops.
     """
     included = {file.stem: file for file in _INCLUDED.glob("*.poem")}
-    tensors, header = read_tensors(included.get(str(path), path), FORMAT_VERSION)
+    stored = read_tensors(included.get(str(path), path), FORMAT_VERSION)
     try:
+        tensors, header = migrated(*stored)
         check_header(header)
+        vocabulary = Vocabulary(header["words"], header["pieces"])
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
-            network = _empty_network(header)
+            network = _network_class(header["kind"], path).from_header(header, vocabulary)
         forest = _take_forest(tensors, header) if "trees" in header else None
-        state = _with_stacked_channels(tensors) if header["format"] < 3 else tensors
-        check_tensors(state, network)
-        network.load_state_dict(state, assign=True)
+        check_tensors(tensors, network)
+        network.load_state_dict(tensors, assign=True)
         model = Model(
             network.eval(),
             aux_names=tuple(header["aux"]),
@@ -128,27 +128,15 @@ def load_model(path: StrPath) -> Model:
     return model
 
 
-def _with_stacked_channels(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Before version 3, each layer of each channel's MLP had tensors of its own."""
-    matches = [match for name in tensors if (match := _OF_ONE_CHANNEL.fullmatch(name))]
-    stacks: dict[str, dict[str, list[Tensor]]] = {}
-    for match in sorted(matches, key=lambda match: (int(match[2]), int(match[3] or 0))):
-        stacks.setdefault(f"{match[1]}.{match[4]}", {}).setdefault(match[2], []).append(tensors[match[0]])
-    stacked = {name: torch.stack(list(map(torch.stack, channels.values()))) for name, channels in stacks.items()}
-    return {name: one for name, one in tensors.items() if not _OF_ONE_CHANNEL.fullmatch(name)} | stacked
-
-
-def _take_forest(tensors: dict[str, Tensor], header: Mapping[str, Any]) -> Forest:
+def _take_forest(tensors: dict[str, Tensor], header: Header) -> Forest:
     arrays = {name: tensors.pop(_FOREST + name).numpy() for name in Forest.ARRAYS}
     forest = Forest(header["counted_words"], header["trees"], **arrays)
     forest.check(len(header["aux"]), len(header["classes"]))
     return forest
 
 
-def _empty_network(header: Mapping[str, Any]) -> AnyNetwork:
-    sizes, vocabulary = header["architecture"], Vocabulary(header["words"], header["pieces"])
-    if "measured_on" in header["training"]:
-        return LoopNetwork(LoopShape(**sizes), vocabulary)
-    if "weaknesses" in header:
-        return Detector(DetectorShape(**sizes), vocabulary, header["weaknesses"])
-    return Network(Architecture(**sizes), vocabulary, len(header["aux"]), len(header["classes"]))
+def _network_class(kind: str, path: StrPath) -> type[Backbone]:
+    for known in (Classifier, Detector, LoopNetwork):
+        if kind == known.KIND:
+            return known
+    raise PoemError(f"{path}: this poem knows no model of the kind {kind!r}; upgrade poem")

@@ -10,7 +10,7 @@ _PENALTIES = (0.1, 0.3, 1, 3, 10, 100)
 _CLIPS = (0.25, 0.5, np.inf)  # one program that gains fourfold would otherwise decide for all
 _POOLINGS = (0, 0.5, 1)  # how far each machine's gains are drawn to the mean of all
 # A usual choice, and what is taken off a gain for each step away from it.
-_HABITS = ((0, 0), *product((0, 1, 2), (0.05, 0.2)))
+_PRIORS = ((0, 0), *product((0, 1, 2), (0.05, 0.2)))
 _KEPT = 38  # a tenth
 _FREE_INTERCEPT = 100
 
@@ -23,7 +23,7 @@ def fit_probe(embeddings: Floats, gains: Floats) -> tuple[Floats, Floats]:
     centre, spread = embeddings.mean(0), np.sqrt(embeddings.var(0).sum()) or 1
     features, count = (embeddings - centre) / spread, len(gains)
     fits = []
-    for penalty, clip, pooling, (usual, caution) in product(_PENALTIES, _CLIPS, _POOLINGS, _HABITS):
+    for penalty, clip, pooling, (usual, caution) in product(_PENALTIES, _CLIPS, _POOLINGS, _PRIORS):
         clipped = gains.clip(-clip, clip)
         pooled = clipped + pooling * (clipped.mean(1, keepdims=True) - clipped)
         targets = (pooled - caution * np.abs(np.arange(gains.shape[2]) - usual)).reshape(count, -1)

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, distributed
 
 from poem.errors import PoemError
-from poem.nn.network import Network
+from poem.nn.backbone import Backbone
 
 _LONGEST_WAIT = timedelta(hours=24)  # the others wait while the first builds the graphs
 Value = TypeVar("Value")
@@ -40,9 +40,10 @@ class Ranks:
             loads[owners[index]] += sizes[index]
         return sorted(index for index, owner in owners.items() if owner == self.own)
 
-    def add_up_gradients(self, network: Network) -> None:
+    def add_up_gradients(self, network: torch.nn.Module) -> None:
         if self.count == 1:
             return
+        assert isinstance(network, Backbone)
         shared = {network.vectors, *network.encoders.parameters()}
         gradients = {one: one.grad for one in network.parameters() if one.grad is not None}
         # Each rank has the head's whole gradient. Their mean keeps rounding from driving the ranks apart.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import torch
 
 from poem.errors import PoemError
-from poem.nn.network import Architecture
+from poem.nn.classifier import Architecture
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,26 @@
-"""Fitting a model to samples: where it starts, when it stops, and what it records."""
+"""Fitting a classifier to samples: where it starts, when it stops, and what it records."""
 
 import copy
-import hashlib
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 
 import torch
 
 from poem.data.samples import Samples
 from poem.data.splits import hold_out, marked_for_validation
-from poem.errors import PoemError
-from poem.learn.checkpoint import RunState
-from poem.learn.epochs import Labelled, Outputs, plan_training, plan_validation, score, start_run, train_epoch
+from poem.learn.checkpoint import Checkpoint
 from poem.learn.forest import MOST_CELLS, fit_forest
-from poem.learn.model import Model, classifier_of
+from poem.learn.model import Model, network_of
 from poem.learn.ranks import ALONE, Ranks
 from poem.learn.settings import Settings
-from poem.nn.network import Network
+from poem.learn.supervised import Outputs, calibrate, plan_training, plan_validation
+from poem.learn.trainer import EarlyStopping, Optimization, Trainer, seeded
+from poem.nn.classifier import Classifier
 from poem.nn.vocabulary import learn_vocabulary
-from poem.progress import progress
-from poem.version import __version__
 
 _OWN_TO_A_TASK = ("head.", "aux_scaler.")
-
-
-class Diverged(PoemError):
-    pass
 
 
 def fit(
@@ -43,70 +35,36 @@ def fit(
 ) -> Model:
     outputs = Outputs.of(samples)
     if init:
-        settings = replace(settings, architecture=classifier_of(init).shape)
+        settings = replace(settings, architecture=network_of(init, Classifier).shape)
     train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
-        torch.manual_seed(settings.seed)
-        ranks.check_same((samples.digest(), settings), "data or options")
+    ranks.check_same((samples.digest(), settings), "data or options")
+    with seeded(settings.seed):
         network = starting_network(train, outputs.classes, settings, init)
-        network.load_state_dict(ranks.of_first(network.state_dict()))
-        run = _identify(samples, settings, network.to(device))
-        training = plan_training(train, outputs, network, settings, ranks)
-        validation = plan_validation(held, outputs, network, settings, ranks) if len(held) else training
-        state = start_run(network, training, settings)
-        if checkpoint:
-            state.resume(checkpoint, run)
-        ranks.check_same((state.history, state.final_epochs), "checkpoint; the output must be in a shared folder")
-        save = partial(state.save, checkpoint, run) if checkpoint and ranks.is_first else lambda: None
-        _train_until_no_gain(state, training, validation, settings, save, on_epoch)
-        if len(held) and settings.final_epochs and not marked_for_validation(samples):
-            del training, validation  # their plans are most of the memory
-            _train_on_every_row(state, plan_training(samples, outputs, network, settings, ranks), settings, save)
-    network.load_state_dict(state.best)
-    return _model(network.cpu().eval(), samples, settings, state, len(held))
+    network.load_state_dict(ranks.of_first(network.state_dict()))
+    saved = Checkpoint(checkpoint, network, samples.digest(), settings) if checkpoint else None
+    network.to(device).vectors.requires_grad_(settings.tune_vectors)
+    training = plan_training(train, outputs, network, settings, ranks)
+    validation = plan_validation(held, outputs, network, settings, ranks) if len(held) else training
+    calibrate(network, training.planned)
+    trainer = Trainer(network, optimization_of(settings), settings.seed, checkpoint=saved, ranks=ranks)
+    stopping = EarlyStopping(validation.score, settings.patience, settings.good_enough, on_epoch)
+    trainer.train(training, settings.epochs, stopping)
+    if len(held) and settings.final_epochs and not marked_for_validation(samples):
+        # Once they have chosen the epoch, the validation rows are too valuable to leave unlearned.
+        del training, validation, stopping  # their plans are most of the memory
+        epochs = len(trainer.history) + min(settings.final_epochs, math.ceil(trainer.best_epoch / 2))
+        trainer.train(plan_training(samples, outputs, network, settings, ranks), epochs, title="training on every row")
+    return _model(network.cpu().eval(), samples, settings, trainer, len(held))
 
 
-def _train_until_no_gain(
-    state: RunState,
-    training: Labelled,
-    validation: Labelled,
-    settings: Settings,
-    save: Callable[[], None],
-    on_epoch: Callable[[int, float], None],
-) -> None:
-    with progress("training", settings.epochs - len(state.history)) as advance:
-        while not state.final_epochs and not _finished(state.history, settings):
-            train_epoch(state, training, settings)
-            figures = training.batches.ranks.of_first(score(state.averaged, validation))
-            if not math.isfinite(figures["loss"]):
-                raise Diverged("training diverged: the loss is no longer a number")
-            state.history.append(figures)
-            if _best_epoch(state.history) == len(state.history):
-                state.best = copy.deepcopy(state.averaged.state_dict())
-            save()
-            on_epoch(len(state.history), figures["loss"])
-            advance("validation " + ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))
+def optimization_of(settings: Settings) -> Optimization:
+    return Optimization(settings.learning_rate, settings.weight_decay, averaging=settings.averaging)
 
 
-def _train_on_every_row(state: RunState, rows: Labelled, settings: Settings, save: Callable[[], None]) -> None:
-    """Once they have chosen the epoch, the validation rows are too valuable to leave unlearned."""
-    if not state.final_epochs:
-        for network in (state.network, state.averaged):
-            network.load_state_dict(state.best)
-    total = min(settings.final_epochs, math.ceil(_best_epoch(state.history) / 2))
-    with progress("training on every row", total - state.final_epochs) as advance:
-        while state.final_epochs < total:
-            train_epoch(state, rows, settings)
-            state.final_epochs += 1
-            state.best = copy.deepcopy(state.averaged.state_dict())
-            save()
-            advance("")
-
-
-def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Network:
+def starting_network(train: Samples, classes: Sequence[str], settings: Settings, init: Model | None) -> Classifier:
     """From `init` it takes the vocabulary and the graph network, and the head too if the task is the same."""
     if init and init.classes == tuple(classes) and init.aux_names == train.aux_names:
-        return copy.deepcopy(classifier_of(init))
+        return copy.deepcopy(network_of(init, Classifier))
     if init:
         vocabulary = init.network.vocabulary
         weights = {k: v for k, v in init.network.state_dict().items() if not k.startswith(_OWN_TO_A_TASK)}
@@ -114,39 +72,22 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
         graphs = list(train.graphs().values())
         vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.vector_size, settings.seed)
         weights = {"vectors": torch.from_numpy(vectors)}
-    network = Network(settings.architecture, vocabulary, len(train.aux_names), len(classes))
+    network = Classifier(settings.architecture, vocabulary, len(train.aux_names), len(classes))
     network.load_state_dict(weights, strict=False)
     network.aux_scaler.fit(torch.from_numpy(train.aux))
     return network
 
 
-def _best_epoch(history: Sequence[dict[str, float]]) -> int:
-    return 1 + min(range(len(history)), key=lambda index: history[index]["loss"])
-
-
-def _finished(history: Sequence[dict[str, float]], settings: Settings) -> bool:
-    return bool(history) and (
-        len(history) >= settings.epochs
-        or len(history) - _best_epoch(history) >= settings.patience
-        or (settings.good_enough is not None and history[-1].get("accuracy", 0) >= settings.good_enough)
-    )
-
-
-def _identify(samples: Samples, settings: Settings, start: Network) -> str:
-    digest = hashlib.sha256(repr((samples.digest(), settings, __version__)).encode())
-    for tensor in start.state_dict().values():
-        digest.update(tensor.cpu().numpy().tobytes())
-    return digest.hexdigest()
-
-
-def _model(network: Network, samples: Samples, settings: Settings, state: RunState, held_out: int) -> Model:
-    history, best = state.history, _best_epoch(state.history)
+def _model(
+    network: Classifier, samples: Samples, settings: Settings, trainer: Trainer[Classifier], held_out: int
+) -> Model:
+    history, best = trainer.history, trainer.best_epoch
     record = {
         "skipped_rows": samples.skipped,
         "routes_by_class": samples.routes_by_class(),
         "epochs": len(history),
         "best_epoch": best,
-        "final_epochs": state.final_epochs,
+        "final_epochs": trainer.epoch - len(history),
         "validation": {"rows": held_out, **history[best - 1]} if held_out else None,
         "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
     }

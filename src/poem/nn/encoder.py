@@ -1,6 +1,11 @@
 """The graph network of one view: equations 1 and 2 of the paper."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from poem.nn.batch import ViewBatch
@@ -10,6 +15,10 @@ from poem.nn.sharing import Plan, Round
 
 def _mlp(width: int, depth: int) -> nn.Sequential:
     return nn.Sequential(*(part for _ in range(depth) for part in (nn.Linear(width, width), nn.ReLU(inplace=True))))
+
+
+def select_rows(matrix: Tensor, indexes: NDArray[np.integer]) -> Tensor:
+    return matrix.index_select(0, torch.from_numpy(indexes).to(matrix.device))
 
 
 class Layer(nn.Module):
@@ -52,23 +61,50 @@ class RelationalLayer(Layer):
         return received.relu()
 
 
+class States(NamedTuple):
+    """Each is (classes, width), with a row for each class of equal nodes."""
+
+    current: Tensor
+    update: Tensor  # what the last round gave; without `residual`, that is all of `current`
+
+
 class Encoder(nn.Module):
-    """Gives (graphs, (rounds + 1) * width): the sum of each graph's states, before and after every round."""
+    """With `residual`, which needs self-loops, each round is added to the states before it."""
 
     def __init__(
-        self, channels: int, vector_size: int, width: int, rounds: int, depth: int, layer: type[Layer] = Layer
+        self,
+        channels: int,
+        vector_size: int,
+        width: int,
+        rounds: int,
+        depth: int,
+        layer: type[Layer],
+        *,
+        residual: bool,
     ) -> None:
         super().__init__()
+        self.residual = residual
         self.project = nn.Identity() if vector_size == width else nn.Linear(vector_size, width)
         self.layers = nn.ModuleList(layer(channels, width, depth) for _ in range(rounds))
 
+    def states(self, vectors: Tensor, plan: Plan) -> Iterator[States]:
+        """Before and after every round."""
+        current = self.project(plan.lookup @ vectors)
+        yield States(current, current)
+        for index, layer in enumerate(self.layers):
+            update = layer(current, plan.rounds[index])
+            if self.residual:
+                before = np.empty(len(update), np.int64)  # with self-loops, a class never joins two earlier ones
+                before[plan.classes[index + 1]] = plan.classes[index]
+                current = select_rows(current, before) + update
+            else:
+                current = update
+            yield States(current, update)
+
     def forward(self, vectors: Tensor, plan: Plan) -> Tensor:
-        states = self.project(plan.lookup @ vectors)
-        sums = [plan.members[0] @ states]
-        for layer, round_, members in zip(self.layers, plan.rounds, plan.members[1:], strict=True):
-            states = layer(states, round_)
-            sums.append(members @ states)
-        return torch.cat(sums, 1)
+        """(graphs, (rounds + 1) * width): the sum of each graph's states, before and after every round."""
+        pairs = zip(plan.members, self.states(vectors, plan), strict=True)
+        return torch.cat([members @ states.current for members, states in pairs], 1)
 
     def plain(self, vectors: Tensor, view: ViewBatch) -> Tensor:
         """The same without sharing. It is the reference, and the way to a gradient for each node."""
@@ -76,12 +112,13 @@ class Encoder(nn.Module):
 
     def first_states(self, vectors: Tensor, view: ViewBatch) -> Tensor:
         states: Tensor = self.project(view.lookup @ vectors)
-        return states[torch.from_numpy(view.word_ids).to(vectors.device)]
+        return select_rows(states, view.word_ids)
 
     def plain_from(self, first_states: Tensor, view: ViewBatch) -> Tensor:
         every_round, graph_ids = [first_states], torch.from_numpy(view.graph_ids).to(first_states.device)
         for layer in self.layers:
             assert isinstance(layer, Layer)
-            every_round.append(layer.plain(every_round[-1], view))
+            update = layer.plain(every_round[-1], view)
+            every_round.append(every_round[-1] + update if self.residual else update)
         states = torch.cat(every_round, 1)
         return states.new_zeros(view.graph_count, states.shape[1]).index_add(0, graph_ids, states)

@@ -4,16 +4,17 @@ A loop's time is a sum of parts: entering it, its vector iterations, an epilogue
 often each runs is arithmetic. What each costs is learned, from a sum of costs that the graph network gives each node.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from torch import Tensor, nn
 
-from poem.graph.program import IR_RELATIONS, ProgramGraph
-from poem.nn.batch import channel_counts, make_batch
-from poem.nn.encoder import Layer
-from poem.nn.sharing import Plan, make_plan
+from poem.graph.program import IR_RELATIONS
+from poem.nn.backbone import Backbone, Header
+from poem.nn.encoder import States
+from poem.nn.sharing import Plan
 from poem.nn.vocabulary import Vocabulary
 from poem.toolchain.vectorizer import SETTINGS
 
@@ -32,25 +33,21 @@ class LoopShape:
     readers: int = 2  # members that see the graph; one more sees only the auxiliary inputs
 
 
-class _Reader(nn.Module):
-    """A plan to (graphs, widths * costs): the logs of the nodes' summed costs."""
+class _Costs(nn.ModuleList):
+    """An encoder's states to (graphs, widths * costs): the logs of the nodes' summed costs."""
 
     def __init__(self, shape: LoopShape) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList(Layer(channel_counts(True)[1], shape.width, 1) for _ in range(shape.rounds))
         costs = [nn.Linear(shape.width, (1 + _WIDTHS) * shape.costs) for _ in range(shape.rounds + 1)]
-        for one in costs:  # at first every node costs about the same
-            if not one.weight.is_meta:  # while a model loads, this would import torch's compiler, which takes a second
-                nn.init.normal_(one.weight, std=0.01)
-            nn.init.zeros_(one.bias)
-        self.costs = nn.ModuleList(costs)
+        for linear in costs:  # at first every node costs about the same
+            if not linear.weight.is_meta:  # while a model loads, this would import torch's compiler, which is slow
+                nn.init.normal_(linear.weight, std=0.01)
+            nn.init.zeros_(linear.bias)
+        super().__init__(costs)
 
-    def forward(self, first_states: Tensor, plan: Plan) -> Tensor:
-        states, sums = [first_states], []
-        for layer, round_ in zip(self.layers, plan.rounds, strict=True):
-            states.append(layer(states[-1], round_))
-        for members, cost, one in zip(plan.members, self.costs, states, strict=True):
-            logs = cost(one).unflatten(1, (1 + _WIDTHS, -1))  # what all widths share, and what each adds
+    def forward(self, rounds: Iterable[States], plan: Plan) -> Tensor:
+        sums = []
+        for members, cost, states in zip(plan.members, self, rounds, strict=True):
+            logs = cost(states.current).unflatten(1, (1 + _WIDTHS, -1))  # what all widths share, and what each adds
             sums.append(members @ (logs[:, :1] + logs[:, 1:]).clamp(max=10).exp().flatten(1))
         return (torch.stack(sums).mean(0) / _USUAL_NODES).log()
 
@@ -73,23 +70,25 @@ class _Head(nn.Module):
         return (logs.clamp(-12, 12).exp() * counts).sum(2).log()
 
 
-class LoopNetwork(nn.Module):
+class LoopNetwork(Backbone):
+    KIND, DESCRIPTION, READS_SOURCE = "loops", "a model of single loops for `poem vectorize --model`", False
+    shape: LoopShape
+
     def __init__(self, shape: LoopShape, vocabulary: Vocabulary) -> None:
-        super().__init__()
-        self.shape, self.vocabulary = shape, vocabulary
-        self.vectors = nn.Parameter(torch.zeros(len(vocabulary), shape.width))
-        self.readers = nn.ModuleList(_Reader(shape) for _ in range(shape.readers))
+        super().__init__(shape, vocabulary, [IR_RELATIONS], encoders_per_view=shape.readers)
+        self.costs = nn.ModuleList(_Costs(shape) for _ in range(shape.readers))
         self.heads = nn.ModuleList(_Head(shape) for _ in range(shape.readers + 1))
 
-    def plan(self, graphs: Sequence[ProgramGraph]) -> list[Plan]:
-        views = make_batch(graphs, self.vocabulary, self_loops=True, views=[IR_RELATIONS])
-        return [make_plan(view, self.shape.rounds).to(self.vectors.device) for view in views]
+    @classmethod
+    def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
+        if tuple(header["aux"]) != AUX_NAMES or type(header["training"]["measured_on"]["target_cpu"]) is not str:
+            raise ValueError("a model of loops has its own inputs, and names its CPU")
+        return cls(LoopShape(**header["architecture"]), vocabulary)
 
-    def embed(self, plans: Sequence[Plan]) -> Tensor:
+    def pool(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, readers * widths * costs)"""
-        (plan,) = plans
-        first_states = plan.lookup @ self.vectors
-        return torch.cat([reader(first_states, plan) for reader in self.readers], 1)
+        (plan,), pairs = plans, zip(self.each_encoder(), self.costs, strict=True)
+        return torch.cat([costs(encoder.states(self.vectors, plan), plan) for encoder, costs in pairs], 1)
 
     def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
         """To (rows, readers + 1, 1 + settings): each member's log times, with Clang's default first."""

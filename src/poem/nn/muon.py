@@ -3,33 +3,40 @@
 torch's own takes the matrices one at a time, and here there are hundreds of small ones of one size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 _MOMENTUM = 0.9
 _POLYNOMIAL = (3.4445, -4.7750, 2.0315)  # five rounds of it take every singular value near 1
 
 
-def is_square(parameter: Tensor) -> bool:
-    """A square matrix, or a stack of them."""
-    return parameter.dim() > 1 and parameter.shape[-1] == parameter.shape[-2]
+def square_matrices(*modules: nn.Module) -> list[Tensor]:
+    """Their parameters that are a square matrix, or a stack of them."""
+    parameters = (parameter for module in modules for parameter in module.parameters())
+    return [one for one in parameters if one.dim() > 1 and one.shape[-1] == one.shape[-2]]
 
 
-class Muon:
-    def __init__(self, matrices: Sequence[Tensor], weight_decay: float) -> None:
-        self._matrices, self._weight_decay = list(matrices), weight_decay
-        self.momentum = torch.zeros_like(_stacked(self._matrices))
+class Muon(torch.optim.Optimizer):
+    def __init__(self, matrices: Iterable[Tensor], learning_rate: float, weight_decay: float) -> None:
+        by_size: dict[int, list[Tensor]] = {}
+        for matrix in matrices:
+            by_size.setdefault(matrix.shape[-1], []).append(matrix)
+        groups = [{"params": group} for group in by_size.values()]
+        super().__init__(groups, {"lr": learning_rate, "weight_decay": weight_decay})
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        gradients = _stacked([torch.zeros_like(one) if one.grad is None else one.grad for one in self._matrices])
-        self.momentum.mul_(_MOMENTUM).add_(gradients)
-        steps = _orthogonal(gradients + _MOMENTUM * self.momentum)
-        parts = steps.flatten().split([matrix.numel() for matrix in self._matrices])
-        for matrix, step in zip(self._matrices, parts, strict=True):
-            matrix.mul_(1 - rate * self._weight_decay).sub_(step.view_as(matrix), alpha=rate)
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            matrices, rate = group["params"], group["lr"]
+            gradients = _stacked([torch.zeros_like(one) if one.grad is None else one.grad for one in matrices])
+            momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))  # of all of them
+            momentum.mul_(_MOMENTUM).add_(gradients)
+            steps = _orthogonal(gradients + _MOMENTUM * momentum)
+            parts = steps.flatten().split([matrix.numel() for matrix in matrices])
+            for matrix, step in zip(matrices, parts, strict=True):
+                matrix.mul_(1 - rate * group["weight_decay"]).sub_(step.view_as(matrix), alpha=rate)
 
 
 def _stacked(matrices: Sequence[Tensor]) -> Tensor:

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from poem.experiment.review import Review
 from poem.files import write_atomically
-from poem.nn.network import VARIANTS
+from poem.nn.classifier import VARIANTS
 from poem.report import charts
 from poem.report.studies import study_cells
 from poem.version import __version__

@@ -8,9 +8,9 @@ import torch
 from scipy.special import expit
 
 from poem.graph.program import ProgramGraph
-from poem.learn.lines import sums_by_line
 from poem.nn.batch import pack
 from poem.nn.detector import Detector
+from poem.nn.lines import sums_by_line
 
 NODES_AT_ONCE, _GRAPHS_AT_ONCE = 50_000, 512
 _MOST_EVIDENCE, _LEAST_SHARE = 3, 0.02
@@ -38,7 +38,7 @@ def verdicts(detector: Detector, graphs: Sequence[ProgramGraph]) -> list[Verdict
 
 @torch.no_grad()
 def _of_batch(detector: Detector, graphs: Sequence[ProgramGraph]) -> Iterator[Verdict]:
-    reading = detector.read(detector.plan(graphs))
-    log_odds = detector(reading.log_odds[:, None])[:, 1].tolist()
-    weaknesses = [detector.weaknesses[index] for index in detector.weakness(reading.features).argmax(1).tolist()]
-    return map(Verdict, log_odds, weaknesses, sums_by_line(graphs, reading.shares.cpu().numpy()))
+    detection = detector.detect(detector.plan(graphs))
+    log_odds = detector(detection.log_odds[:, None])[:, 1].tolist()
+    weaknesses = [detector.weaknesses[index] for index in detector.weakness(detection.features).argmax(1).tolist()]
+    return map(Verdict, log_odds, weaknesses, sums_by_line(graphs, detection.shares.cpu().numpy()))

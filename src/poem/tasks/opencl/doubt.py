@@ -6,7 +6,7 @@ from typing import Any
 from poem.data.loading import Columns
 from poem.errors import PoemError
 from poem.extract.job import Job
-from poem.learn.model import Model, probabilities, refuse_loop_model
+from poem.learn.model import Model, check_reads_source, probabilities
 from poem.learn.settings import choose_device
 from poem.measure.kernel_file import AUX_NAMES, launch_row
 from poem.synth.kernels.program import KernelProgram
@@ -15,7 +15,7 @@ from poem.tasks.inputs import table_samples
 
 def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
     """By the mean, over a kernel's launches, of the lead that the model's first choice has over its second."""
-    refuse_loop_model(model)
+    check_reads_source(model)
     if model.scale or "opencl" not in model.languages or not set(model.aux_names) <= {"n", *AUX_NAMES}:
         raise PoemError(
             f"the model must predict classes of OpenCL kernels, with no auxiliary inputs but {', '.join(AUX_NAMES)}"

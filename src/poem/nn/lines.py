@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from poem.data.samples import Floats
 from poem.graph.program import ProgramGraph
 from poem.nn.batch import Indexes
 
@@ -15,7 +15,7 @@ def lines_in_batch(graphs: Sequence[ProgramGraph]) -> Indexes:
     return np.concatenate(views).astype(np.int64)
 
 
-def sums_by_line(graphs: Sequence[ProgramGraph], values: Floats) -> Iterator[dict[int, float]]:
+def sums_by_line(graphs: Sequence[ProgramGraph], values: NDArray[np.floating]) -> Iterator[dict[int, float]]:
     """For each graph, the highest first. Nodes without a line are left out."""
     sizes = [graph.ast_size for graph in graphs] + [len(graph) - graph.ast_size for graph in graphs]
     parts = np.split(values, np.cumsum(sizes)[:-1])

@@ -1,18 +1,22 @@
-"""The whole network: word vectors, an encoder for each view, the embedding, and the dense head."""
+"""The paper's network: on the backbone, sums of states, an embedding, and a dense head for classes or an amount."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
-from poem.nn.batch import TWO_VIEWS, ViewBatch, Views, channel_counts, make_batch
+from poem.nn.backbone import Backbone, Header
+from poem.nn.batch import TWO_VIEWS, ViewBatch, Views
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
 from poem.nn.fused.plan import WIDTH, FusedPlan, make_fused_plan
+from poem.nn.lines import sums_by_line
 from poem.nn.parts import cut
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
@@ -20,6 +24,7 @@ from poem.nn.vocabulary import Vocabulary
 
 NODES_AT_ONCE = 200_000
 FEWEST_FUSED_NODES = 10_000
+_PATH_POINTS = 8  # of integrated gradients, on the way from an average node to the real one
 AnyPlan = Plan | FusedPlan
 # Those of the paper's Figure 10, each with the views that get an encoder.
 VARIANTS: dict[str, Views] = {
@@ -47,16 +52,19 @@ class Architecture:
     variant: str = "poem"
 
 
-class Network(nn.Module):
+class Classifier(Backbone):
+    KIND, DESCRIPTION = "classifier", "a model from `poem train`"
+    shape: Architecture
+
     def __init__(self, shape: Architecture, vocabulary: Vocabulary, aux_count: int, class_count: int) -> None:
-        super().__init__()
-        self.shape = shape
-        self.vocabulary = vocabulary
-        self.vectors = nn.Parameter(torch.zeros(len(vocabulary), shape.vector_size))
-        layer = RelationalLayer if shape.variant == "rgcn" else Layer
-        self.encoders = nn.ModuleList(
-            Encoder(channels, shape.vector_size, shape.width, shape.rounds, shape.mlp_depth, layer)
-            for channels in channel_counts(shape.self_loops, VARIANTS[shape.variant])
+        super().__init__(
+            shape,
+            vocabulary,
+            VARIANTS[shape.variant],
+            vector_size=shape.vector_size,
+            self_loops=shape.self_loops,
+            mlp_depth=shape.mlp_depth,
+            layer=RelationalLayer if shape.variant == "rgcn" else Layer,
         )
         sum_count = len(self.encoders) * (shape.rounds + 1) * shape.width
         self.sum_scaler = SumScaler(sum_count) if shape.scale_sums else nn.Identity()
@@ -72,13 +80,14 @@ class Network(nn.Module):
             nn.Linear(shape.head_width, class_count),
         )
 
+    @classmethod
+    def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
+        return cls(Architecture(**header["architecture"]), vocabulary, len(header["aux"]), len(header["classes"]))
+
     @property
     def can_fuse(self) -> bool:
         fits = (self.shape.width, self.shape.mlp_depth) == (WIDTH, 1) and self.shape.variant != "rgcn"
         return fits and self.vectors.is_cpu and self.vectors.dtype == torch.float32
-
-    def batch(self, graphs: Sequence[ProgramGraph]) -> list[ViewBatch]:
-        return make_batch(graphs, self.vocabulary, self.shape.self_loops, VARIANTS[self.shape.variant])
 
     def plan(self, graphs: Sequence[ProgramGraph]) -> list[AnyPlan]:
         """One for each view, or for too many nodes, one for each view of each part."""
@@ -91,18 +100,13 @@ class Network(nn.Module):
             return [make_fused_plan(view, rounds, threads) for part in parts for view in part]
         return [make_plan(view, rounds, means=means).to(self.vectors.device) for part in parts for view in part]
 
-    def embed(self, plans: Sequence[AnyPlan]) -> Tensor:
-        """(graphs, embedding_size)"""
-        return self.read_out(self.sums(plans))
-
     def embed_plain(self, views: Sequence[ViewBatch]) -> Tensor:
         """What `embed` gives, without sharing states."""
-        pairs = zip(self.encoders, views, strict=True)
-        sums = [encoder.plain(self.vectors, view) for encoder, view in pairs if isinstance(encoder, Encoder)]
+        sums = [encoder.plain(self.vectors, view) for encoder, view in zip(self.each_encoder(), views, strict=True)]
         return self.read_out(torch.cat(sums, 1))
 
-    def read_out(self, sums: Tensor) -> Tensor:
-        embeddings: Tensor = self.readout(self.sum_scaler(sums))
+    def read_out(self, pooled: Tensor) -> Tensor:
+        embeddings: Tensor = self.readout(self.sum_scaler(pooled))
         return embeddings
 
     @torch.no_grad()
@@ -112,7 +116,7 @@ class Network(nn.Module):
             self.sum_scaler.fit(sums)
         self.embedding_scaler.train()(self.read_out(sums))
 
-    def sums(self, plans: Sequence[AnyPlan]) -> Tensor:
+    def pool(self, plans: Sequence[AnyPlan]) -> Tensor:
         """(graphs, sums). A part's states are not kept for the gradient, but computed again."""
         step = len(self.encoders)
         parts, is_cut = [plans[start : start + step] for start in range(0, len(plans), step)], len(plans) > step
@@ -135,3 +139,20 @@ class Network(nn.Module):
         features = torch.cat([self.embedding_scaler(embeddings), self.aux_scaler(aux).to(embeddings.dtype)], 1)
         logits: Tensor = self.head(2 * features - 1)
         return logits
+
+    def line_weights(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> dict[int, float]:
+        """Integrated gradients of the output's lead. Without sharing, since a class pools its members' gradients."""
+        views, encoders, effects = self.batch([graph]), list(self.each_encoder()), []
+        real = [one.first_states(self.vectors, view).detach() for one, view in zip(encoders, views, strict=True)]
+        differences = torch.cat([states - states.mean(0) for states in real])
+        for share in np.linspace(1, 0, _PATH_POINTS, endpoint=False):
+            blurred = [torch.lerp(states.mean(0), states, share).requires_grad_() for states in real]
+            sums = torch.cat(list(map(Encoder.plain_from, encoders, blurred, views)), 1)
+            logits = self(self.read_out(sums), torch.tensor([aux], dtype=torch.float64))[0]
+            lead = logits[output] - logits.mean() if len(logits) > 1 else logits[0]  # an amount has no rival
+            slopes = torch.cat(torch.autograd.grad(lead, blurred, materialize_grads=True))
+            effects.append((slopes * differences).sum(1))
+        (by_line,) = sums_by_line([graph], torch.stack(effects).mean(0).double().numpy())
+        in_favour = {line: effect for line, effect in by_line.items() if effect > 0}
+        total = sum(in_favour.values())
+        return {line: effect / total for line, effect in in_favour.items()}
