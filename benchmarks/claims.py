@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from poem.baselines.catalogue import BASELINES
-from poem.baselines.neural import Rival
+from poem.experiment.methods.catalogue import BASELINES
+from poem.experiment.methods.neural import Rival
 from poem.experiment.results import read_results
 
 RESULTS = Path(__file__).parent / "results"

@@ -12,19 +12,19 @@ from pathlib import Path
 
 import numpy as np
 
-from poem.api.inputs import labelled_samples
-from poem.baselines.controls import Trees
-from poem.baselines.network import Poem
-from poem.data.loading import Columns
-from poem.data.splits import Fold
-from poem.errors import raise_error
 from poem.experiment.cross_validation import cross_validate
+from poem.experiment.methods.controls import Trees
+from poem.experiment.methods.network import Poem
 from poem.experiment.resuming import FoldStore
 from poem.experiment.scores import mean_interval, speedup_scores
-from poem.extract.pool import core_count
+from poem.experiment.splits import Fold
+from poem.experiment.tables.inputs import labelled_samples
+from poem.experiment.tables.loading import Columns
+from poem.frontend.pool import core_count
 from poem.learn.settings import Settings
-from poem.measure.kernel_file import AUX_NAMES, read_measurements
-from poem.measure.timing import BOUND
+from poem.support.errors import raise_error
+from poem.support.timing import BOUND
+from poem.tasks.opencl.measure.kernel_file import AUX_NAMES, read_measurements
 
 FOLDS = 3
 METHODS = {"poem": Poem(Settings(), "cpu"), "no-code": Trees()}

@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 import poem
-from poem.data.examples import JULIET, PLANTED, REAL, UNTOUCHED, read_functions, split_for_test, with_graphs
-from poem.data.table import is_table
 from poem.experiment.scores import mean_interval
-from poem.extract.project import warn
-from poem.learn.flaws.verdicts import verdicts
-from poem.synth.planted import planted_rows
-from poem.tasks.vulnerability.study import generated_swift
-from poem.toolchain.machine import cpu_name
+from poem.experiment.tables.table import is_table
+from poem.frontend.project import warn
+from poem.support.machine import cpu_name
+from poem.tasks.scan.data.examples import JULIET, PLANTED, REAL, UNTOUCHED, read_functions, split_for_test, with_graphs
+from poem.tasks.scan.detector.verdicts import verdicts
+from poem.tasks.scan.generate.planted import planted_rows
+from poem.tasks.scan.study.run import generated_swift
 
 RESULTS, TEXTBOOK = Path(__file__).parent / "results", Path(__file__).parent / "textbook"
 NOT_A_FINDING = {"syntaxError", "unknownMacro", "internalAstError", "preprocessorErrorDirective", "cppcheckError"}

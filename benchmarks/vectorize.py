@@ -21,15 +21,15 @@ from functools import partial
 from pathlib import Path
 
 import poem
-from poem.measure.commands import Commands, run_command
-from poem.measure.loops import conditions_of
-from poem.measure.timing import time_in_turn
-from poem.rewrite.borrowing import borrowed
-from poem.tasks.vectorization.advice import choose_pragmas, predict_file
-from poem.tasks.vectorization.program import Program
-from poem.tasks.vectorization.verify import verify
+from poem.support.timing import time_in_turn
+from poem.tasks.vectorize.advice import choose_pragmas, predict_file
+from poem.tasks.vectorize.borrowing import borrowed
+from poem.tasks.vectorize.measure.commands import Commands, run_command
+from poem.tasks.vectorize.measure.loops import conditions_of
+from poem.tasks.vectorize.program import Program
+from poem.tasks.vectorize.vectorizer import SETTINGS, Vectorizer
+from poem.tasks.vectorize.verify import verify
 from poem.toolchain.targets import native_flags
-from poem.toolchain.vectorizer import SETTINGS, Vectorizer
 
 SEARCH_RUNS = 6  # for each setting, as --verify gives its own
 SCORING_RUNS = 19

@@ -12,16 +12,16 @@ import sys
 from random import Random
 
 import atheris
-from support.invariants import assert_well_formed
+from helpers.invariants import assert_well_formed
 
-from poem.errors import PoemError
+from poem.support.errors import PoemError
 
 LANGUAGE = sys.argv.pop(1)
 
 with atheris.instrument_imports(include=["poem"]):
-    from poem.extract.build import Builder
-    from poem.extract.job import Job
-    from poem.syntax.languages import grammar_of
+    from poem.frontend.build import Builder
+    from poem.frontend.job import Job
+    from poem.frontend.languages import grammar_of
 
     grammar_of(LANGUAGE)
 

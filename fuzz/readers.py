@@ -27,21 +27,23 @@ from mutation import as_json, as_lines
 
 with atheris.instrument_imports(include=["poem"], exclude=["poem.syntax", "poem.nn"]):
     import poem
-    from poem.data import cells, code_column, examples, layouts, table
-    from poem.data.samples import Sample, Samples
     from poem.experiment.results import read_results
-    from poem.extract import compile_commands, job, project
+    from poem.experiment.tables import cells, code_column, table
+    from poem.frontend import compile_commands, job, project
+    from poem.frontend.ir.routine import link
+    from poem.frontend.java.jvm.route import read_classes
     from poem.graph import store
-    from poem.ir.jvm.route import read_classes
-    from poem.ir.routine import link
     from poem.learn import model_file
-    from poem.learn.flaws.verdicts import verdicts
     from poem.learn.model import embeddings, probabilities, warn_of_mismatches
-    from poem.measure import kernel_file, loop_file, loop_library
-    from poem.nn.detector import Detector
-    from poem.nn.loop_network import LoopNetwork
-    from poem.tasks.vectorization.model import expected_gains
-    from poem.tasks.vulnerability.baseline import read_baseline
+    from poem.learn.samples import Sample, Samples
+    from poem.tasks.opencl.measure import kernel_file
+    from poem.tasks.scan.baseline import read_baseline
+    from poem.tasks.scan.data import examples, layouts
+    from poem.tasks.scan.detector.network import Detector
+    from poem.tasks.scan.detector.verdicts import verdicts
+    from poem.tasks.vectorize.measure import loop_file, loop_library
+    from poem.tasks.vectorize.model.gains import expected_gains
+    from poem.tasks.vectorize.model.network import LoopNetwork
     from poem.toolchain import clang, javac
 
 ROOT = Path(__file__).parents[1]

@@ -12,7 +12,7 @@ measure() {
 }
 
 tables() {
-    table $TIMES cat "$RECIPES/../src/poem/models/vectorize.loops.jsonl.gz"
+    table $TIMES cat "$RECIPES/../src/poem/tasks/vectorize/models/vectorize.loops.jsonl.gz"
 }
 
 train() {

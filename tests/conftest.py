@@ -21,7 +21,7 @@ def own_cache(tmp_path_factory):
 @pytest.fixture
 def cli(capfd, tmp_path, monkeypatch):
     """Runs a command line in `tmp_path`."""
-    from support.command import run_poem
+    from helpers.command import run_poem
 
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: run_poem(capfd, arguments)
@@ -31,7 +31,7 @@ def cli(capfd, tmp_path, monkeypatch):
 def trained(tmp_path_factory):
     """The path of a model that tells the demo's three classes apart."""
     import poem
-    from poem.synth.demo import demo_rows
+    from poem.tasks.classify.demo import demo_rows
 
     path = tmp_path_factory.mktemp("model") / "demo.poem"
     poem.train(demo_rows(300), path, ir="source", epochs=20, device="cpu")

@@ -34,7 +34,7 @@ def blocks(page, *, runnable):
 
 @pytest.fixture
 def checkout(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("poem.synth.demo._TRAINING_ROWS", 30)
+    monkeypatch.setattr("poem.tasks.classify.demo._TRAINING_ROWS", 30)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     history = "git init -q && git add . && git -c user.name=n -c user.email=n@example.org commit -qm all"

@@ -9,8 +9,9 @@ import poem
 from poem.experiment import results
 from poem.graph import store
 from poem.learn import model_file
-from poem.measure import kernel_file, loop_file
-from poem.tasks.vulnerability.baseline import FINGERPRINT_KEY, read_baseline
+from poem.tasks.opencl.measure import kernel_file
+from poem.tasks.scan.baseline import FINGERPRINT_KEY, read_baseline
+from poem.tasks.vectorize.measure import loop_file
 
 FIXTURES = Path(__file__).parent / "fixtures"
 IN_JSON = {

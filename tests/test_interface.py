@@ -11,7 +11,7 @@ import typer
 
 import poem
 from poem.cli.main import app
-from poem.synth.demo import demo_rows
+from poem.tasks.classify.demo import demo_rows
 
 EXAMPLES, PINNED = Path(__file__).parents[1] / "examples", Path(__file__).with_name("interface.txt")
 # How a command prints and where it runs, and shorthands.

@@ -2,10 +2,10 @@
 
 import random
 
-from poem.data.examples import as_samples, read_functions, with_graphs
-from poem.data.table import is_table
-from poem.errors import PoemError, raise_error
-from poem.tasks import devmap
+from poem.experiment.tables.table import is_table
+from poem.support.errors import PoemError, raise_error
+from poem.tasks.opencl.studies import devmap
+from poem.tasks.scan.data.examples import as_samples, read_functions, with_graphs
 
 FUNCTIONS = {"juliet_c": 8000, "linuxvul": 3000}  # how many of each
 FULL_BATCHES = 16_000  # from about here on, batches are as large as for the whole set

@@ -12,7 +12,7 @@ from corpora import FUNCTIONS, functions
 from timing import Figure, in_turn
 
 import poem
-from poem.tasks import devmap
+from poem.tasks.opencl.studies import devmap
 from poem.toolchain.clang import Clang
 
 TWENTY_LINES = """int longest_run(const int *values, int count, int *start) {

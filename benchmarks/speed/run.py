@@ -12,8 +12,8 @@ import graphs
 import network
 import torch
 
-from poem.extract.pool import core_count
-from poem.toolchain.machine import cpu_name
+from poem.frontend.pool import core_count
+from poem.support.machine import cpu_name
 
 PARTS = {
     "network": network.figures,

@@ -6,28 +6,28 @@ The names here are the public interface. Each is imported on first use, so that 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from poem.errors import CompileError, PoemError, PoemWarning
+from poem.support.errors import CompileError, PoemError, PoemWarning
 from poem.version import __version__
 
 if TYPE_CHECKING:
-    from poem.api.coarsening import coarsen
-    from poem.api.evaluation import evaluate
-    from poem.api.graphs import build_graph, build_graphs
-    from poem.api.models import info, train
-    from poem.api.prediction import embed, explain, predict
-    from poem.api.scanners import train_scanner
-    from poem.api.scanning import scan
-    from poem.api.searching import search
-    from poem.api.studies import reproduce
-    from poem.api.vectorizers import train_vectorizer
-    from poem.api.vectorizing import vectorize
-    from poem.cluster import on_ray
+    from poem.experiment.reproduce import reproduce
+    from poem.frontend.api import build_graph, build_graphs
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
     from poem.graph.store import load_graphs, save_graphs
     from poem.learn.model import Model
     from poem.learn.model_file import load_model, save_model
     from poem.report.viewer import to_html
+    from poem.support.cluster import on_ray
+    from poem.tasks.classify.evaluation import evaluate
+    from poem.tasks.classify.prediction import embed, explain, predict
+    from poem.tasks.classify.searching import search
+    from poem.tasks.classify.training import info, train
+    from poem.tasks.opencl.api import coarsen
+    from poem.tasks.scan.api import scan
+    from poem.tasks.scan.detector.api import train_scanner
+    from poem.tasks.vectorize.api import vectorize
+    from poem.tasks.vectorize.model.api import train_vectorizer
 
 __all__ = [
     "RELATIONS",
@@ -67,18 +67,18 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.coarsening": ("coarsen",),
-    "api.evaluation": ("evaluate",),
-    "api.graphs": ("build_graph", "build_graphs"),
-    "api.models": ("info", "train"),
-    "api.prediction": ("embed", "explain", "predict"),
-    "api.scanners": ("train_scanner",),
-    "api.scanning": ("scan",),
-    "api.searching": ("search",),
-    "api.studies": ("reproduce",),
-    "api.vectorizers": ("train_vectorizer",),
-    "api.vectorizing": ("vectorize",),
-    "cluster": ("on_ray",),
+    "tasks.opencl.api": ("coarsen",),
+    "tasks.classify.evaluation": ("evaluate",),
+    "frontend.api": ("build_graph", "build_graphs"),
+    "tasks.classify.training": ("info", "train"),
+    "tasks.classify.prediction": ("embed", "explain", "predict"),
+    "tasks.scan.detector.api": ("train_scanner",),
+    "tasks.scan.api": ("scan",),
+    "tasks.classify.searching": ("search",),
+    "experiment.reproduce": ("reproduce",),
+    "tasks.vectorize.model.api": ("train_vectorizer",),
+    "tasks.vectorize.api": ("vectorize",),
+    "support.cluster": ("on_ray",),
     "graph.exports": ("to_dot", "to_graphml", "to_json", "to_networkx", "to_pyg", "to_pyg_hetero"),
     "graph.program": ("RELATIONS", "ProgramGraph"),
     "graph.store": ("load_graphs", "save_graphs"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from poem.data import published
+from poem.tasks.opencl import downloads as published
 
 CONTENT = b"a,b\n1,2\n"
 

@@ -7,20 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support.kernels import description, needs_pocl
-from support.loops import program
-from support.processes import started
+from helpers.kernels import description, needs_pocl
+from helpers.loops import program
+from helpers.processes import started
 
-from poem import files
-from poem.errors import CompileError, PoemError
 from poem.experiment.resuming import FoldStore, run_resumably
-from poem.extract.cache import stored_graphs
-from poem.extract.job import Job
-from poem.measure import kernel_file, loop_file
-from poem.measure.commands import run_command
-from poem.measure.kernels import find_devices, resume
-from poem.measure.loops import conditions_of, measure_loops
-from poem.toolchain.vectorizer import Vectorizer
+from poem.frontend.cache import stored_graphs
+from poem.frontend.job import Job
+from poem.support import files
+from poem.support.errors import CompileError, PoemError
+from poem.tasks.opencl.measure import kernel_file
+from poem.tasks.opencl.measure.kernels import find_devices, resume
+from poem.tasks.vectorize.measure import loop_file
+from poem.tasks.vectorize.measure.commands import run_command
+from poem.tasks.vectorize.measure.loops import conditions_of, measure_loops
+from poem.tasks.vectorize.vectorizer import Vectorizer
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="writes to /dev/full"), pytest.mark.usefixtures("cli")]
 FUNCTION = "int f(int a) { return a; }\n"

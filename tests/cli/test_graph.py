@@ -5,7 +5,7 @@ import pytest
 from llvmlite import binding as llvm
 
 import poem
-from poem.syntax.source import MAX_SOURCE_BYTES
+from poem.frontend.syntax.source import MAX_SOURCE_BYTES
 
 FUNCTION = "/* caf\xe9 */\nint f(int a) {\n  return a + 1; // one\n}\n"
 IR = "define i32 @f(i32 %a) {\n  %b = add i32 %a, 1\n  ret i32 %b\n}\ndefine void @g() {\n  ret void\n}\n"

@@ -9,12 +9,12 @@ from pathlib import Path
 from signal import SIGINT, SIGKILL, SIGTERM
 
 import pytest
-from support.kernels import description, needs_pocl
-from support.loops import program
-from support.processes import has_descendant, started, stop, wait_until
+from helpers.kernels import description, needs_pocl
+from helpers.loops import program
+from helpers.processes import has_descendant, started, stop, wait_until
 
-from poem.measure.loop_file import read_measurements
-from poem.synth.demo import demo_rows
+from poem.tasks.classify.demo import demo_rows
+from poem.tasks.vectorize.measure.loop_file import read_measurements
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"), pytest.mark.usefixtures("cli")]
 ENDINGS = {SIGINT: (-SIGINT, "poem: interrupted\n"), SIGTERM: (143, "poem: interrupted\n"), SIGKILL: (-SIGKILL, "")}
@@ -92,7 +92,7 @@ except KeyboardInterrupt:
 
 
 def test_a_users_command_ends_with_all_that_it_started():
-    script = "from poem.measure.commands import run_command; run_command('run', 'sleep 1000 & sleep 1001', 1000)"
+    script = "from poem.tasks.vectorize.measure.commands import run_command; run_command('run', 'sleep 1000 & sleep 1001', 1000)"
     with started(program=(sys.executable, "-c", script)) as process:
         wait_until(lambda: has_descendant(process, "sleep\0001001"))
         assert stop(process, SIGKILL) == ENDINGS[SIGKILL]

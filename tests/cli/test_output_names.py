@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from poem.data.examples import read_functions
+from poem.tasks.scan.data.examples import read_functions
 
 KERNEL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
 

@@ -15,13 +15,13 @@ from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 import pytest
-from support.loops import BYTES
-from support.processes import started
+from helpers.loops import BYTES
+from helpers.processes import started
 
 import poem
-from poem.report.loops import unified_diff
-from poem.report.sarif import sarif
 from poem.report.spreadsheet import as_csv
+from poem.tasks.scan.sarif import sarif
+from poem.tasks.vectorize.report import unified_diff
 
 pytestmark = pytest.mark.usefixtures("cli")
 NAMES = ["-x", "@r", "a b ", "q\"'\\", "n\nl", "\x1b[2J", "{0}[a](b)", "$(x)`y`;", "<b>&", "a:b", "é", "\udcff"]
@@ -105,7 +105,7 @@ def test_code_on_a_terminal_is_inert_but_in_a_file_is_whole(cli):
 
 def test_a_progress_bar_shows_names_as_text():
     name = f"[bold]{ESCAPE}[/x]"
-    script = f"from poem.progress import progress\nwith progress({name!r}, 2) as advance: advance({name!r})"
+    script = f"from poem.support.progress import progress\nwith progress({name!r}, 2) as advance: advance({name!r})"
     shown = on_a_terminal(program=(sys.executable, "-c", script), env=os.environ | {"TERM": "xterm", "COLUMNS": "200"})
     assert ESCAPE not in shown and r"[bold]\x1b]0;title\x07[/x]" in shown
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support.programs import CFunction
+from helpers.programs import CFunction
 
 import poem
 from poem.graph import shards

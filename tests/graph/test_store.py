@@ -3,10 +3,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from helpers.graphs import everything
+from helpers.programs import CFunction
 from hypothesis import given
 from hypothesis.strategies import randoms
-from support.graphs import everything
-from support.programs import CFunction
 
 import poem
 from poem.graph import store

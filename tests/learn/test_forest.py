@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sklearn.ensemble import ExtraTreesClassifier
 
 import poem
-from poem.data.samples import Sample, Samples
 from poem.learn.forest import fit_forest
+from poem.learn.samples import Sample, Samples
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 GRAPHS = [poem.build_graph("void f(void) {" + "work();" * count + "}", ir="source") for count in range(1, 9)]

@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 
 import poem
 from poem.learn.ranks import Ranks
-from poem.synth.demo import demo_rows
+from poem.tasks.classify.demo import demo_rows
 
 ROWS = demo_rows(43)  # their last batch has one graph, so one rank has no share of it
 

@@ -1,7 +1,7 @@
 import poem
 from poem.graph import shards
 from poem.learn import supervised
-from poem.synth.demo import demo_rows
+from poem.tasks.classify.demo import demo_rows
 
 
 def test_a_corpus_that_is_packed_and_planned_anew_gives_the_same_model(monkeypatch):

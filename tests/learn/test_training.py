@@ -9,7 +9,7 @@ import torch
 import poem
 from poem.learn import model_file, settings
 from poem.learn.trainer import Trainer
-from poem.synth.demo import demo_rows
+from poem.tasks.classify.demo import demo_rows
 
 DEVICES = [
     "cpu",

@@ -1,5 +1,5 @@
 import pytest
-from support.published import write_csv
+from helpers.published import write_csv
 
 import poem
 

@@ -5,9 +5,9 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 import torch
+from helpers.programs import CFunction
 from hypothesis import given, settings
 from hypothesis.strategies import randoms
-from support.programs import CFunction
 
 import poem
 from poem.nn.classifier import VARIANTS, Architecture, Classifier

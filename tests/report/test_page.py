@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support.published import flaw_twins, write_coarsening, write_devmap, write_jsonl
+from helpers.published import flaw_twins, write_coarsening, write_devmap, write_jsonl
 
 import poem
-from poem.measure.loop_file import read_measurements
-from poem.tasks.catalogue import STUDIES
-from poem.tasks.opencl import study as coarsening
-from poem.tasks.vectorization import study as vectorization
-from poem.tasks.vulnerability import study as vulnerability
+from poem.experiment.studies import STUDIES
+from poem.tasks.opencl.studies import coarsening
+from poem.tasks.scan.study import run as vulnerability
+from poem.tasks.vectorize.measure.loop_file import read_measurements
+from poem.tasks.vectorize.study import run as vectorization
 
 pytestmark = pytest.mark.xdist_group("browser")
 MARKUP = "</svg><b>$x^$</b>"

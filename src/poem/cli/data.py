@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from poem.cli.formats import check_folder_name
 from poem.cli.output import tell, write_text
-from poem.errors import check_choice
+from poem.support.errors import check_choice
 
 
 def data(
@@ -18,8 +18,8 @@ def data(
     mirror: Annotated[str | None, Option(metavar="URL", help="Where else the same files are.")] = None,
 ) -> None:
     """Download a published data set and check it, or generate the demo set."""
-    from poem.data.published import DATA_SETS, download
-    from poem.synth.demo import write_demo
+    from poem.tasks.classify.demo import write_demo
+    from poem.tasks.opencl.downloads import DATA_SETS, download
 
     if name is None:
         listing = {"demo": "Small C functions that poem generates, labelled by construction. Free to use."}

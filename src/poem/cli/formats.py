@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from poem.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, PoemWarning
 
 _SUFFIXES = {
     "json": (".jsonl", ".ndjson", ".json"),

@@ -11,8 +11,8 @@ from typer import Argument, Context, Option
 from poem.cli import options
 from poem.cli.formats import format_of
 from poem.cli.output import check_output, destination, reporting_failures, tell, write_text
-from poem.errors import PoemError
-from poem.toolchain.process import DEFAULT_TIMEOUT
+from poem.support.errors import PoemError
+from poem.support.process import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from poem.graph.program import ProgramGraph
@@ -40,7 +40,7 @@ def graph(
     cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
 ) -> None:
     """Build the graphs of source files. Compiler flags go after `--`."""
-    from poem.api.graphs import build_graphs
+    from poem.frontend.api import build_graphs
     from poem.graph.store import load_graphs
 
     chosen = form or format_of(output, "json", "dot", "graphml", "html", "store")

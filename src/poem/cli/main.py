@@ -9,23 +9,14 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import (
-    coarsen,
-    data,
-    evaluation,
-    generate,
-    graph,
-    importing,
-    measure,
-    mine,
-    models,
-    scan,
-    search,
-    vectorize,
-)
+from poem.cli import data, graph
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell, write_text
 from poem.cli.signals import Interruptions
-from poem.errors import PoemError, PoemWarning, describe
+from poem.support.errors import PoemError, PoemWarning, describe
+from poem.tasks.classify.commands import evaluation, models, search
+from poem.tasks.opencl.commands import coarsen, measure
+from poem.tasks.scan.commands import generate, importing, mine, scan
+from poem.tasks.vectorize.commands import vectorize
 from poem.version import __version__
 
 _BY_SIGNAL = 128  # a shell adds the signal's number

@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli.formats import check_model_name
-from poem.errors import PoemError
+from poem.support.errors import PoemError
 
 
 def keywords(context: Context, *left_out: str) -> dict[str, Any]:

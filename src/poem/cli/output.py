@@ -10,11 +10,11 @@ from typing import Any, BinaryIO, cast
 
 import typer
 
-from poem.errors import NoGraphs, PoemError
-from poem.files import naming, prepare_output, refuse_to_overwrite, replacing
 from poem.report.spreadsheet import as_csv
 from poem.report.tables import printable, printable_lines
-from poem.unpacking import is_packed
+from poem.support.errors import NoGraphs, PoemError
+from poem.support.files import naming, prepare_output, refuse_to_overwrite, replacing
+from poem.support.unpacking import is_packed
 
 FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]
@@ -77,7 +77,7 @@ def write_lines(lines: Lines, form: str, table: Callable[[Lines], str] = as_csv,
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
     """Fail before a long run, and never write over what may be read."""
-    from poem.extract.discovery import language_of
+    from poem.frontend.discovery import language_of
 
     if output is not None and str(output) != "-":
         refuse_to_overwrite(output, inputs)

@@ -7,7 +7,7 @@ import threading
 import traceback
 from types import FrameType
 
-from poem.toolchain.children import ENDING_SIGNALS, kill_children
+from poem.support.children import ENDING_SIGNALS, kill_children
 
 _SECONDS_TO_PUT_OFF = 0.05
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from poem.baselines.method import Embedder, Method
-from poem.data.samples import Floats, Samples
-from poem.data.splits import Fold, marked_for_validation
-from poem.errors import PoemError
 from poem.experiment.maps import Point, map_of
+from poem.experiment.methods.method import Embedder, Method
 from poem.experiment.resuming import FoldStore, key_of, run_resumably
+from poem.experiment.splits import Fold, marked_for_validation
+from poem.learn.samples import Floats, Samples
+from poem.support.errors import PoemError
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import scale
 
-from poem.data.samples import Floats, Samples
+from poem.learn.samples import Floats, Samples
 
 _FEWEST_POINTS, _MOST_POINTS = 10, 1000
 

@@ -9,15 +9,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from poem.data.samples import Samples
-from poem.data.splits import Fold
-from poem.errors import PoemError
 from poem.experiment.cross_validation import Outcome
 from poem.experiment.scores import classification_scores, positive_class, regression_scores
-from poem.extract.job import FRONT_END_VERSION
-from poem.extract.pool import core_count
-from poem.files import StrPath, write_atomically
-from poem.toolchain.machine import cpu_name
+from poem.experiment.splits import Fold
+from poem.frontend.job import FRONT_END_VERSION
+from poem.frontend.pool import core_count
+from poem.learn.samples import Samples
+from poem.support.errors import PoemError
+from poem.support.files import StrPath, write_atomically
+from poem.support.machine import cpu_name
 from poem.version import __version__
 
 FORMAT_VERSION = 1

@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
-from poem.cluster import is_connected, remote_results
-from poem.files import write_atomically
-from poem.progress import progress
+from poem.support.cluster import is_connected, remote_results
+from poem.support.files import write_atomically
+from poem.support.progress import progress
 from poem.version import __version__
 
 Result = TypeVar("Result")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poem.data.samples import Floats, Sample, Samples
-from poem.errors import PoemError
 from poem.experiment.cross_validation import Outcome
 from poem.experiment.maps import Point
+from poem.learn.samples import Floats, Sample, Samples
+from poem.support.errors import PoemError
 
 _MOST_MISTAKES = 8
 _MOST_CLASSES = 20  # in a confusion matrix

@@ -6,7 +6,7 @@ from typing import Any
 from poem.experiment.results import write_results
 from poem.experiment.review import Review
 from poem.experiment.setup import Setup
-from poem.files import prepare_output
+from poem.support.files import prepare_output
 
 
 class Run:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef, r2_score
 
-from poem.data.samples import Floats
+from poem.learn.samples import Floats
 
 _RESAMPLES = 2000
 _POSITIVE = ("1", "true", "yes", "positive", "vulnerable")

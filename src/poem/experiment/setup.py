@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from poem.experiment.resuming import FoldStore
-from poem.extract.pool import core_count
+from poem.frontend.pool import core_count
 from poem.learn.settings import Settings, choose_device
 
 

@@ -9,8 +9,8 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from poem.errors import PoemError
 from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
+from poem.support.errors import PoemError
 
 _GRAPH_FIELDS = ("path", "function", "language", "ir_route", "ir_note")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -6,9 +6,9 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
-from poem.files import naming
 from poem.graph.program import ProgramGraph
 from poem.graph.store import decode_record, encode_record
+from poem.support.files import naming
 
 MOST_UNPACKED_NODES = 4_000_000
 _SHARD_BYTES = 64 << 20

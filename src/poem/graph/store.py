@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from poem.errors import PoemError
-from poem.files import StrPath, replacing
 from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
+from poem.support.errors import PoemError
+from poem.support.files import StrPath, replacing
 
 MAGIC = b"POEMGRAPHS"
 FORMAT_VERSION = 1

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from poem.data.samples import Samples
 from poem.learn.ranks import ALONE, Ranks, total
+from poem.learn.samples import Samples
 from poem.nn.backbone import Backbone
 from poem.nn.batch import pack
 from poem.nn.classifier import NODES_AT_ONCE

@@ -8,9 +8,9 @@ from pathlib import Path
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from poem.errors import PoemError, PoemWarning
 from poem.learn.model_file import read_tensors, write_tensors
 from poem.nn.backbone import Header
+from poem.support.errors import PoemError, PoemWarning
 from poem.version import __version__
 
 _VERSION = 2

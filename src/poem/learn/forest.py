@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.data.samples import Floats, Samples
+from poem.learn.samples import Floats, Samples
 
 MOST_CELLS = 50_000  # rows times classes, which the trees' size grows with
 _MOST_WORDS = 1000

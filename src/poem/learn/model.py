@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from poem.data.amounts import Scale
-from poem.data.samples import Floats, Samples
-from poem.errors import PoemError, PoemWarning
-from poem.extract.job import FRONT_END_VERSION
+from poem.frontend.job import FRONT_END_VERSION
+from poem.learn.amounts import Scale
 from poem.learn.batches import Batch, Batches
 from poem.learn.forest import Forest
+from poem.learn.samples import Floats, Samples
 from poem.nn.backbone import Backbone
+from poem.support.errors import PoemError, PoemWarning
 from poem.version import __version__
 
 Network = TypeVar("Network", bound=Backbone)

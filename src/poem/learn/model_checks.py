@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 from torch import Tensor, nn
 
-from poem.extract.job import IR_CHOICES
+from poem.frontend.job import IR_CHOICES
 from poem.learn.model import Model
 from poem.nn.backbone import Header
 

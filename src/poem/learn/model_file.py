@@ -12,18 +12,18 @@ import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from poem.data.amounts import Scale
-from poem.errors import PoemError
-from poem.files import StrPath, write_atomically
+from poem.learn.amounts import Scale
 from poem.learn.forest import Forest
 from poem.learn.migrations import migrated
 from poem.learn.model import Model
 from poem.learn.model_checks import check_header, check_model, check_tensors
 from poem.nn.backbone import Backbone, Header
 from poem.nn.classifier import Classifier
-from poem.nn.detector import Detector
-from poem.nn.loop_network import LoopNetwork
 from poem.nn.vocabulary import Vocabulary
+from poem.support.errors import PoemError
+from poem.support.files import StrPath, write_atomically
+from poem.tasks.scan.detector.network import Detector
+from poem.tasks.vectorize.model.network import LoopNetwork
 
 FORMAT_VERSION = 4
 _FOREST = "forest."

@@ -14,8 +14,8 @@ from typing import TypeVar
 import torch
 from torch import Tensor, distributed
 
-from poem.errors import PoemError
 from poem.nn.backbone import Backbone
+from poem.support.errors import PoemError
 
 _LONGEST_WAIT = timedelta(hours=24)  # the others wait while the first builds the graphs
 Value = TypeVar("Value")

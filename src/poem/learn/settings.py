@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import torch
 
-from poem.errors import PoemError
 from poem.nn.classifier import Architecture
+from poem.support.errors import PoemError
 
 
 @dataclass(frozen=True)

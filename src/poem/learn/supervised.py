@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from poem.data.amounts import Scale
-from poem.data.samples import Samples
+from poem.learn.amounts import Scale
 from poem.learn.batches import MOST_PLANNED_NODES, Batch, Batches
 from poem.learn.ranks import ALONE, Ranks
+from poem.learn.samples import Samples
 from poem.learn.settings import Settings
 from poem.learn.trainer import Figures, Objective
 from poem.nn.classifier import Classifier

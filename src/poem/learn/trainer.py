@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from poem.errors import PoemError, PoemWarning
 from poem.learn.checkpoint import Checkpoint, Tensors
 from poem.learn.ranks import ALONE, Ranks
 from poem.nn.muon import Muon
-from poem.progress import progress
+from poem.support.errors import PoemError, PoemWarning
+from poem.support.progress import progress
 
 Batch = TypeVar("Batch")
 Network = TypeVar("Network", bound=nn.Module)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import torch
 
-from poem.data.samples import Samples
-from poem.data.splits import hold_out, marked_for_validation
+from poem.experiment.splits import hold_out, marked_for_validation
 from poem.learn.checkpoint import Checkpoint
 from poem.learn.forest import MOST_CELLS, fit_forest
 from poem.learn.model import Model, network_of
 from poem.learn.ranks import ALONE, Ranks
+from poem.learn.samples import Samples
 from poem.learn.settings import Settings
 from poem.learn.supervised import Outputs, calibrate, plan_training, plan_validation
 from poem.learn.trainer import EarlyStopping, Optimization, Trainer, seeded

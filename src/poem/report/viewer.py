@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from poem.errors import PoemError
 from poem.graph.exports import COLOURS
 from poem.graph.program import AST_RELATIONS, RELATIONS, ProgramGraph
+from poem.support.errors import PoemError
 
 MOST_NODES_IN_A_GRAPH = 50_000
 MOST_NODES_IN_A_PAGE = 500_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from poem.errors import CompileError
+from poem.support.errors import CompileError
+from poem.support.process import DEFAULT_TIMEOUT, run_compiler
 from poem.toolchain.headers import header_flags, with_installed_headers, zig_folder
-from poem.toolchain.process import DEFAULT_TIMEOUT, run_compiler
 from poem.toolchain.targets import X86_64
 
 _INCLUDE = Path(__file__).parent / "include"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 
-from poem.errors import PoemError
-from poem.toolchain.children import Child
+from poem.support.children import Child
+from poem.support.errors import PoemError
 
 TIMEOUT = 300.0
 _SETTINGS = (

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
-from poem.errors import CompileError
+from poem.support.errors import CompileError
 from poem.toolchain.targets import X86_64, family_of, last_value
 
 _INSTALLED = (

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from poem.errors import CompileError
-from poem.toolchain.process import compile_error
-from poem.toolchain.worker import Worker
+from poem.support.errors import CompileError
+from poem.support.process import compile_error
+from poem.support.worker import Worker
 
 _JVM_FLAGS = ("-Xmx700m", "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable")
 _PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)

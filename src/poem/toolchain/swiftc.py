@@ -3,8 +3,8 @@
 import shutil
 from collections.abc import Sequence
 
-from poem.errors import CompileError
-from poem.toolchain.process import run_compiler
+from poem.support.errors import CompileError
+from poem.support.process import run_compiler
 
 _IR_FLAGS = ("-emit-ir", "-gline-tables-only", "-Onone", "-suppress-warnings", "-module-name", "unit")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from poem.toolchain import machine
+from poem.support import machine
 
 X86_64 = "x86_64-linux-gnu"
 # Each family's names in a target triple. GPUs are not among them: Clang runs a program to ask which is installed.

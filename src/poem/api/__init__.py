@@ -1,1 +1,0 @@
-"""The functions that `import poem` offers, and that the command line calls."""

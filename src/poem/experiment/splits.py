@@ -1,0 +1,124 @@
+"""Dividing samples into training and test rows, and holding some out for validation."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from poem.learn.samples import Samples
+from poem.support.errors import PoemError, PoemWarning
+
+SPLITS = ("random", "grouped", "leave-one-group-out", "column")
+_TRAINING = ("train", "training")
+_VALIDATION = ("val", "valid", "validation", "dev")
+_TEST = ("test", "testing")
+_FEWEST_HELD_OUT = 2
+
+
+class Fold(NamedTuple):
+    name: str
+    train: list[int]
+    test: list[int]
+
+
+def make_folds(samples: Samples, split: str, count: int, seed: int) -> list[Fold]:
+    if split == "column":
+        return _from_column(samples)
+    groups = [row.key if row.group is None else row.group for row in samples.rows]
+    if split == "leave-one-group-out":
+        if samples.rows[0].group is None:
+            raise PoemError("leave-one-group-out needs a group column")
+        return _one_per_value(groups, "group")
+    if split == "random":
+        return stratified_folds(samples.labels, None, count, seed)
+    return stratified_folds(samples.labels, groups, count, seed)
+
+
+def stratified_folds(labels: Sequence[str], groups: Sequence[str] | None, count: int, seed: int) -> list[Fold]:
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+    most = min(max(Counter(labels).values()), len(set(groups)) if groups else len(labels))
+    if not 2 <= count <= most:
+        raise PoemError(f"cannot make {count} folds: it takes at least 2, and these rows allow at most {most}")
+    splitter = (StratifiedGroupKFold if groups else StratifiedKFold)(count, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about classes with fewer rows than folds, which is allowed
+        pairs = [pair for pair in splitter.split(np.zeros(len(labels)), labels, groups) if len(pair[1])]
+    return [Fold(str(number), train.tolist(), test.tolist()) for number, (train, test) in enumerate(pairs, 1)]
+
+
+def _one_per_value(values: Sequence[str], what: str) -> list[Fold]:
+    names = sorted(set(values))
+    if len(names) < 2:
+        raise PoemError(f"every row has the {what} {names[0]!r}; there is nothing to hold out")
+    rows = range(len(values))
+    return [
+        Fold(name, [i for i in rows if values[i] != name], [i for i in rows if values[i] == name]) for name in names
+    ]
+
+
+def _from_column(samples: Samples) -> list[Fold]:
+    """Either train, validation and test, or the name of each row's fold."""
+    values = [(row.split or "").casefold() for row in samples.rows]
+    known = _TRAINING + _VALIDATION + _TEST
+    if not any(value in known for value in values):
+        return _one_per_value(values, "split")
+    for row, value in zip(samples.rows, values, strict=True):
+        if value not in known:
+            raise PoemError(f"row {row.origin.get('row')}: the split is {value!r}, not train, validation or test")
+    test = [index for index, value in enumerate(values) if value in _TEST]
+    if not test or not any(value in _TRAINING for value in values):
+        raise PoemError("the split column needs both train rows and test rows")
+    return [Fold("test", [index for index, value in enumerate(values) if value not in _TEST], test)]
+
+
+def marked_for_validation(samples: Samples) -> set[int]:
+    return {index for index, row in enumerate(samples.rows) if (row.split or "").casefold() in _VALIDATION}
+
+
+def hold_out(samples: Samples, share: float, seed: int) -> tuple[list[int], list[int]]:
+    """Training and validation rows: the user's own, or whole units with about `share` of each class."""
+    held = marked_for_validation(samples)
+    if not held:
+        labels, members = samples.labels, dict[str, list[int]]()
+        for index, unit in enumerate(samples.units()):
+            members.setdefault(unit, []).append(index)
+        totals, taken, units = Counter(labels), Counter[str](), list(members.values())
+        for position in np.random.default_rng(seed).permutation(len(units)):
+            counts = Counter(labels[index] for index in units[position])
+            # A unit is taken if that brings its classes nearer their share, and leaves training some of each.
+            nearer = sum(taken[c] + n / 2 - share * totals[c] for c, n in counts.items()) < 0
+            if nearer and all(taken[c] + n <= totals[c] / 2 for c, n in counts.items()):
+                taken += counts
+                held.update(units[position])
+        if len(held) < _FEWEST_HELD_OUT:  # the units are too large for the share, so take the smallest
+            spare = (
+                unit for unit in units if all(n <= totals[c] / 2 for c, n in Counter(labels[i] for i in unit).items())
+            )
+            held = set(min((unit for unit in spare if len(unit) >= _FEWEST_HELD_OUT), key=len, default=()))
+    return [index for index in range(len(samples)) if index not in held], sorted(held)
+
+
+def warn_of_split_groups(samples: Samples, folds: Sequence[Fold]) -> None:
+    groups = [row.group for row in samples.rows]
+    split = {
+        group for fold in folds for group in {groups[i] for i in fold.train} & {groups[i] for i in fold.test} if group
+    }
+    if split:
+        message = f"{len(split)} groups, such as {min(split)!r}, have rows on both sides, which flatters the figures"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+
+
+def warn_of_duplicates(samples: Samples, folds: Sequence[Fold]) -> int:
+    """How many test rows have code that their fold also trains on, up to names, layout and comments."""
+    count = 0
+    for fold in folds:
+        seen = {samples.rows[index].key for index in fold.train}
+        count += sum(samples.rows[index].key in seen for index in fold.test)
+    if count:
+        total = sum(len(fold.test) for fold in folds)
+        message = f"{count} of {total} test rows duplicate code in their training rows, which flatters the figures"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    return count

@@ -1,0 +1,30 @@
+"""The graphs of many jobs, all at hand."""
+
+from collections.abc import Iterable
+
+from poem.experiment.tables.garbling import Garbling
+from poem.frontend.job import Job
+from poem.frontend.pool import run_jobs
+from poem.graph.program import ProgramGraph, fingerprint
+from poem.graph.shards import Corpus
+from poem.support.errors import PoemError
+
+
+def graphs_by_job(
+    jobs: Iterable[tuple[Job, str]], workers: int | None
+) -> dict[Job, list[tuple[ProgramGraph, str]] | PoemError]:
+    """Each graph with its fingerprint. A job's place names it in a warning that its code is garbled."""
+    places: dict[Job, str] = {}
+    for job, place in jobs:  # equal jobs are done once
+        places.setdefault(job, place)
+    outcomes: dict[Job, list[tuple[ProgramGraph, str]] | PoemError] = {}
+    corpus, garbling = Corpus(), Garbling()
+    for job, outcome in zip(places, run_jobs(list(places), workers), strict=True):
+        if isinstance(outcome, PoemError):
+            outcomes[job] = outcome
+            garbling.see(job, [])
+        else:
+            outcomes[job] = [(corpus.keep(one), fingerprint(one)) for one in outcome]
+            garbling.see(job, outcome)
+    garbling.warn(places)
+    return outcomes

@@ -1,0 +1,81 @@
+"""What the functions that learn and predict take as input, to samples."""
+
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from poem.experiment.tables.loading import Columns, Loader
+from poem.experiment.tables.table import TableSource, is_table
+from poem.frontend.job import Job
+from poem.frontend.project import JobMaker, OnError
+from poem.learn.samples import Samples
+from poem.support.errors import PoemError, PoemWarning
+
+Inputs = TableSource | Iterable[TableSource]
+_ROUTE_GAP = 0.25
+
+
+def each_input(inputs: Inputs) -> list[Any]:
+    """Paths and tables. A list of rows is one table."""
+    is_one = isinstance(inputs, str | os.PathLike | Mapping) or hasattr(inputs, "columns")
+    listed: list[Any] = list(inputs) if not is_one and isinstance(inputs, Iterable) else [inputs]
+    if not listed or isinstance(listed[0], Mapping):
+        return [listed]
+    for item in listed:
+        if not isinstance(item, str | os.PathLike | list) and not hasattr(item, "columns"):
+            raise PoemError(f"expected a path, a list of dicts or a DataFrame, not a {type(item).__name__}")
+        if isinstance(item, str) and re.search(r"\n|\{.*\}", item) and not os.access(item, os.F_OK):
+            raise PoemError('a string is taken as a path; give source text as [{"code": text}]')
+    return listed
+
+
+def names_in(names: str | Sequence[str]) -> tuple[str, ...]:
+    parts = names.split(",") if isinstance(names, str) else names
+    return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def labelled_samples(
+    tables: Inputs,
+    columns: Columns,
+    language: str | None,
+    ir: str,
+    flags: Sequence[str],
+    jobs: int | None,
+    on_error: OnError,
+) -> Samples:
+    loader = Loader(JobMaker(Job(language or "c", ir=ir), flags), columns, on_error, language)
+    for table in each_input(tables):
+        loader.add_table(table)
+    samples = loader.load(jobs)
+    samples.classes()
+    if columns.weight and not samples.is_weighted:
+        raise PoemError(f"{columns.weight} is 0 in every row, so there is nothing to learn")
+    if not samples.is_regression and (
+        lone := [label for label, count in Counter(samples.labels).items() if count == 1]
+    ):
+        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    shares = {
+        label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()
+    }
+    if max(shares.values()) - min(shares.values()) > _ROUTE_GAP:
+        listing = ", ".join(f"{share:.0%} of {label}" for label, share in shares.items())
+        message = f"whether a row compiles hints at its label ({listing} do not); consider --ir source"
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    return samples
+
+
+def add_inputs(loader: Loader, inputs: Inputs) -> None:
+    def is_source(item: Any) -> bool:
+        return isinstance(item, str | os.PathLike) and not is_table(item)
+
+    for sources, items in groupby(each_input(inputs), is_source):
+        if sources:
+            loader.add_paths(list(items))
+        else:
+            for table in items:
+                loader.add_table(table)

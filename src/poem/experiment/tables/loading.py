@@ -1,0 +1,120 @@
+"""Tables and source files to samples."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from poem.experiment.tables import cells
+from poem.experiment.tables.code_column import jobs_of
+from poem.experiment.tables.corpus import graphs_by_job
+from poem.experiment.tables.table import Table, TableSource, read_table
+from poem.frontend.job import Job
+from poem.frontend.project import JobMaker, OnError
+from poem.learn.samples import Sample, Samples
+from poem.support.errors import NoGraphs, PoemError
+from poem.support.files import StrPath
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which column holds what. None for `code` means `code` or `path`, and for `id` means `id` if present."""
+
+    code: str | None = None
+    label: str | None = "label"
+    aux: Sequence[str] = ()
+    group: str | None = None
+    split: str | None = None
+    id: str | None = None
+    features: Sequence[str] = ()
+    regression: bool = False  # the label is a number
+    weight: str | None = None
+
+    def expected(self) -> list[str]:
+        named = (self.label, self.group, self.split, self.weight, self.id or "id", *self.aux, *self.features)
+        return [name for name in (*([self.code] if self.code else ["code", "path"]), *named) if name]
+
+
+@dataclass
+class Loader:
+    """Collects rows and files, and then builds all their graphs at once."""
+
+    maker: JobMaker
+    columns: Columns
+    on_error: OnError
+    language: str | None = None
+    known_languages: Sequence[str] = ()  # a model's: folders give only these, and one alone is the default
+    fixed_aux: Mapping[str, float] = field(default_factory=dict)  # for files, and in place of a column
+    _pending: list[tuple[Job, str, dict[str, Any]]] = field(default_factory=list)  # with its place and fields
+    _tables: list[str] = field(default_factory=list)
+
+    def add_paths(self, paths: Sequence[StrPath]) -> None:
+        for name in self.columns.aux:
+            if name not in self.fixed_aux:
+                raise PoemError(f"the model needs the auxiliary input {name}: give it as --aux {name}=VALUE")
+        aux = tuple(self.fixed_aux[name] for name in self.columns.aux)
+        for job in self.maker.for_paths(paths, self.language, self.on_error, self.known_languages):
+            self._pending.append((job, str(job.path), {"origin": {"path": job.path}, "aux": aux}))
+
+    def add_table(self, source: TableSource) -> None:
+        table = read_table(source, self.columns.expected())
+        self._tables.append(table.name)
+        default = self.known_languages[0] if len(self.known_languages) == 1 else None
+        jobs = jobs_of(table, self.columns.code, self.maker, self.language, default)
+        for index, (job, fields) in enumerate(zip(jobs, self._fields(table), strict=True)):
+            if job.code is None:
+                fields["origin"]["path"] = job.path
+            place = f"{table.name}, row {index + 1}" + (f": {job.path}" if job.path else "")
+            self._pending.append((job, place, fields))
+
+    def load(self, workers: int | None = None) -> Samples:
+        outcomes = graphs_by_job(((job, place) for job, place, _ in self._pending), workers)
+        rows, skipped = [], 0
+        for job, place, fields in self._pending:
+            outcome = outcomes[job]
+            if isinstance(outcome, PoemError):
+                self.on_error(PoemError(f"{place}: {outcome}"))
+                skipped += 1
+                continue
+            for graph, key in outcome:
+                origin = fields["origin"].copy()
+                if len(self._tables) == 1:
+                    origin.pop("table", None)
+                if job.by_function:
+                    origin |= {"function": graph.function, "line": int(graph.lines[0])}
+                rows.append(Sample(graph, key, job=job, **fields | {"origin": origin}))
+        if not rows:
+            raise NoGraphs("no input gave a graph")
+        labels = cells.one_spelling([row.label for row in rows])
+        groups = cells.one_spelling([row.group or "" for row in rows])
+        unified = tuple(
+            replace(row, label=label, group=group or None)
+            for row, label, group in zip(rows, labels, groups, strict=True)
+        )
+        return Samples(unified, tuple(self.columns.aux), tuple(self._tables), skipped)
+
+    def _fields(self, table: Table) -> Iterator[dict[str, Any]]:
+        columns, count = self.columns, len(table.rows)
+        aux = [
+            [self.fixed_aux[name]] * count if name in self.fixed_aux else cells.numbers(table, name)
+            for name in columns.aux
+        ]
+        if columns.label and table.find(columns.label) in {table.find(name) for name in columns.aux}:
+            raise PoemError(f"{columns.label} is the label, so it cannot be an auxiliary input too")
+        features = {name: cells.numbers(table, name) for name in columns.features}
+        named = {"label": columns.label, "group": columns.group, "split": columns.split}
+        texts: dict[str, Sequence[Any]] = {role: cells.names(table, column) for role, column in named.items() if column}
+        if columns.regression and columns.label:
+            texts |= {"label": [columns.label] * count, "amount": cells.numbers(table, columns.label)}
+        if columns.weight:
+            texts["weight"] = cells.weights(table, columns.weight)
+        id_column = columns.id or table.find("id")
+        ids = table.cells(id_column) if id_column else None
+        for index in range(count):
+            origin: dict[str, Any] = {"table": table.name, "row": index + 1}
+            if ids:
+                origin["id"] = ids[index] if isinstance(ids[index], int) else cells.as_text(ids[index])
+            yield {role: values[index] for role, values in texts.items()} | {
+                "origin": origin,
+                "aux": tuple(values[index] for values in aux),
+                "features": {name: values[index] for name, values in features.items()},
+            }

@@ -1,0 +1,97 @@
+"""Finding source files under the paths that the user gives."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from poem.frontend.ignoring import Ignored
+from poem.frontend.job import LLVM
+from poem.support.errors import PoemError, PoemWarning
+
+LANGUAGE_OF_SUFFIX = {
+    ".c": "c",
+    ".h": "c",
+    ".cl": "opencl",
+    ".java": "java",
+    ".swift": "swift",
+    ".ll": LLVM,
+    ".bc": LLVM,
+}
+_OTHER_SOURCE = frozenset(
+    """
+    .cc .cpp .cxx .c++ .cppm .ixx .hh .hpp .hxx .h++ .inl .ipp .tpp .ino .m .mm .cu .cuh .hip .metal .glsl .hlsl
+    .jsp .jspx .jspf .kt .kts .scala .groovy .clj .cs .fs .vb .aspx .cshtml .go .rs .zig .dart .nim .s .asm
+    .f .for .f77 .f90 .f95 .f03 .f08 .adb .pas .cob .hs .ml .erl .ex .jl .r .y .l
+    .py .pyx .js .jsx .mjs .cjs .ts .tsx .vue .php .rb .pl .pm .lua .tcl .sh .bash .ps1
+    """.split()
+)
+_VERSION_CONTROL = (".git", ".hg", ".svn")
+
+
+def language_of(path: Path) -> str | None:
+    return LANGUAGE_OF_SUFFIX.get(path.suffix.lower())
+
+
+def is_source(path: Path) -> bool:
+    """In any language, whether poem reads it or not."""
+    return path.suffix.lower() in _OTHER_SOURCE or language_of(path) not in (None, LLVM)
+
+
+def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemError], None]) -> list[Path]:
+    """Those in the `wanted` languages. If there are any, it warns of the ones in languages that poem does not read."""
+    return choose_files(top, distinct_files(code_files(top, on_error)), wanted)
+
+
+def choose_files(top: Path, files: Collection[Path], wanted: Collection[str]) -> list[Path]:
+    chosen = [file for file in files if language_of(file) in wanted]
+    if chosen and (others := [file for file in files if not language_of(file)]):
+        warnings.warn(f"{top}: {unread_note(others)}", PoemWarning, stacklevel=1)
+    return chosen
+
+
+def unread_note(files: Collection[Path]) -> str:
+    counts = Counter(sorted(file.suffix.lower() for file in files))
+    kinds = ", ".join(f"{count:,} {suffix}" for suffix, count in counts.most_common())
+    return f"{len(files):,} {'file' if len(files) == 1 else 'files'} in other languages not read ({kinds})"
+
+
+def code_files(top: Path, on_error: Callable[[PoemError], None]) -> Iterator[Path]:
+    """A folder's source and IR files, by name, less those that git ignores. Links to folders are not followed."""
+    pending: list[tuple[Path, Path, Ignored | None]] = [(top, top.resolve(), None)]
+    while pending:
+        folder, real, outer = pending.pop()
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            ignored = outer.inside(real) if outer else Ignored.at(real)
+        except OSError as error:
+            on_error(PoemError(f"{folder}: {error.strerror}"))
+            continue
+        inner = []
+        for entry in entries:
+            path = folder / entry.name
+            if entry.is_dir(follow_symlinks=False):
+                if entry.name not in _VERSION_CONTROL and not ignored.has(real / entry.name, is_folder=True):
+                    inner.append((path, real / entry.name, ignored))
+            elif (language_of(path) or is_source(path)) and not ignored.has(real / entry.name, is_folder=False):
+                yield path
+        pending += reversed(inner)
+
+
+def distinct_files(files: Iterable[Path]) -> list[Path]:
+    """Each once, however many links lead to it, and under its own name if that is among them."""
+    chosen: dict[Hashable, Path] = {}
+    for file in files:
+        key = _identity(file), language_of(file)
+        if key not in chosen or (chosen[key].is_symlink() and not file.is_symlink()):
+            chosen[key] = file
+    return list(chosen.values())
+
+
+def _identity(file: Path) -> Hashable:
+    with suppress(OSError):
+        if (status := file.stat()).st_ino:  # some file systems have none
+            return status.st_dev, status.st_ino
+    return os.path.realpath(file)

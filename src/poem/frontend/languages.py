@@ -1,0 +1,36 @@
+"""The supported languages, and the way from source to a walked tree."""
+
+from functools import cache
+from importlib import import_module
+
+from poem.frontend.syntax import control
+from poem.frontend.syntax.grammar import Function, Grammar, Outline
+from poem.frontend.syntax.walk import Walk
+
+_MODULES = {"c": "c.language", "opencl": "opencl.language", "java": "java.language", "swift": "swift.language"}
+LANGUAGES = tuple(_MODULES)
+
+
+@cache
+def grammar_of(language: str) -> Grammar:
+    grammar: Grammar = import_module(f"poem.frontend.{_MODULES[language]}").GRAMMAR
+    return grammar
+
+
+def walk_code(grammar: Grammar, outline: Outline, function: Function | None = None) -> Walk:
+    """Parse and walk one function, or the whole file."""
+    pieces = [function.parse()] if function else outline.parse()
+    tree = grammar.tree(outline.text, pieces)
+    grammar.mend(tree)
+    names = {found.name for found in ([function] if function else outline.functions)}
+    walk = Walk(tree, grammar, names, outline.never_return)
+    for node in tree.find(grammar.functions):
+        if (token := grammar.function_name(tree, node)) is not None:
+            names.add(tree.labels[token])
+            walk.roles[token] = "function"
+    walk.run(grammar.handlers[grammar.root](walk, 0))
+    if walk.place.body.labels or len(walk.bodies) == 1:
+        control.finish(walk, 0)
+    else:
+        del walk.bodies[0]
+    return walk

@@ -1,0 +1,95 @@
+"""Paths that a user gives, to one job for each source file."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from poem.frontend.compile_commands import CompileCommands
+from poem.frontend.discovery import (
+    LANGUAGE_OF_SUFFIX,
+    choose_files,
+    code_files,
+    distinct_files,
+    language_of,
+    unread_note,
+)
+from poem.frontend.flags import ignored_flags, parsing_flags
+from poem.frontend.job import LLVM, Job
+from poem.frontend.languages import LANGUAGES
+from poem.support.errors import PoemError, PoemWarning, describe
+from poem.support.files import StrPath
+
+OnError = Callable[[PoemError], None]
+
+
+def warn(error: PoemError) -> None:
+    """What is done about one bad input, unless the caller says otherwise."""
+    warnings.warn(str(error), PoemWarning, stacklevel=1)
+
+
+class JobMaker:
+    """Gives each file or piece of code the settings of `template`, its language and its flags."""
+
+    def __init__(self, template: Job, flags: Sequence[str] = (), database: StrPath | None = None) -> None:
+        if isinstance(flags, str):
+            raise PoemError("flags must be a list of words, not one string")
+        if ignored := ignored_flags(flags):
+            warn(PoemError(f"ignoring flags that do not affect parsing: {' '.join(ignored)}"))
+        self._template = template
+        self._flags = flags
+        self._database = CompileCommands(None if database is None else Path(database))
+
+    def for_code(self, code: str, language: str) -> Job:
+        flags = parsing_flags(self._flags, language, Path.cwd())
+        return replace(self._template, language=language, code=code, flags=flags)
+
+    def for_file(self, path: Path, language: str | None) -> Job:
+        language = language or language_of(path)
+        if language is None:
+            raise _unknown_language(path)
+        flags = parsing_flags(self._flags, language, Path.cwd())
+        if language == "c" and self._template.ir != "source":
+            flags = self._database.flags_of(path) + flags
+        return replace(self._template, language=language, path=str(path), flags=flags)
+
+    def for_paths(
+        self, paths: Iterable[StrPath], language: str | None, on_error: OnError, in_folders: Sequence[str] = ()
+    ) -> list[Job]:
+        """From folders it takes the files of `language`, or else of those `in_folders`, or else all source, or IR."""
+        wanted = [language] if language else in_folders
+        files = distinct_files(file for path in paths for file in _files(Path(path), language, wanted, on_error))
+        return [self.for_file(file, language) for file in files]
+
+
+def _files(path: Path, language: str | None, wanted: Sequence[str], on_error: OnError) -> Iterator[Path]:
+    try:
+        path.stat()
+    except OSError as error:
+        on_error(PoemError(describe(error)))
+        return
+    if path.is_dir():
+        yield from _in_folder(path, wanted, on_error)
+    elif language or language_of(path):
+        yield path
+    else:
+        on_error(_unknown_language(path))
+
+
+def _in_folder(folder: Path, wanted: Sequence[str], on_error: OnError) -> list[Path]:
+    files = distinct_files(code_files(folder, on_error))
+    found = choose_files(folder, files, wanted or LANGUAGES)
+    if not wanted and (ir := [file for file in files if language_of(file) == LLVM]):
+        if not found:
+            return choose_files(folder, files, [LLVM])
+        # Beside source, IR is most often built from it.
+        warn(PoemError(f"{folder}: source is read, and not the IR beside it ({len(ir):,}); --language llvm reads that"))
+    if not found:
+        cause = f"{folder}: no {' or '.join(wanted or (*LANGUAGES, LLVM))} files in this folder"
+        others = [file for file in files if not language_of(file)]
+        on_error(PoemError(f"{cause}; {unread_note(others)}" if others else cause))
+    return found
+
+
+def _unknown_language(path: Path) -> PoemError:
+    return PoemError(f"{path}: not one of {', '.join(LANGUAGE_OF_SUFFIX)}; name its language")

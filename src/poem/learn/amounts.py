@@ -1,0 +1,31 @@
+"""The scale on which a numeric label is learned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from poem.learn.samples import Floats
+
+_LARGEST_LOG = 700  # its exponential is still a float
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Amounts that are all positive, such as times and speedups, err by a factor, so their logs are learned."""
+
+    logarithmic: bool
+    mean: float
+    spread: float
+
+    @classmethod
+    def of(cls, amounts: Floats) -> "Scale":
+        logarithmic = bool((amounts > 0).all())
+        values = np.log(amounts) if logarithmic else amounts
+        return cls(logarithmic, float(values.mean()), float(values.std()) or 1.0)
+
+    def standardised(self, amounts: Floats) -> Floats:
+        return ((np.log(amounts) if self.logarithmic else amounts) - self.mean) / self.spread
+
+    def restored(self, outputs: Floats) -> Floats:
+        values = outputs * self.spread + self.mean
+        return np.exp(values.clip(max=_LARGEST_LOG)) if self.logarithmic else values

@@ -1,0 +1,143 @@
+"""`poem train`, `predict`, `explain`, `embed` and `info`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Context, Option
+
+import poem
+from poem.cli import options
+from poem.cli.formats import ROW_FORMATS, format_of
+from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
+from poem.report.tables import outline, prediction_table
+
+
+def train(
+    context: Context,
+    tables: options.Tables,
+    output: options.ModelOutput,
+    code: options.Code = None,
+    label: options.Label = "label",
+    regression: options.Regression = False,
+    weight: options.Weight = None,
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    id: options.Id = None,
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    init: Annotated[Path | None, Option(metavar="MODEL", help="Start from this model's graph network.")] = None,
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+) -> None:
+    """Train a model on tables of code and labels. After an interruption, the same command resumes."""
+    check_output(output, tables)
+    model = poem.train(**options.keywords(context), flags=context.obj)
+    if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["RANK"] != "0":
+        return
+    record = poem.info(model)["training"]
+    for name, routes in record["routes_by_class"].items():
+        tell(
+            f"{'amount' if regression else 'class'} {name}: "
+            + ", ".join(f"{count} rows by the {route} route" for route, count in routes.items())
+        )
+    held = record["validation"]
+    score = "too few rows or groups to validate"
+    if held:
+        figure = f"loss {held['loss']:.3f}" if regression else f"{held['accuracy']:.1%} right"
+        score = f"{figure} on {held['rows']} validation rows"
+    skipped = f", {record['skipped_rows']} rows left out" if record["skipped_rows"] else ""
+    tell(f"wrote {output}: epoch {record['best_epoch']} of {record['epochs']}, {score}{skipped}")
+
+
+def predict(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    aux: options.AuxValues = None,
+    code: options.Code = None,
+    id: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    form: Annotated[
+        Literal["table", "json", "csv"] | None,
+        Option("--format", help="[default: by the output's name, or else table]"),
+    ] = None,
+    output: options.Output = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+) -> None:
+    """Predict a label for each source file or table row."""
+    chosen = form or format_of(output, "table", *ROW_FORMATS)
+    check_output(output, [model, *inputs])
+    with reporting_failures() as on_error:
+        lines = poem.predict(**_keywords(context, aux), on_error=on_error)
+        write_lines(lines, chosen, prediction_table, output)
+
+
+def explain(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    aux: options.AuxValues = None,
+    code: options.Code = None,
+    id: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    top: Annotated[int, Option(metavar="N", help="The most lines for each prediction.")] = 5,
+    form: Annotated[
+        Literal["text", "json"], Option("--format", help="json is JSON Lines, as for an output named .jsonl.")
+    ] = "text",
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Predict, and show the source lines that speak most for each prediction."""
+    from poem.tasks.classify.explanations import explanations
+
+    chosen = form if options.is_given(context, "form") else format_of(output, "text", "json")
+    check_output(output, [model, *inputs])
+    with reporting_failures() as on_error:
+        lines = poem.explain(**_keywords(context, aux), on_error=on_error)
+        write_lines(lines, chosen, explanations, output)
+
+
+def embed(
+    context: Context,
+    model: options.ModelFile,
+    inputs: options.Inputs,
+    code: options.Code = None,
+    id: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "file",
+    form: Annotated[
+        Literal["json", "csv"] | None, Option("--format", help="[default: by the output's name, or else json]")
+    ] = None,
+    output: options.Output = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+) -> None:
+    """Give the model's vector for each source file or table row."""
+    chosen = form or format_of(output, *ROW_FORMATS)
+    check_output(output, [model, *inputs])
+    with reporting_failures() as on_error:
+        lines = poem.embed(**options.keywords(context, "output"), flags=context.obj, on_error=on_error)
+        write_lines(lines, chosen, path=output)
+
+
+def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
+    """Show what a model predicts, from what, and how it was trained."""
+    facts = poem.info(model)
+    if form == "json":
+        write_lines([facts], form)
+    else:
+        write_text(line + "\n" for line in outline(facts))
+
+
+def _keywords(context: Context, aux: list[str] | None) -> dict[str, Any]:
+    return {**options.keywords(context, "output"), "aux": options.aux_values(aux), "flags": context.obj}

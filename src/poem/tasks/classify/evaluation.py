@@ -1,0 +1,92 @@
+"""Cross-validating on the user's table."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from poem.experiment.cross_validation import cross_validate
+from poem.experiment.methods.catalogue import columns_of, methods_for_table
+from poem.experiment.methods.network import Poem
+from poem.experiment.page import write_report
+from poem.experiment.results import dataset_record, score_line, write_results
+from poem.experiment.resuming import FoldStore
+from poem.experiment.review import Review
+from poem.experiment.setup import training_processes
+from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_of_split_groups
+from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
+from poem.experiment.tables.loading import Columns
+from poem.frontend.project import OnError, warn
+from poem.learn.settings import choose_device
+from poem.support.errors import PoemError, check_choice
+from poem.support.files import StrPath, prepare_output
+from poem.tasks.classify.training import settings_of
+
+
+def evaluate(
+    tables: Inputs,
+    *,
+    code: str | None = None,
+    label: str = "label",
+    regression: bool = False,
+    weight: str | None = None,
+    aux: str | Sequence[str] = (),
+    group: str | None = None,
+    id: str | None = None,
+    split: str | None = None,
+    split_column: str | None = None,
+    folds: int = 10,
+    methods: str | Sequence[str] = (),
+    language: str | None = None,
+    ir: str = "auto",
+    flags: Sequence[str] = (),
+    preset: StrPath = "default",
+    epochs: int | None = None,
+    seed: int = 0,
+    out: StrPath | None = None,
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> list[dict[str, Any]]:
+    """Cross-validate POEM beside its controls. Gives each method's accuracy, F1, MCC and PR-AUC. See also `train`.
+
+    Args:
+        regression: the label is an amount. The figures are then its errors, R² and rank correlation.
+        split: `random`, `grouped` (by `group`, or else by identical code) or `leave-one-group-out`.
+            By default `grouped` if there is a `group`, and else `random`.
+        split_column: a column of train, validation and test, or of fold names, in place of `split`.
+        methods: some of `poem`, `majority`, `tokens` and, with `aux`, `no-code`, which are the default; or
+            rivals and variants such as `deeptune` and `rgcn`. See docs/methods.md.
+        out: a folder for `evaluate.json` and the report `evaluate.html`. With it, an interrupted run resumes.
+    """
+    start, where = time.perf_counter(), choose_device(device)
+    if split_column and split not in (None, "column"):
+        raise PoemError("give a split or a split column, not both")
+    split = "column" if split_column else split or ("grouped" if group else "random")
+    check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
+    network = Poem(settings_of(preset, epochs, seed), device)
+    chosen = methods_for_table(names_in(methods), network, epochs, has_aux=bool(names_in(aux)), regression=regression)
+    result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
+
+    columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
+    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+    divided = make_folds(samples, split, folds, seed)
+    warn_of_split_groups(samples, divided)
+    duplicates = warn_of_duplicates(samples, divided)
+    store = FoldStore(result_file and result_file.parent / "unfinished")
+    outcomes = cross_validate(samples, divided, chosen, seed, store, training_processes(jobs, where))
+
+    dataset = ", ".join(Path(name).name for name in samples.tables)
+    groups = [row.group or row.key for row in samples.rows]
+    lines = [
+        score_line(name, dataset, split, samples, outcome, groups) | {"duplicates": duplicates}
+        for name, outcome in outcomes.items()
+    ]
+    if result_file:
+        run = {"seed": seed, "resumed_folds": store.resumed, "seconds": round(time.perf_counter() - start)}
+        write_results(result_file, lines, {dataset: dataset_record(samples, divided, outcomes)}, chosen, **run)
+        review = Review("evaluate", lines)
+        review.add_outcomes(dataset, samples, outcomes)
+        write_report(result_file.with_suffix(".html"), [review])
+    store.clear()
+    return lines

@@ -1,0 +1,106 @@
+"""Training a model on tables, and what a model says of itself."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
+from poem.experiment.tables.loading import Columns
+from poem.frontend.project import OnError, warn
+from poem.learn.model import Model, network_of
+from poem.learn.model_file import describe_model, load_model, save_model
+from poem.learn.ranks import join
+from poem.learn.settings import PRESETS, Settings, check_run, choose_device
+from poem.learn.training import fit
+from poem.nn.classifier import Classifier
+from poem.support.errors import PoemError, PoemWarning
+from poem.support.files import StrPath
+from poem.support.outputs import resumable
+
+
+def train(
+    tables: Inputs,
+    output: StrPath | None = None,
+    *,
+    code: str | None = None,
+    label: str = "label",
+    regression: bool = False,
+    weight: str | None = None,
+    aux: str | Sequence[str] = (),
+    group: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    ir: str = "auto",
+    flags: Sequence[str] = (),
+    init: Model | StrPath | None = None,
+    preset: StrPath = "default",
+    epochs: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    jobs: int | None = None,
+    on_error: OnError = warn,
+) -> Model:
+    """Learn to predict a label from code. Under `torchrun`, the ranks share the work and the first writes the model.
+
+    Args:
+        tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
+        output: where to write the model. With it, an interrupted run resumes when it is started again.
+        code: the column of source text. By default `code`, or else `path` for file names.
+        label: the column to predict.
+        regression: the label is an amount, such as a time, and not a class.
+        weight: a column of what a wrong answer costs. With it, classes are not balanced.
+        aux: columns of numbers to learn from besides the code.
+        group: rows with the same value in this column are held out together.
+        id: a column that names the rows.
+        language, ir, flags, jobs: as for `build_graphs`.
+        init: a model whose vocabulary and graph network are the starting point.
+        preset: `default`, `paper`, or a model file whose settings to use.
+        epochs: the most to train for.
+        seed: the same one repeats a run.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        on_error: gets a `PoemError` for each row that gives no graph and is left out. By default it warns.
+    """
+    settings, (ranks, where) = settings_of(preset, epochs, seed), join(choose_device(device))
+    start = None if init is None else as_model(init)
+    tables = each_input(tables)
+    if start and network_of(start, Classifier).shape != settings.architecture:
+        warnings.warn(
+            f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
+        )
+    ir = start.ir if start and ir == "auto" else ir
+    columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
+    with resumable(output, "checkpoint", tables, owns=ranks.is_first) as checkpoint:
+        with ranks.first_ahead():
+            samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+        model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
+        if output is not None and ranks.is_first:
+            save_model(model, output)
+    return model
+
+
+def info(model: Model | StrPath) -> dict[str, Any]:
+    """What a model predicts, from what, and how it was trained."""
+    model = as_model(model)
+    size = sum(parameter.numel() for parameter in model.network.parameters())
+    return describe_model(model) | {"vocabulary": len(model.network.vocabulary), "parameters": size}
+
+
+def as_model(model: Model | StrPath) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def settings_of(preset: StrPath, epochs: int | None, seed: int) -> Settings:
+    check_run("epochs", epochs, seed)
+    if str(preset) in PRESETS:
+        settings = PRESETS[str(preset)]
+    elif not Path(preset).is_file():
+        raise PoemError(f"unknown preset {str(preset)!r}; choose from {', '.join(PRESETS)}, or name a model file")
+    else:
+        model = load_model(preset)
+        recorded = model.training.get("settings", {})
+        if "patience" not in recorded:
+            raise PoemError(f"{preset} is not from `train` or `search`, so it has no settings to use")
+        settings = Settings(network_of(model, Classifier).shape, **recorded)
+    return replace(settings, epochs=epochs or settings.epochs, seed=seed)

@@ -1,0 +1,123 @@
+"""The child process that talks to OpenCL. A kernel may crash or hang it; its parent goes on."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from poem.support.errors import PoemError
+from poem.support.timing import time_in_turn
+from poem.support.worker import serve
+from poem.tasks.opencl.coarsening import Coarsener
+from poem.tasks.opencl.generate.program import KernelProgram, Launch
+from poem.tasks.opencl.measure.kernel_run import Array, Run, Unfit, all_devices, build, host_data, queue_of
+
+_MOST_ROUNDS = 100
+_PATIENCE = 100_000  # microseconds for each variant of a launch, beyond the fewest rounds
+_FEWEST_ROUNDS = 9
+_TOLERANCE = 1e-4  # a compiler may fuse a multiply and an add in one version alone
+
+
+class Prepared:
+    """A kernel that is built for every device and factor, and has run once with each launch."""
+
+    def __init__(self, program: KernelProgram, devices: Sequence[int], factors: Sequence[int]) -> None:
+        self._program, self._devices, self._factors = program, devices, factors
+        self.notes: set[str] = set()
+        self._kernels = {(device, 1): build(queue_of(device), program.code, program) for device in devices}
+        try:
+            self._build_coarsened()
+        except (PoemError, Unfit) as error:
+            self.notes.add(f"could not be coarsened: {error}")
+        self._working = {launch: self._working_variants(launch) for launch in program.launches()}
+        if not any(self._working.values()):
+            raise Unfit(min(self.notes))
+
+    def _build_coarsened(self) -> None:
+        program, content = self._program, self._program.code.encode()
+        wanted = [factor for factor in self._factors[1:] if any(one.allows(factor) for one in program.launches())]
+        coarsener = Coarsener(content) if wanted else None
+        for factor in wanted:
+            assert coarsener
+            code = coarsener.coarsened(content, program.kernel, factor).decode()
+            self._kernels |= {(device, factor): build(queue_of(device), code, program) for device in self._devices}
+
+    def _runs(self, launch: Launch, devices: Sequence[int]) -> dict[int, Run]:
+        data = host_data(self._program, launch)
+        return {device: Run(queue_of(device), self._program, launch, data) for device in devices}
+
+    def _working_variants(self, launch: Launch) -> list[tuple[int, int]]:
+        working = []
+        for device in self._devices:
+            try:
+                run = self._runs(launch, [device])[device]
+                expected = run.results(self._kernels[device, 1], 1)
+                working.append((device, 1))
+                for factor in self._factors[1:]:
+                    if (device, factor) not in self._kernels or not launch.allows(factor):
+                        continue
+                    if _agree(expected, run.results(self._kernels[device, factor], factor)):
+                        working.append((device, factor))
+                    else:
+                        self.notes.add("gave other output when coarsened, as a kernel with a race does")
+            except cl.Error as error:
+                self.notes.add(f"had a launch refused: {str(error).splitlines()[0]}")
+        return working
+
+    def time(self) -> dict[str, Any]:
+        rows, bound = [], 0.0
+        for launch, variants in self._working.items():
+            runs = self._runs(launch, sorted({device for device, _ in variants}))
+            calls = [partial(_warm, runs[device], self._kernels[device, factor], factor) for device, factor in variants]
+            slowest = max((call() for call in calls), default=1)
+            rounds = min(_MOST_ROUNDS, _FEWEST_ROUNDS + math.ceil(_PATIENCE / slowest))
+            timings = dict(zip(variants, time_in_turn(calls, rounds, fewest_rounds=_FEWEST_ROUNDS), strict=True))
+            bound = max([bound, *(timing.bound for timing in timings.values())])
+            times = {variant: float(f"{timing.median:.4g}") for variant, timing in timings.items()}
+            rows.append([[times.get((device, factor)) for factor in self._factors] for device in self._devices])
+        return {"microseconds": rows, "bound": round(bound, 3), "notes": sorted(self.notes)}
+
+
+def _warm(run: Run, kernel: Any, factor: int) -> float:
+    """A short run would otherwise pay for waking its device, by an amount that depends on which ran before."""
+    first = run.microseconds(kernel, factor)
+    return first if first > 1000 else run.microseconds(kernel, factor)
+
+
+def _agree(expected: Sequence[Array], found: Sequence[Array]) -> bool:
+    return all(
+        np.allclose(one, other, _TOLERANCE, _TOLERANCE, equal_nan=True)
+        if one.dtype.kind == "f"
+        else np.array_equal(one, other)
+        for one, other in zip(expected, found, strict=True)
+    )
+
+
+class Session:
+    def __init__(self) -> None:
+        self._prepared: Prepared | None = None
+
+    def answer(self, request: bytes) -> bytes:
+        try:
+            reply = self._reply(json.loads(request))
+        except (Unfit, cl.Error) as error:
+            reply = {"error": str(error).splitlines()[0]}
+        return json.dumps(reply).encode()
+
+    def _reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        if request["do"] == "list":
+            return {"devices": [(one.name.strip(), one.driver_version.strip()) for one in all_devices()]}
+        if request["do"] == "prepare":
+            program = KernelProgram.from_json(request["program"])
+            self._prepared = Prepared(program, request["devices"], request["factors"])
+            return {}
+        assert self._prepared
+        return self._prepared.time()
+
+
+if __name__ == "__main__":
+    serve(Session().answer)

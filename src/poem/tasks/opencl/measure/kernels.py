@@ -1,0 +1,111 @@
+"""Measuring many kernels: a few are built side by side, and then each is timed while nothing else runs."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from poem.support.errors import CompileError, PoemError
+from poem.support.process import DEFAULT_TIMEOUT
+from poem.support.progress import progress
+from poem.support.records import saving
+from poem.support.worker import Worker
+from poem.tasks.opencl.generate.program import KernelProgram
+from poem.tasks.opencl.measure.kernel_file import Conditions, Measured, Measurements, read_measurements
+
+_NO_RUNTIME = "found no OpenCL device; install your GPU's driver, or PoCL for the CPU (`apt install pocl-opencl-icd`)"
+
+
+class Device(NamedTuple):
+    number: int
+    name: str
+    driver: str
+
+
+def find_devices(wanted: Sequence[str] = ()) -> list[Device]:
+    """Those with these numbers or parts of names, or else all."""
+    if not find_spec("pyopencl"):
+        raise PoemError("measuring kernels needs pyopencl: pip install 'poem-gnn[opencl]'")
+    with closing(_worker()) as worker:
+        listed = _ask(worker, {"do": "list"}, DEFAULT_TIMEOUT).get("devices")
+    if not listed:
+        raise PoemError(_NO_RUNTIME)
+    counts = Counter(name for name, _ in listed)
+    found = [
+        Device(n, name if counts[name] == 1 else f"{name} #{n}", driver) for n, (name, driver) in enumerate(listed)
+    ]
+    return sorted({_device_named(word, found) for word in wanted}) or found
+
+
+def _device_named(word: str, devices: Sequence[Device]) -> Device:
+    matches = [one for one in devices if word == str(one.number)]
+    matches = matches or [one for one in devices if word.casefold() == one.name.casefold()]
+    matches = matches or [one for one in devices if word.casefold() in one.name.casefold() and len(word) > 1]
+    if len(matches) != 1:
+        listing = "; ".join(f"{one.number} is {one.name}" for one in devices)
+        raise PoemError(f"{word!r} names {len(matches)} devices: {listing}")
+    return matches[0]
+
+
+def resume(path: Path, devices: Sequence[Device], factors: Sequence[int]) -> Measurements:
+    names, drivers = tuple(one.name for one in devices), tuple(one.driver for one in devices)
+    conditions = Conditions(names, drivers, tuple(sorted({1, *factors})))
+    measurements = read_measurements(path) if path.exists() else Measurements(conditions)
+    if measurements.conditions != conditions:
+        raise PoemError(f"{path} was measured on {measurements.conditions}, not {conditions}; choose another output")
+    return measurements
+
+
+def unmeasured(
+    programs: Sequence[KernelProgram], measurements: Measurements
+) -> tuple[list[KernelProgram], list[KernelProgram]]:
+    """Those that are new, and those that failed, perhaps only for lack of time, memory or disk."""
+    errors = {one.program: one.error for one in measurements.kernels}
+    return [one for one in programs if one not in errors], [one for one in programs if errors.get(one)]
+
+
+def measure_kernels(
+    programs: Sequence[KernelProgram],
+    measurements: Measurements,
+    path: Path,
+    devices: Sequence[Device],
+    timeout: float,
+    jobs: int,
+) -> None:
+    """Add them to `measurements`, which are saved to `path` as they grow."""
+    task = {"do": "prepare", "devices": [one.number for one in devices], "factors": measurements.conditions.factors}
+
+    def prepare(worker: Worker, program: KernelProgram) -> dict[str, Any]:
+        return _ask(worker, task | {"program": program.to_json()}, timeout)
+
+    with ExitStack() as stack, progress("measuring", len(programs)) as advance:
+        save_if_due = stack.enter_context(saving(lambda: measurements.write(path)))
+        workers = [stack.enter_context(closing(_worker())) for _ in range(jobs)]
+        pool = ThreadPoolExecutor(jobs)
+        stack.callback(pool.shutdown, wait=False)
+        for start in range(0, len(programs), jobs):
+            chosen = programs[start : start + jobs]
+            for worker, program, reply in zip(workers, chosen, list(pool.map(prepare, workers, chosen)), strict=False):
+                outcome = reply or _ask(worker, {"do": "time"}, timeout)
+                others = [one for one in measurements.kernels if one.error is None or one.program != program]
+                measurements.kernels = [*others, Measured(program, **outcome)]
+                if "error" in outcome:
+                    worker.close()  # its driver may be in any state
+                advance(program.id)
+            save_if_due()
+
+
+def _worker() -> Worker:
+    return Worker.of_module("it", "poem.tasks.opencl.measure.kernel_child")
+
+
+def _ask(worker: Worker, request: Mapping[str, Any], timeout: float) -> dict[str, Any]:
+    try:
+        reply: dict[str, Any] = json.loads(worker.ask(json.dumps(request).encode(), timeout))
+    except CompileError as error:
+        return {"error": str(error)}
+    return reply

@@ -1,0 +1,100 @@
+"""Device mapping: does an OpenCL kernel run faster on the CPU or on the GPU?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from poem.experiment.cross_validation import Outcome, cross_validate
+from poem.experiment.methods.catalogue import baseline, choose_methods, variants_of
+from poem.experiment.methods.controls import GraphCounts, Trees
+from poem.experiment.methods.grewe import Grewe
+from poem.experiment.methods.method import Method
+from poem.experiment.methods.network import Poem
+from poem.experiment.results import dataset_record, score_line
+from poem.experiment.review import Review
+from poem.experiment.run import Run
+from poem.experiment.scores import speedup_scores
+from poem.experiment.setup import Setup
+from poem.experiment.splits import Fold, make_folds
+from poem.experiment.study import Study
+from poem.experiment.tables import cells
+from poem.experiment.tables.loading import Columns
+from poem.experiment.tables.study_inputs import published_file, table_samples
+from poem.experiment.tables.table import Table, read_table
+from poem.frontend.job import Job
+from poem.learn.samples import Floats, Samples
+from poem.support.errors import PoemError, check_choice
+
+PLATFORMS = ("amd", "nvidia")
+SPLITS = ("random", "kernel", "suite")
+PUBLISHED_SEED = 204  # it fixes the folds, whatever seed the methods get
+_FOLDS = 10
+_STATIC_COUNTS = ("comp", "rational", "mem", "localmem", "coalesced", "atomic")
+_COLUMNS = Columns(code="src", label="oracle", aux=("transfer", "wgsize"), features=(*_STATIC_COUNTS, *Grewe.COLUMNS))
+_CONTROLS: dict[str, Method] = {
+    "no-code": Trees(),
+    "static-counts": Trees(_STATIC_COUNTS),
+    "graph-counts": GraphCounts(),
+    "grewe": Grewe(),
+}
+_RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
+
+
+def reproduce(setup: Setup) -> Review:
+    run, poem = Run(setup), Poem(setup.settings, setup.device_name)
+    rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
+    methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
+    for platform in setup.datasets:
+        check_choice("data set", platform, PLATFORMS)
+    run.methods |= methods
+    run.facts["fold_seed"] = PUBLISHED_SEED
+    loaded = {platform: load(setup.data, platform, setup.jobs) for platform in setup.datasets or PLATFORMS}
+    for platform, (samples, table) in loaded.items():
+        samples, folds = _divide(samples, table, setup.split)
+        folds = folds[: setup.folds]
+        outcomes = cross_validate(samples, folds, methods, setup.seed, setup.store, setup.processes)
+        # Rows of one kernel are not independent, whichever way they were split.
+        kernels = [row.key for row in samples.rows]
+        cpu, gpu = (np.array(cells.numbers(table, f"runtime_{device}")) for device in ("cpu", "gpu"))
+        cpu_gains = np.log(gpu / cpu)
+        for name, outcome in outcomes.items():
+            line = score_line(name, platform, setup.split, samples, outcome, kernels)
+            run.review.lines.append(line | _speedups(outcome, cpu_gains, kernels))
+        run.review.add_outcomes(platform, samples, outcomes, np.abs(cpu_gains))
+        run.datasets[platform] = dataset_record(samples, folds, outcomes)
+    return run.finish()
+
+
+def load(data: Path, platform: str, jobs: int | None) -> tuple[Samples, Table]:
+    path = published_file(data / f"cgo17-{platform}.csv", "devmap")
+    samples = table_samples(path, Job("opencl"), _COLUMNS, jobs)
+    if [label.upper() for label in samples.classes()] != ["CPU", "GPU"]:
+        raise PoemError(f"{path}: oracle must be CPU or GPU, not {', '.join(samples.classes())}")
+    return samples, read_table(path, _COLUMNS.expected())
+
+
+def _divide(samples: Samples, table: Table, split: str) -> tuple[Samples, list[Fold]]:
+    if split == "random":
+        return samples, make_folds(samples, "random", _FOLDS, PUBLISHED_SEED)
+    # Validation rows are held out by kernel too, so that stopping rewards what the test asks for.
+    by_kernel = replace(samples, rows=tuple(replace(row, group=row.key) for row in samples.rows))
+    if split == "kernel":
+        return by_kernel, make_folds(by_kernel, "grouped", _FOLDS, PUBLISHED_SEED)
+    suites = [name.partition("-")[0] for name in cells.names(table, "benchmark")]
+    rows = tuple(replace(row, group=suite) for row, suite in zip(samples.rows, suites, strict=True))
+    return by_kernel, make_folds(replace(samples, rows=rows), "leave-one-group-out", _FOLDS, PUBLISHED_SEED)
+
+
+def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> dict[str, Any]:
+    """Geometric means, over always using the GPU."""
+    chose_cpu, gains = outcome.probabilities.argmax(1) == 0, cpu_gains[outcome.rows]
+    return {
+        **speedup_scores(gains * chose_cpu, [kernels[index] for index in outcome.rows]),
+        "oracle_speedup": float(np.exp(gains.clip(min=0).mean())),
+    }
+
+
+STUDY = Study(reproduce, SPLITS, ("methods", "datasets", "folds", "preset", "epochs"))

@@ -1,0 +1,105 @@
+"""Scoring every function of some files."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from poem.frontend.project import OnError
+from poem.support.errors import PoemError
+from poem.tasks.scan.readings import Reading, ReadingCache, Scored
+from poem.tasks.scan.targets import Target
+
+if TYPE_CHECKING:
+    from poem.learn.model import Model
+
+
+@dataclass(frozen=True)
+class Finding(Scored):
+    """A function's result with the threshold and the baseline applied, whether it is flagged or not."""
+
+    target: Target
+    flagged: bool
+    known: bool  # the baseline has it
+
+    @property
+    def is_new(self) -> bool:
+        return self.flagged and not self.known
+
+    def as_line(self) -> dict[str, Any]:
+        keys = ("function", "line", "score", "flagged", "cwe", "evidence", "fingerprint", "suppressed", "known")
+        return {"path": self.target.name, "language": self.target.language} | {key: getattr(self, key) for key in keys}
+
+
+@dataclass
+class Scan:
+    on_error: OnError
+    findings: list[Finding] = field(default_factory=list)  # highest score first
+    failures: list[str] = field(default_factory=list)  # what was not scanned, and why
+    files: list[Target] = field(default_factory=list)  # those that were
+    unread: list[Path] = field(default_factory=list)  # source files in other languages
+    excluded: list[Path] = field(default_factory=list)  # files that were named, and match a pattern
+
+    def fail(self, error: PoemError) -> None:
+        self.failures.append(str(error))
+        self.on_error(error)
+
+
+def scan_targets(
+    targets: Sequence[Target],
+    own_models: Mapping[str, "Model"],
+    threshold: float | None,
+    baseline: Collection[str],
+    workers: int | None,
+    scan: Scan,
+) -> None:
+    """Add to `scan`. A language that is not in `own_models` gets its included scanner."""
+    for language in dict.fromkeys(target.language for target in targets):
+        chosen = [target for target in targets if target.language == language]
+        own = own_models.get(language)
+        known_locally = _known_in_submodules(chosen, baseline, own, workers)
+        for target, reading in _readings(chosen, own, workers, scan.fail):
+            scan.files.append(target)
+            for place in reading.garbled:
+                scan.fail(PoemError(f"{target.path}:{place}"))
+            least = reading.threshold if threshold is None else threshold
+            for one in reading.functions:
+                flagged = one.score >= least and not one.suppressed
+                known = one.fingerprint in baseline or (target.path, one.function, one.line) in known_locally
+                scan.findings.append(Finding(**vars(one), target=target, flagged=flagged, known=known))
+    scan.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
+
+
+def _known_in_submodules(
+    targets: Sequence[Target], baseline: Collection[str], own: "Model | None", workers: int | None
+) -> set[tuple[Path, str, int]]:
+    """For a scan that starts in a submodule, whose own baseline names files from its own root."""
+    local = [replace(one, name=one.local_name) for one in targets if baseline and one.name != one.local_name]
+    return {
+        (target.path, one.function, one.line)
+        for target, reading in _readings(local, own, workers, lambda _: None)  # the scan proper reports failures
+        for one in reading.functions
+        if one.fingerprint in baseline
+    }
+
+
+def _readings(
+    targets: Sequence[Target], own: "Model | None", workers: int | None, on_error: OnError
+) -> Iterator[tuple[Target, Reading]]:
+    cache, unread = ReadingCache(), []
+    for target in targets:
+        if not own and (reading := cache.get(target)):
+            yield target, reading
+        else:
+            unread.append(target)
+    if not unread:
+        return
+    from poem.learn.model import warn_of_front_end
+    from poem.learn.model_file import load_model
+    from poem.tasks.scan.scoring import read_targets
+
+    warn_of_front_end(model := own or load_model(f"scan-{unread[0].language}"))
+    for target, content, reading in read_targets(unread, model, workers, on_error):
+        if not own:
+            cache.put(target, content, reading)
+        yield target, reading

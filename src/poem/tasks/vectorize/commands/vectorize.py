@@ -1,0 +1,86 @@
+"""`poem vectorize` and `train-vectorizer`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Option
+
+import poem
+from poem.cli import options
+from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
+from poem.support.errors import PoemError
+
+
+def vectorize(
+    context: Context,
+    paths: Annotated[list[Path], Argument(metavar="FILE...", help="C files or folders. Compiler flags follow --.")],
+    allow_reassociation: Annotated[
+        bool, Option("--allow-reassociation", help="Also offer pragmas that reorder floating-point arithmetic.")
+    ] = False,
+    only: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Consider only these loops.")] = None,
+    trip_count: Annotated[int | None, Option(metavar="N", help="How many iterations the loops typically run.")] = None,
+    form: Annotated[Literal["diff", "json"], Option("--format", help="json is a line for each loop.")] = "diff",
+    write: Annotated[bool, Option("--write", help="Change the files, in place of printing a diff.")] = False,
+    guard: Annotated[bool, Option("--guard", help="Do not warn that gcc never sees the pragmas.")] = False,
+    verify: Annotated[bool, Option("--verify", help="Keep only gains measured on your program.")] = False,
+    build: Annotated[str | None, Option(metavar="CMD", help="For --verify: builds the program.")] = None,
+    run: Annotated[str | None, Option(metavar="CMD", help="For --verify: is timed, and must print the same.")] = None,
+    check: Annotated[str | None, Option(metavar="CMD", help="For --verify: must succeed after a run.")] = None,
+    budget: Annotated[float, Option(metavar="SECONDS", help="For --verify: when to stop trying.")] = 600,
+    top: Annotated[int, Option(metavar="N", help="For --verify: the settings to try on each loop; 35 is all.")] = 4,
+    model: Annotated[Path | None, Option("--model", metavar="MODEL", help="From `poem train-vectorizer`.")] = None,
+    compiler: Annotated[
+        str | None,
+        Option(
+            "--compiler", "--clang", metavar="CC", help="The project's. [default: from compile_commands.json or $CC]"
+        ),
+    ] = None,
+    compile_commands: options.CompileCommands = None,
+) -> None:
+    """Add Clang's vectorization pragmas to the innermost loops that they should make faster."""
+    from poem.tasks.vectorize.api import Request, advise, commands_of, write_pragmas
+    from poem.tasks.vectorize.project import Project
+    from poem.tasks.vectorize.report import notes, patch_folder, unified_diff
+
+    commands = commands_of(build, run, check)
+    if verify != bool(commands):
+        raise PoemError("--verify, --build and --run go together")
+    request = Request(allow_reassociation, only or (), trip_count, write, commands, budget, top)
+    with reporting_failures() as report:
+        files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report)
+        lines = [line for file in files for line in file.lines()]
+        if write:
+            write_pragmas(files)
+        if form == "json":
+            write_lines(lines, "json")
+        elif not write:
+            changed = [file for file in files if file.settings]
+            folder = patch_folder(file.path for file in changed)
+            if folder != Path.cwd():
+                tell(f"apply the patch in {folder}")
+            for file in changed:
+                patched, _ = file.loops.patched(file.settings)
+                diff = unified_diff(file.path, file.loops.content, patched, folder)
+                write_text([diff.decode(errors="surrogateescape")])
+        for note in (*(f"{file.path}: no loops" for file in files if not file.advice), *notes(lines, verified=verify)):
+            tell(note)
+
+
+def train_vectorizer(
+    context: Context,
+    output: options.ModelOutput,
+    measurements: Annotated[
+        Path | None, Argument(metavar="[MEASUREMENTS]", help="From `poem measure loops`. [default: measure now]")
+    ] = None,
+    count: Annotated[int, Option(max=100_000, metavar="N", help="How many loops to generate and measure.")] = 1600,
+    clang: options.Clang = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="How long to train.")] = None,
+    seed: options.Seed = 0,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+) -> None:
+    """Measure loops on this CPU, and train a model for `poem vectorize --model`. Measuring resumes."""
+    check_output(output, [])
+    model = poem.train_vectorizer(**options.keywords(context), flags=context.obj)
+    record = poem.info(model)["training"]
+    tell(f"wrote {output}, from {record['loops']:,} loops measured for {record['measured_on']['target_cpu']}")

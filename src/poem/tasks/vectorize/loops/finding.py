@@ -1,0 +1,95 @@
+"""The innermost loops of an optimised module, by where they start in the source."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from poem.frontend.ir.llvm_text import (
+    DEFINITION,
+    Instruction,
+    blocks_of,
+    parse_arguments,
+    parse_instruction,
+    simplify_names,
+)
+
+_LOOP_ID = re.compile(r"!llvm\.loop (!\d+)")
+_METADATA = re.compile(r"^(!\d+) = (.*)", re.MULTILINE)
+_START = re.compile(r"distinct !\{!\d+, (!\d+)")
+_LOCATION = re.compile(r"!DILocation\(line: (\d+), column: (\d+), scope: (!\d+)")
+_FILE = re.compile(r"\bfile: (!\d+)")
+_UNALIASED = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
+_LOOSE_ARITHMETIC = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
+
+
+class Function:
+    def __init__(self, head: str, body: str) -> None:
+        self.lines = dict(blocks_of(body))
+        self.blocks = {name: list(filter(None, map(parse_instruction, lines))) for name, lines in self.lines.items()}
+        self.arguments = {name: type_ for type_, name in parse_arguments(head)}
+        self.unaliased = set(_UNALIASED.findall(head))
+        self.definitions = {one.result: one for block in self.blocks.values() for one in block if one.result}
+        self.users: dict[str, set[str]] = {}  # the blocks that use each value
+        self._predecessors: dict[str, list[str]] = {name: [] for name in self.blocks}
+        for name, block in self.blocks.items():
+            for target in block[-1].targets:
+                self._predecessors[target].append(name)
+            for instruction in block:
+                for _, value in instruction.operands:
+                    self.users.setdefault(value, set()).add(name)
+
+    def loop_closed_by(self, latch: str) -> list[str]:
+        """Its blocks, with the header first. A target is a header if no other way leads to the latch."""
+        found = []
+        for header in self.blocks[latch][-1].targets:
+            inside, pending = {header}, [latch]
+            while pending:
+                if (name := pending.pop()) not in inside:
+                    inside.add(name)
+                    pending += self._predecessors[name]
+            if next(iter(self.blocks)) not in inside:
+                found.append([header, *(name for name in self.blocks if name in inside and name != header)])
+        return min(found, key=len, default=[])
+
+
+@dataclass(frozen=True)
+class Loop:
+    function: Function
+    block_names: Sequence[str]
+    latch: str
+    is_inlined: bool
+
+    @cached_property
+    def definitions(self) -> Mapping[str, Instruction]:
+        return {one.result: one for name in self.block_names for one in self.function.blocks[name] if one.result}
+
+    @property
+    def has_loose_arithmetic(self) -> bool:
+        """As with -ffast-math, where the results already depend on how the loop is compiled."""
+        return any(_LOOSE_ARITHMETIC.search(line) for name in self.block_names for line in self.function.lines[name])
+
+
+def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:
+    """Those written in standard input, by line and column. Of inlined copies, the first stands for all."""
+    module = simplify_names(module)
+    metadata, found = dict(_METADATA.findall(module)), dict[tuple[int, int], Loop]()
+    for _, head, body in DEFINITION.findall(module):
+        if "!llvm.loop" in body:
+            for position, loop in _loops_of(Function(head, body), metadata):
+                if position not in found or found[position].is_inlined > loop.is_inlined:
+                    found[position] = loop
+    return found
+
+
+def _loops_of(function: Function, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
+    ids = {name: mark[1] for name, lines in function.lines.items() if (mark := _LOOP_ID.search(lines[-1]))}
+    loops = {latch: blocks for latch in ids if (blocks := function.loop_closed_by(latch))}
+    for latch, blocks in loops.items():
+        start = _START.match(metadata.get(ids[latch], ""))
+        location = metadata.get(start[1], "") if start else ""
+        place = _LOCATION.search(location)
+        file = _FILE.search(metadata.get(place[3], "")) if place else None
+        is_innermost = all(loops[name][0] == blocks[0] for name in blocks if name in loops)
+        if place and file and is_innermost and re.search(r'filename: "(?:[^"]*/)?(?:<stdin>|-)"', metadata[file[1]]):
+            yield (int(place[1]), int(place[2])), Loop(function, blocks, latch, "inlinedAt" in location)

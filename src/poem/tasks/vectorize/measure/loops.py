@@ -1,0 +1,136 @@
+"""Measuring many loops: all are compiled first, so that nothing else runs while they are timed."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from poem.frontend.flags import ignored_optimising_flags, optimising_flags
+from poem.support.errors import CompileError, PoemError
+from poem.support.files import exclusive, write_atomically
+from poem.support.machine import cpu_name
+from poem.support.process import DEFAULT_TIMEOUT
+from poem.support.progress import progress
+from poem.support.records import Fields, saving
+from poem.support.worker import Worker
+from poem.tasks.vectorize.generate.program import LoopProgram
+from poem.tasks.vectorize.measure.loop_file import (
+    RUNS,
+    Conditions,
+    Measured,
+    Measurements,
+    read_measurements,
+    settings_from_json,
+)
+from poem.tasks.vectorize.measure.loop_library import VARIANTS, build_variants
+from poem.tasks.vectorize.vectorizer import Vectorizer
+from poem.toolchain.targets import native_flags
+
+
+def measuring_compiler(clang: str | None, flags: Sequence[str], timeout: float = DEFAULT_TIMEOUT) -> Vectorizer:
+    """`flags` follow `-O3 -march=native`, and so override them."""
+    if ignored := ignored_optimising_flags(flags):
+        raise PoemError(f"these flags do not affect loops: {' '.join(ignored)}")
+    return Vectorizer((*native_flags(), *optimising_flags(flags, Path.cwd())), clang, timeout=timeout)
+
+
+def conditions_of(compiler: Vectorizer) -> Conditions:
+    return Conditions(cpu_name(), compiler.target_cpu(), compiler.version(), compiler.flags)
+
+
+def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vectorizer, jobs: int) -> Measurements:
+    """Add to `output` those that it lacks, and try again those that failed. What was built waits beside it."""
+    compiler.check_runs_here()
+    compiler.report(b"", keep_order=False)  # bad flags must fail now, and not be recorded for each loop
+    conditions = conditions_of(compiler)
+    with exclusive(output):
+        measurements = read_measurements(output) if output.exists() else Measurements(conditions)
+        if (earlier := measurements.conditions) != conditions:
+            raise PoemError(f"{output} was measured on {earlier}, not {conditions}; choose another output")
+        known = {loop.program for loop in measurements.loops if loop.error is None}
+        folder = output.absolute().with_name(f"{output.name}.unfinished")
+        libraries = {one: folder / f"{_digest(one, conditions)}.so" for one in programs if one not in known}
+        folder.mkdir(exist_ok=True)
+        builds = _build_all(libraries, compiler, jobs)
+        with ExitStack() as stack, progress("timing", len(libraries)) as advance:
+            save_if_due = stack.enter_context(saving(lambda: measurements.write(output)))
+            workers = [stack.enter_context(closing(_worker())) for _ in range(RUNS)]
+            for program, library in libraries.items():
+                others = [one for one in measurements.loops if one.error is None or one.program != program]
+                measurements.loops = [*others, _time(program, library, builds[program], workers, compiler.timeout)]
+                save_if_due()
+                advance(program.id)
+        shutil.rmtree(folder)
+    return measurements
+
+
+def _worker() -> Worker:
+    return Worker.of_module("it", "poem.tasks.vectorize.measure.loop_child")
+
+
+def _digest(program: LoopProgram, conditions: Conditions) -> str:
+    return hashlib.sha256(repr((program, conditions)).encode()).hexdigest()[:24]
+
+
+def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> dict[LoopProgram, Fields]:
+    builds, pool = {}, ThreadPoolExecutor(jobs)
+    try:
+        with progress("compiling", len(libraries)) as advance:
+            built = pool.map(lambda program: _build(program, compiler, libraries[program]), libraries)
+            for program, build in zip(libraries, built, strict=True):
+                builds[program] = build
+                advance(program.id)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return builds
+
+
+def _build(program: LoopProgram, compiler: Vectorizer, library: Path) -> Fields:
+    """What Clang did, or its error. An earlier run's library is used if it is whole."""
+    record = library.with_suffix(".json")
+    with suppress(FileNotFoundError, ValueError, KeyError):
+        built: dict[str, Any] = json.loads(record.read_bytes())
+        if built["sha256"] == _checksum(library):
+            return built
+    try:
+        built = asdict(build_variants(program, compiler, library)) | {"sha256": _checksum(library)}
+    except CompileError as error:
+        return {"error": str(error)}
+    write_atomically(record, json.dumps(built).encode(), durable=False)
+    return built
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _time(program: LoopProgram, library: Path, built: Fields, workers: Sequence[Worker], timeout: float) -> Measured:
+    if "error" in built:
+        return Measured(program, built["error"])
+    variants = [index for index, done in enumerate(built["done"]) if done]
+    request = json.dumps({"program": asdict(program), "library": str(library), "variants": variants, **built})
+    try:
+        runs = [json.loads(worker.ask(request.encode(), timeout)) for worker in workers]
+    except CompileError as error:
+        return Measured(program, str(error))
+
+    def with_gaps(times: Sequence[float]) -> list[float | None]:
+        by_variant = {variant: float(f"{one:.3g}") for variant, one in zip(variants, times, strict=True)}
+        return [by_variant.get(variant) for variant in range(len(VARIANTS))]
+
+    wrong = sorted({variant for run in runs for variant in run["wrong"]})
+    if 0 in wrong:
+        return Measured(program, "its output differs from run to run")
+    return Measured(
+        program,
+        done=settings_from_json(built["done"]),
+        reassociates=built["reassociates"],
+        wrong=wrong,
+        bound=round(max(run["bound"] for run in runs), 3),
+        nanoseconds=[[with_gaps(times) for times in run["times"]] for run in runs],
+    )

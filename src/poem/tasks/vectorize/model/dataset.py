@@ -1,0 +1,93 @@
+"""Measurements to samples: a row for each loop at each of its trip counts."""
+
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from poem.frontend.flags import optimising_flags
+from poem.frontend.job import Job
+from poem.frontend.syntax.source import Source
+from poem.graph.program import fingerprint
+from poem.learn.samples import Floats, Sample, Samples
+from poem.support.errors import PoemError, PoemWarning
+from poem.support.progress import progress
+from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
+from poem.tasks.vectorize.measure.loop_file import Conditions, Measured, Measurements
+from poem.tasks.vectorize.model.network import AUX_NAMES
+from poem.tasks.vectorize.vectorizer import SCALAR, SETTINGS, Vectorizer
+
+
+@dataclass(frozen=True)
+class LoopRows:
+    samples: Samples  # a row's group is its family
+    gains: Floats  # (runs, rows, settings) log speedups; NaN where Clang declined, or there is no time
+    reassociates: NDArray[np.bool_]  # (rows, settings)
+    default_times: Floats  # (rows,) logs of the nanoseconds that one pass through the loop takes
+
+    def subset(self, chosen: NDArray[np.bool_]) -> "LoopRows":
+        samples = self.samples.subset(np.flatnonzero(chosen))
+        return LoopRows(samples, self.gains[:, chosen], self.reassociates[chosen], self.default_times[chosen])
+
+
+def sample_rows(
+    loop: LoopSample, trip_counts: Sequence[int], name: str = "", family: str | None = None
+) -> list[Sample]:
+    key, known = fingerprint(loop.graph), (*loop.default, loop.epilogue, loop.trip_count is not None)
+    return [
+        Sample(loop.graph, key, {"id": name, "trip_count": trips}, (trips, *known), group=family)
+        for trips in trip_counts
+    ]
+
+
+def loop_rows(measurements: Measurements, clang: str | None, jobs: int) -> LoopRows:
+    """Loops that failed, and those that Clang removes before it vectorizes, are counted as skipped."""
+    compiler = _compiler_like(measurements.conditions, clang)
+    timed = [loop for loop in measurements.loops if loop.error is None]
+
+    def analyse(loop: Measured) -> LoopSample | None:
+        return analyse_loops(Source(loop.program.source.encode()), compiler).loops.get(loop.program.position)
+
+    rows, gains, reassociates, times = [], [], [], []
+    with ThreadPoolExecutor(jobs) as pool, progress("graphs", len(timed)) as advance:
+        for loop, sample in zip(timed, pool.map(analyse, timed), strict=True):
+            if sample is not None:
+                program = loop.program
+                job = Job("c", code=program.source)
+                rows += [
+                    replace(row, job=job)
+                    for row in sample_rows(sample, program.trip_counts, program.id, program.family)
+                ]
+                gains.append(np.where(_obeyed(loop), loop.log_speedups()[:, :, 1:], np.nan))
+                times.append(np.log(np.array(loop.nanoseconds, np.float64)[:, :, 0] / program.rows).mean(0))
+                reorders = loop.reassociates or sample.has_loose_arithmetic
+                reassociates += [[reorders and setting != SCALAR for setting in SETTINGS]] * len(program.trip_counts)
+            advance("")
+    if not rows:
+        raise PoemError("no measured loop is left when Clang comes to vectorize")
+    samples = Samples(tuple(rows), AUX_NAMES, skipped=len(measurements.loops) - len(gains))
+    return LoopRows(samples, np.concatenate(gains, 1), np.array(reassociates), np.concatenate(times))
+
+
+def _obeyed(loop: Measured) -> list[bool]:
+    """Turning off what was off anyway does not count."""
+    default, *done = loop.done
+    return [one == asked and not asked == default == SCALAR for one, asked in zip(done, SETTINGS, strict=True)]
+
+
+def _compiler_like(conditions: Conditions, clang: str | None) -> Vectorizer:
+    # The file may come from a stranger, so its flags are filtered again.
+    flags = optimising_flags(
+        (flag.replace("=native", f"={conditions.target_cpu}") for flag in conditions.flags), Path()
+    )
+    compiler = Vectorizer(flags, clang)
+    if (version := compiler.version()) != conditions.compiler:
+        message = (
+            f"the loops were measured with {conditions.compiler}, but this is {version}; name that one with --clang"
+        )
+        warnings.warn(message, PoemWarning, stacklevel=1)
+    return compiler

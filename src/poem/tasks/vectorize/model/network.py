@@ -1,0 +1,140 @@
+"""The network that predicts a loop's time under each vectorizer setting, at a given trip count.
+
+A loop's time is a sum of parts: entering it, its vector iterations, an epilogue's, and the scalar remainder's. How
+often each runs is arithmetic. What each costs is learned, from a sum of costs that the graph network gives each node.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from poem.graph.program import IR_RELATIONS
+from poem.nn.backbone import Backbone, Header
+from poem.nn.encoder import States
+from poem.nn.sharing import Plan
+from poem.nn.vocabulary import Vocabulary
+from poem.tasks.vectorize.vectorizer import SETTINGS
+
+AUX_NAMES = ("trip_count", "default_vf", "default_interleave", "default_epilogue", "trip_count_is_constant")
+_WIDTHS = len({setting.vf for setting in SETTINGS})
+_USUAL_NODES = 20
+_NOISE = 0.3  # on a loop's costs in training, so that a head cannot tell loops apart by them
+
+
+@dataclass(frozen=True)
+class LoopShape:
+    width: int = 32
+    rounds: int = 1
+    costs: int = 2  # kinds of cost that a node has at each vector width
+    head_width: int = 64
+    readers: int = 2  # members that see the graph; one more sees only the auxiliary inputs
+
+
+class _Costs(nn.ModuleList):
+    """An encoder's states to (graphs, widths * costs): the logs of the nodes' summed costs."""
+
+    def __init__(self, shape: LoopShape) -> None:
+        costs = [nn.Linear(shape.width, (1 + _WIDTHS) * shape.costs) for _ in range(shape.rounds + 1)]
+        for linear in costs:  # at first every node costs about the same
+            if not linear.weight.is_meta:  # while a model loads, this would import torch's compiler, which is slow
+                nn.init.normal_(linear.weight, std=0.01)
+            nn.init.zeros_(linear.bias)
+        super().__init__(costs)
+
+    def forward(self, rounds: Iterable[States], plan: Plan) -> Tensor:
+        sums = []
+        for members, cost, states in zip(plan.members, self, rounds, strict=True):
+            logs = cost(states.current).unflatten(1, (1 + _WIDTHS, -1))  # what all widths share, and what each adds
+            sums.append(members @ (logs[:, :1] + logs[:, 1:]).clamp(max=10).exp().flatten(1))
+        return (torch.stack(sums).mean(0) / _USUAL_NODES).log()
+
+
+class _Head(nn.Module):
+    def __init__(self, shape: LoopShape) -> None:
+        super().__init__()
+        features, counts, _ = _parts(torch.ones(1, len(AUX_NAMES), device="cpu"))
+        width = shape.head_width
+        self.of_setting, self.of_loop = nn.Linear(features.shape[2], width), nn.Linear(2 * shape.costs, width)
+        self.rest = nn.Sequential(nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, counts.shape[2]))
+
+    def forward(self, by_width: Tensor, features: Tensor, counts: Tensor, widths: Tensor) -> Tensor:
+        """(rows, widths, costs) and `_parts` to (rows, 1 + settings) log times."""
+        own = widths @ by_width  # (rows, 1 + settings, costs)
+        scalar = by_width[:, :1].expand_as(own)
+        logs: Tensor = self.rest(self.of_loop(torch.cat([own, scalar], 2)) + self.of_setting(features - 0.5))
+        none, wide, narrow = torch.zeros_like(own[:, :, 0]), own[:, :, 0], scalar[:, :, 0]
+        logs = logs + torch.stack([none, wide, none, narrow, none, narrow, none], 2)  # in the order of `counts`
+        return (logs.clamp(-12, 12).exp() * counts).sum(2).log()
+
+
+class LoopNetwork(Backbone):
+    KIND, DESCRIPTION, READS_SOURCE = "loops", "a model of single loops for `poem vectorize --model`", False
+    shape: LoopShape
+
+    def __init__(self, shape: LoopShape, vocabulary: Vocabulary) -> None:
+        super().__init__(shape, vocabulary, [IR_RELATIONS], encoders_per_view=shape.readers)
+        self.costs = nn.ModuleList(_Costs(shape) for _ in range(shape.readers))
+        self.heads = nn.ModuleList(_Head(shape) for _ in range(shape.readers + 1))
+
+    @classmethod
+    def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
+        if tuple(header["aux"]) != AUX_NAMES or type(header["training"]["measured_on"]["target_cpu"]) is not str:
+            raise ValueError("a model of loops has its own inputs, and names its CPU")
+        return cls(LoopShape(**header["architecture"]), vocabulary)
+
+    def pool(self, plans: Sequence[Plan]) -> Tensor:
+        """(graphs, readers * widths * costs)"""
+        (plan,), pairs = plans, zip(self.each_encoder(), self.costs, strict=True)
+        return torch.cat([costs(encoder.states(self.vectors, plan), plan) for encoder, costs in pairs], 1)
+
+    def forward(self, embeddings: Tensor, aux: Tensor) -> Tensor:
+        """To (rows, readers + 1, 1 + settings): each member's log times, with Clang's default first."""
+        costs = embeddings.unflatten(1, (self.shape.readers, _WIDTHS, -1))
+        if self.training:
+            costs = costs + _NOISE * torch.randn_like(costs)
+        parts, seen = _parts(aux.float()), [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
+        return torch.stack([head(one, *parts) for head, one in zip(self.heads, seen, strict=True)], 1)
+
+
+def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For each row and variant: its features, how often each part of the loop runs, and its width as a one-hot."""
+    trips, default, epilogue, is_constant = aux[:, None, :1], aux[:, None, 1:3], aux[:, None, 3:4], aux[:, None, 4:]
+    settings = torch.cat([default, aux.new_tensor(SETTINGS).expand(len(aux), -1, -1)], 1)  # (rows, 1 + settings, 2)
+    is_default = (torch.arange(settings.shape[1], device=aux.device) == 0)[None, :, None]
+    step, narrow = settings.prod(2, keepdim=True), epilogue * is_default  # a pragma never gets an epilogue
+    left = trips % step
+    last = torch.where(narrow > 0, left % narrow.clamp_min(1), left)
+    main, second = trips - left, left - last
+    logs, ratios = settings.log2(), (settings / default).log2()
+    lanes = torch.minimum(settings[:, :, :1], default[:, :, :1])  # wider vectors are split into several
+    entry = torch.full_like(step, 3)
+    counts = [entry, main / lanes, main > 0, second / narrow.clamp_min(1), second > 0, last, last > 0]
+
+    def above(values: Tensor, low: int, high: int) -> Tensor:
+        return values > torch.arange(low, high, device=aux.device) + 0.5
+
+    features = [
+        above(logs[:, :, :1], 0, 6),
+        above(logs[:, :, 1:], 0, 4),
+        above(ratios[:, :, :1], -3, 3),
+        above(ratios.sum(2, keepdim=True), -3, 3),
+        (settings == default).all(2, keepdim=True),
+        above(default[:, :, :1].log2(), 0, 6),
+        above(default[:, :, 1:].log2(), 0, 2),
+        epilogue.clamp_min(1).log2() / 2,
+        is_default,
+        is_constant,
+        trips.clamp(max=8192).log2() / 3 - 2,
+        (trips / step).log2().clamp(-1, 4) / 2,
+        left == 0,
+        last.clamp_min(1).log2() / 3,
+    ]
+    widths = logs[:, :, :1].round().clamp(max=_WIDTHS - 1) == torch.arange(_WIDTHS, device=aux.device)
+    return _joined(features, step), _joined(counts, step), widths.float()
+
+
+def _joined(parts: Sequence[Tensor], like: Tensor) -> Tensor:
+    return torch.cat([part.expand(*like.shape[:2], -1).to(like.dtype) for part in parts], 2)

@@ -1,0 +1,90 @@
+"""Fitting a loop network to measured times."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import huber_loss, pad, smooth_l1_loss
+
+from poem.learn.batches import MOST_PLANNED_NODES, Batch, Batches
+from poem.learn.samples import Floats, Samples
+from poem.learn.trainer import Objective, Optimization, Trainer, seeded
+from poem.nn.muon import square_matrices
+from poem.nn.vocabulary import Vocabulary, learn_vocabulary
+from poem.tasks.vectorize.model.network import LoopNetwork, LoopShape
+from poem.tasks.vectorize.vectorizer import SETTINGS
+
+_WARM_UP, _DECAY_SHARE = 20, 0.7
+# Interleaved scalar code is fast if the SLP vectorizer happens to pack it, and several times slower if not.
+ERRATIC = [setting.vf == 1 and setting.interleave > 1 for setting in SETTINGS]
+
+
+@dataclass(frozen=True)
+class LoopSettings:
+    architecture: LoopShape = field(default_factory=LoopShape)
+    epochs: int = 20
+    batch_graphs: int = 32
+    matrix_rate: float = 0.02
+    other_rate: float = 0.007
+    weight_decay: float = 0.05
+    temperature: float = 0.05
+    caution: float = 1.5  # how much more an overrated setting costs than an underrated one
+    seed: int = 0
+
+
+def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
+    """A row of `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
+    graphs = list(samples.graphs().values())
+    vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)
+    # Labels are read by their pieces alone, so that `add i16` shares with `add i32` and `mul i16`.
+    vocabulary, vectors = Vocabulary((), vocabulary.pieces), vectors[len(vocabulary.words) :]
+    with seeded(settings.seed):
+        network = LoopNetwork(settings.architecture, vocabulary)
+    network.vectors.data = torch.from_numpy(vectors)
+    objective = _Times(network.to(device), samples, measured, settings)
+    optimization = Optimization(
+        settings.other_rate,
+        settings.weight_decay,
+        matrix_rate=settings.matrix_rate,
+        matrix_decay=settings.weight_decay,
+        warm_up_steps=_WARM_UP,
+        decay_share=_DECAY_SHARE,
+        steps=settings.epochs * len(objective.planned),
+    )
+    Trainer(network, optimization, settings.seed, matrices=square_matrices(network)).train(objective, settings.epochs)
+    return network.cpu().eval()
+
+
+class _Times(Objective[Batch]):
+    def __init__(self, network: LoopNetwork, samples: Samples, measured: Floats, settings: LoopSettings) -> None:
+        self._network, self._settings = network, settings
+        self._measured = torch.from_numpy(measured).float().to(network.vectors.device)
+        random = np.random.default_rng(settings.seed)
+        self.planned = Batches(
+            samples, network, most_graphs=settings.batch_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES
+        )
+
+    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[Batch]:
+        return self.planned.shuffled(random)
+
+    def loss(self, batch: Batch) -> Tensor:
+        return _loss(batch.logits(self._network), self._measured[batch.rows], self._settings)
+
+
+def _loss(predicted: Tensor, measured: Tensor, settings: LoopSettings) -> Tensor:
+    """The error of each member's gains, less the gain that choosing by them would bring. Leaving a loop gains 0."""
+    measured = measured[:, None].expand_as(predicted)  # (rows, members, 1 + settings)
+    time_error = smooth_l1_loss(predicted[..., 0], measured[..., 0], beta=0.1)
+    predicted, measured = predicted[..., :1] - predicted[..., 1:], measured[..., 1:]
+    is_known, is_erratic = measured.isfinite(), torch.tensor(ERRATIC, device=measured.device)
+    measured = measured.nan_to_num()
+    # How slow a setting is matters little once both agree that it is slow, and too much hope costs most.
+    weights = torch.maximum(predicted.detach(), measured).clamp(max=0).exp() * is_known
+    weights = weights * torch.where(predicted > measured, settings.caution, 1) * torch.where(is_erratic, 0.1, 1)
+    errors = weights * huber_loss(predicted, measured, reduction="none")
+    scores = pad(predicted.masked_fill(~is_known | is_erratic, -math.inf), (1, 0))
+    expected = ((scores / settings.temperature).softmax(-1) * pad(measured, (1, 0))).sum(-1)
+    return 0.3 * time_error + 4 * errors.mean() - expected.mean()

@@ -1,0 +1,81 @@
+"""Which compiler and flags a project builds a file with."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from poem.frontend.compile_commands import CompileCommands
+from poem.frontend.compilers import find_clang
+from poem.frontend.flags import ignored_optimising_flags, optimising_flags
+from poem.frontend.project import warn
+from poem.support.errors import PoemError
+from poem.tasks.vectorize.vectorizer import Vectorizer
+from poem.toolchain.targets import TARGET, family_of, host_target, native_flags, target_of
+
+_CLANG = re.compile(r"clang(?:-\d+)?\Z")
+_GCC = re.compile(r"(?:.*-)?gcc(?:-[\d.]+)?(?:\.exe)?\Z")
+_SAYS_HOW_TO_BUILD = re.compile(r"-O|-m(?!32|64)")
+_CROSS_COMPILER = re.compile(r"(.+)-(?:gcc|cc|clang)(?:-[\d.]+)?(?:\.exe)?\Z")
+
+
+class Project:
+    """Its compiler is the one that the user names, or else that of its compilation database, or else $CC."""
+
+    def __init__(self, compiler: str | None, flags: Sequence[str], database: Path | None, guard: bool) -> None:
+        if isinstance(flags, str):
+            raise PoemError("flags must be a list of words, not one string")
+        if ignored := ignored_optimising_flags(flags):
+            warn(PoemError(f"ignoring flags that do not affect loops: {' '.join(ignored)}"))
+        self._named = find_clang(compiler)
+        self._flags = optimising_flags(flags, Path.cwd())
+        self._database = CompileCommands(database)
+        self._guard = guard
+
+    def compiler_for(self, path: Path) -> Vectorizer:
+        entry = self._database.entry_of(path)
+        own, own_flags = (Path(entry.compiler).name, entry.optimising_flags) if entry else self._from_environment()
+        # A database may come from a stranger, so it can only pick a Clang that is on PATH.
+        name = self._named or own
+        found = find_clang(name) if shutil.which(name) else None
+        is_gcc = any(_GCC.match(Path(one).name) for one in (name, os.path.realpath(found or name)))
+        if is_gcc and not self._guard:
+            advice = "they are hidden from gcc, and gain nothing there; --guard turns this warning off"
+            warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))
+        executable = found if (self._named and not is_gcc) or _CLANG.match(Path(name).name) else None
+        flags = (*_target_in_name(name), *own_flags, *self._flags)
+        if not entry and not any(map(_SAYS_HOW_TO_BUILD.match, flags)):
+            is_cross = family_of(target_of(flags)) != family_of(host_target())
+            flags = (*(("-O3",) if is_cross else native_flags()), *flags)
+        level = next((flag for flag in reversed(flags) if flag.startswith("-O")), None)
+        if level not in ("-O2", "-O3", "-Ofast"):
+            if level or entry:
+                warn(PoemError(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3"))
+            flags = (*flags, "-O3")
+        return self._without_refused_flags(Vectorizer(flags, executable, path.absolute().parent))
+
+    def _without_refused_flags(self, compiler: Vectorizer) -> Vectorizer:
+        """A CPU that the user names is not passed over, since a slip there would make all the advice wrong."""
+        refused = compiler.refused_flags() - {flag for flag in self._flags if flag.startswith(("-march=", "-mcpu="))}
+        if refused:
+            warn(PoemError(f"Clang does not take {' '.join(sorted(refused))}, so the advice is for a build without"))
+        return replace(compiler, flags=tuple(flag for flag in compiler.flags if flag not in refused))
+
+    def _from_environment(self) -> tuple[str, tuple[str, ...]]:
+        """In $CC a wrapper such as ccache may precede the compiler, and flags may follow it."""
+        try:
+            words = shlex.split("" if self._named else os.environ.get("CC", ""))
+        except ValueError as error:
+            raise PoemError(f"cannot read $CC: {error}") from error
+        return ["", *takewhile(lambda word: not word.startswith("-"), words)][-1], optimising_flags(words, Path.cwd())
+
+
+def _target_in_name(compiler: str) -> tuple[str, ...]:
+    """As in arm-none-eabi-gcc."""
+    named = _CROSS_COMPILER.match(Path(compiler).name)
+    flag = f"--target={named[1]}" if named else ""
+    return (flag,) if TARGET.match(flag) else ()
