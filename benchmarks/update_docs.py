@@ -11,13 +11,13 @@ from claims import claim_table, scores
 from vectorize_tables import real_tables
 
 import poem
-from poem.report.tables import score_cells
+from poem.experiment.score_tables import score_cells
 from poem.tasks.opencl.studies.devmap import SPLITS
 from poem.tasks.opencl.studies.tables import coarsening_cells
 from poem.tasks.scan.data.layouts import LANGUAGES
 from poem.tasks.scan.study.tables import count_cells, cwe_cells, detection_cells
 from poem.tasks.scan.weaknesses import TITLES
-from poem.tasks.vectorize.report import speedup_cells
+from poem.tasks.vectorize.study.tables import speedup_cells
 
 RESULTS, DOCS = Path(__file__).parent / "results", Path(__file__).parents[1] / "docs"
 DEVMAP_COLUMNS = ("split", "dataset", "method", "accuracy", "95% interval", "MCC", "speedup")

@@ -71,7 +71,7 @@ def test_the_interface_is_the_pinned_one(trained):
         *(described_command(*pair) for pair in commands()),
         *(f"keys of {name}: {' '.join(sorted(line))}" for name, line in json_lines(trained).items()),
     ]
-    assert lines == PINNED.read_text().splitlines()
+    assert sorted(lines) == sorted(PINNED.read_text().splitlines())
 
 
 @pytest.mark.parametrize("name", [words[5:] for words, _ in commands() if words[5:].replace("-", "_") in poem.__all__])

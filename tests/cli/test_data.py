@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from poem.tasks.opencl import downloads as published
+from poem.tasks.opencl import downloads
 
 CONTENT = b"a,b\n1,2\n"
 
@@ -24,10 +24,10 @@ def served(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     checksums = {"one.csv": hashlib.sha256(CONTENT).hexdigest()}
-    local = published.Published(
-        f"http://127.0.0.1:{server.server_port}", checksums, published.DATA_SETS["devmap"].terms
+    local = downloads.Published(
+        f"http://127.0.0.1:{server.server_port}", checksums, downloads.DATA_SETS["devmap"].terms
     )
-    monkeypatch.setitem(published.DATA_SETS, "devmap", local)
+    monkeypatch.setitem(downloads.DATA_SETS, "devmap", local)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield folder
     server.shutdown()

@@ -21,6 +21,7 @@ from helpers.processes import started
 import poem
 from poem.report.spreadsheet import as_csv
 from poem.tasks.scan.sarif import sarif
+from poem.tasks.scan.scan import Scan
 from poem.tasks.vectorize.report import unified_diff
 
 pytestmark = pytest.mark.usefixtures("cli")
@@ -76,7 +77,9 @@ def test_git_applies_a_patch_to_any_name_and_sarif_points_to_it(cli):
 
 
 def test_sarif_messages_hold_no_link_or_placeholder():
-    (note,) = sarif([], ["{0}[a](b).c"], False)["runs"][0]["invocations"][0]["toolExecutionNotifications"]
+    (note,) = sarif([], Scan(print, failures=["{0}[a](b).c"]), False)["runs"][0]["invocations"][0][
+        "toolExecutionNotifications"
+    ]
     assert note["message"]["text"] == r"Not scanned: {{0}}\[a\](b).c"
 
 

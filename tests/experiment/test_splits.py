@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis.strategies import randoms
 
 from poem import PoemError, PoemWarning
-from poem.experiment.splits import hold_out, make_folds, warn_of_duplicates
+from poem.experiment.splits import make_folds, warn_of_duplicates
 from poem.learn.samples import Sample, Samples
+from poem.learn.validation import hold_out
 
 
 def samples(labels, **columns):

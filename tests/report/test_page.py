@@ -7,7 +7,6 @@ import pytest
 from helpers.published import flaw_twins, write_coarsening, write_devmap, write_jsonl
 
 import poem
-from poem.experiment.studies import STUDIES
 from poem.tasks.opencl.studies import coarsening
 from poem.tasks.scan.study import run as vulnerability
 from poem.tasks.vectorize.measure.loop_file import read_measurements
@@ -50,7 +49,7 @@ def test_amounts_have_a_report_too(page, tmp_path):
 def test_one_command_gives_every_figure_with_every_method(page, cli, tmp_path, monkeypatch):
     loops = read_measurements(vectorization.INCLUDED)
     replace(loops, loops=loops.loops[:5]).write(Path("loops.gz"))
-    monkeypatch.setitem(STUDIES, "vectorization", replace(vectorization.STUDY, included_data=Path("loops.gz")))
+    monkeypatch.setattr(vectorization, "STUDY", replace(vectorization.STUDY, included_data=Path("loops.gz")))
     monkeypatch.setattr(vulnerability, "_SWIFT_PAIRS", 60)
     monkeypatch.setattr(coarsening, "SEEDS", 1)
     write_devmap("data/devmap")

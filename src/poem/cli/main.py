@@ -9,42 +9,35 @@ from typing import Annotated, Any
 
 import typer
 
-from poem.cli import data, graph
+from poem.catalogue import entries
+from poem.cli.data import data
+from poem.cli.graph import graph
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell, write_text
+from poem.cli.reproduce import reproduce
 from poem.cli.signals import Interruptions
 from poem.support.errors import PoemError, PoemWarning, describe
-from poem.tasks.classify.commands import evaluation, models, search
-from poem.tasks.opencl.commands import coarsen, measure
-from poem.tasks.scan.commands import generate, importing, mine, scan
-from poem.tasks.vectorize.commands import vectorize
 from poem.version import __version__
 
 _BY_SIGNAL = 128  # a shell adds the signal's number
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    scan.scan,
-    vectorize.vectorize,
-    coarsen.coarsen,
-    graph.graph,
-    models.train,
-    models.predict,
-    models.explain,
-    models.embed,
-    evaluation.evaluate,
-    search.search,
-    models.info,
-    evaluation.reproduce,
-    data.data,
-    mine.mine,
-    scan.train_scanner,
-    vectorize.train_vectorizer,
-):
-    app.command()(command)
-app.command("import")(importing.import_)
-app.add_typer(generate.app, name="generate")
-app.add_typer(measure.app, name="measure")
+_GROUPS = {
+    "generate": typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from."),
+    "measure": typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Time programs here, to learn from."),
+}
+
+
+def _add_commands() -> None:
+    of_tasks = {words: load() for words, load in entries("commands").items()}
+    for words, command in {"graph": graph, **of_tasks, "reproduce": reproduce, "data": data}.items():
+        group, _, name = words.rpartition(" ")
+        (_GROUPS[group] if group else app).command(name)(command)
+    for name, commands in _GROUPS.items():
+        app.add_typer(commands, name=name)
+
+
+_add_commands()
 
 
 def _print_version(asked: bool) -> None:

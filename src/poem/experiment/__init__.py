@@ -1,1 +1,1 @@
-"""Cross-validation and result files."""
+"""Tables, splits, controls and rivals, cross-validation, and result files."""

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from poem.experiment.maps import Point, map_of
+from poem.experiment.maps import map_of
 from poem.experiment.methods.method import Embedder, Method
 from poem.experiment.resuming import FoldStore, key_of, run_resumably
-from poem.experiment.splits import Fold, marked_for_validation
+from poem.experiment.splits import Fold
 from poem.learn.samples import Floats, Samples
+from poem.learn.validation import marked_for_validation
+from poem.report.charts import Point
 from poem.support.errors import PoemError
 
 

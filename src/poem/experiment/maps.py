@@ -2,22 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import scale
 
 from poem.learn.samples import Floats, Samples
+from poem.report.charts import Point
 
 _FEWEST_POINTS, _MOST_POINTS = 10, 1000
-
-
-class Point(NamedTuple):
-    x: float
-    y: float
-    label: str  # the commonest among the rows with this code
-    is_new: bool  # training never saw the code
 
 
 def map_of(embed: Callable[[Samples], Floats], samples: Samples, train: Sequence[int], seed: int) -> list[Point]:

@@ -7,27 +7,13 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.review import Review
-from poem.experiment.study_tables import study_cells
 from poem.nn.classifier import VARIANTS
 from poem.report import charts
 from poem.support.files import write_atomically
 from poem.version import __version__
 
-_TITLES = {
-    "evaluate": "Evaluation",
-    "devmap": "Device mapping",
-    "coarsening": "Thread coarsening",
-    "vectorization": "Loop vectorization",
-    "vulnerability": "Vulnerability detection",
-}
-# Each with its number in the paper, its figure and its caption.
-_MAIN_CHARTS = {
-    "devmap": [("Figure 4", "speedup", "Speedup over always using the GPU"), ("Figure 5", "accuracy", "Accuracy")],
-    "coarsening": [("Figure 6", "speedup", "Speedup over factor 1")],
-    "vectorization": [("Figure 7", "speedup", "Speedup over -O3, on held-out families of generated loops")],
-    "vulnerability": [("", "balanced_accuracy", "Balanced accuracy")],
-}
 _MAP = "Code as each network of the first fold sees it (t-SNE). Filled points were not in its training"
 _LONGEST_CODE = 10_000
 
@@ -38,28 +24,29 @@ class Chart(NamedTuple):
     svg: str
 
 
-def write_report(path: Path, reviews: Sequence[Review]) -> None:
+def write_report(path: Path, reviews: Sequence[tuple[Review, Layout]]) -> None:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string((files("poem.report") / "study_page" / "page.html").read_text("utf-8"))
+    template = environment.from_string((files("poem.experiment") / "study_page" / "page.html").read_text("utf-8"))
     sections = [
         {
-            "title": _TITLES.get(review.task, review.task),
+            "title": layout.title,
+            "paper_table": layout.paper_table,
             "review": review,
-            "charts": list(_charts(review)),
-            "table": study_cells(review.task, review.lines),
+            "charts": list(_charts(review, layout)),
+            "table": list(layout.cells(review.lines)),
         }
-        for review in reviews
+        for review, layout in reviews
     ]
     page = template.render(sections=sections, version=__version__, longest_code=_LONGEST_CODE)
     write_atomically(path, page.encode(errors="backslashreplace"))
 
 
-def _charts(review: Review) -> Iterator[Chart]:
+def _charts(review: Review, layout: Layout) -> Iterator[Chart]:
     rounds = [line for line in review.lines if line["method"].startswith("rounds-")]
     variants = [line for line in review.lines if line["method"] in (*VARIANTS, "paper", "network")]
     rivals = [line for line in review.lines if line["method"] == "poem" or line not in rounds + variants]
     figure, name = ("mean_error", "Mean error") if "mean_error" in review.lines[0] else ("accuracy", "Accuracy")
-    for number, shown, caption in _MAIN_CHARTS.get(review.task, [("", figure, name)]) if rivals else ():
+    for shown, caption, number in (layout.charts or [ChartOf(figure, name)]) if rivals else ():
         yield Chart(number, caption, charts.intervals(rivals, shown))
     if rounds:
         yield Chart("Figure 9", f"{name} by the number of rounds", charts.sweep(rounds, figure))

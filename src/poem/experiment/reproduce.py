@@ -1,20 +1,22 @@
 """Running the paper's case studies."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from poem.catalogue import entries
 from poem.experiment.methods.catalogue import EVERY
 from poem.experiment.page import write_report
 from poem.experiment.resuming import FoldStore
 from poem.experiment.setup import Setup
-from poem.experiment.studies import STUDIES
+from poem.experiment.study import Study
 from poem.experiment.tables.inputs import names_in
+from poem.learn.presets import settings_of
 from poem.learn.settings import check_run, choose_device
+from poem.report.tables import Line
 from poem.support.errors import PoemError, check_choice
 from poem.support.files import StrPath
-from poem.tasks.classify.training import settings_of
-from poem.tasks.opencl.studies import devmap
 
 _OPTIONS_OF_EVERY = ("folds", "preset", "epochs", "steps")
 
@@ -30,7 +32,7 @@ def reproduce(
     preset: StrPath = "default",
     epochs: int | None = None,
     steps: int | None = None,
-    seed: int = devmap.PUBLISHED_SEED,
+    seed: int = 204,
     out: StrPath = "runs",
     device: str = "auto",
     jobs: int | None = None,
@@ -49,8 +51,8 @@ def reproduce(
         epochs: for `coarsening`, the most of pre-training.
         steps: for `vulnerability`, in place of `epochs`.
     """
-    check_choice("task", task, [*STUDIES, EVERY])
-    studies = STUDIES if task == EVERY else {task: STUDIES[task]}
+    check_choice("task", task, [*entries("studies"), EVERY])
+    studies: dict[str, Study] = {name: load() for name, load in entries("studies").items() if task in (name, EVERY)}
     first = next(iter(studies.values()))
     split, taken = split or first.splits[0], _OPTIONS_OF_EVERY if task == EVERY else first.options
     check_choice("split", split, first.splits)
@@ -86,6 +88,11 @@ def reproduce(
     for setup in setups[1:]:  # missing data must not come to light hours into the run
         studies[setup.task].check_data(setup.data)
     reviews = [studies[setup.task].reproduce(setup) for setup in setups]
-    write_report(Path(out, f"{task}-{split}.html"), reviews)
+    write_report(Path(out, f"{task}-{split}.html"), [(review, studies[review.task].layout) for review in reviews])
     store.clear()
     return [line | {"task": review.task} if task == EVERY else line for review in reviews for line in review.lines]
+
+
+def study_tables(task: str, lines: Sequence[Line]) -> str:
+    by_study = groupby(lines, lambda line: line.get("task", task))
+    return "\n".join(entries("studies")[name]().layout.text(list(own)) for name, own in by_study)

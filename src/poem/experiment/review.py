@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome
-from poem.experiment.maps import Point
 from poem.learn.samples import Floats, Sample, Samples
+from poem.report.charts import Point
 from poem.support.errors import PoemError
 
 _MOST_MISTAKES = 8

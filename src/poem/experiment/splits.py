@@ -1,4 +1,4 @@
-"""Dividing samples into training and test rows, and holding some out for validation."""
+"""Dividing samples into training and test rows."""
 
 import warnings
 from collections import Counter
@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from poem.learn.samples import Samples
+from poem.learn.validation import VALIDATION
 from poem.support.errors import PoemError, PoemWarning
 
 SPLITS = ("random", "grouped", "leave-one-group-out", "column")
 _TRAINING = ("train", "training")
-_VALIDATION = ("val", "valid", "validation", "dev")
 _TEST = ("test", "testing")
-_FEWEST_HELD_OUT = 2
 
 
 class Fold(NamedTuple):
@@ -62,7 +61,7 @@ def _one_per_value(values: Sequence[str], what: str) -> list[Fold]:
 def _from_column(samples: Samples) -> list[Fold]:
     """Either train, validation and test, or the name of each row's fold."""
     values = [(row.split or "").casefold() for row in samples.rows]
-    known = _TRAINING + _VALIDATION + _TEST
+    known = _TRAINING + VALIDATION + _TEST
     if not any(value in known for value in values):
         return _one_per_value(values, "split")
     for row, value in zip(samples.rows, values, strict=True):
@@ -72,33 +71,6 @@ def _from_column(samples: Samples) -> list[Fold]:
     if not test or not any(value in _TRAINING for value in values):
         raise PoemError("the split column needs both train rows and test rows")
     return [Fold("test", [index for index, value in enumerate(values) if value not in _TEST], test)]
-
-
-def marked_for_validation(samples: Samples) -> set[int]:
-    return {index for index, row in enumerate(samples.rows) if (row.split or "").casefold() in _VALIDATION}
-
-
-def hold_out(samples: Samples, share: float, seed: int) -> tuple[list[int], list[int]]:
-    """Training and validation rows: the user's own, or whole units with about `share` of each class."""
-    held = marked_for_validation(samples)
-    if not held:
-        labels, members = samples.labels, dict[str, list[int]]()
-        for index, unit in enumerate(samples.units()):
-            members.setdefault(unit, []).append(index)
-        totals, taken, units = Counter(labels), Counter[str](), list(members.values())
-        for position in np.random.default_rng(seed).permutation(len(units)):
-            counts = Counter(labels[index] for index in units[position])
-            # A unit is taken if that brings its classes nearer their share, and leaves training some of each.
-            nearer = sum(taken[c] + n / 2 - share * totals[c] for c, n in counts.items()) < 0
-            if nearer and all(taken[c] + n <= totals[c] / 2 for c, n in counts.items()):
-                taken += counts
-                held.update(units[position])
-        if len(held) < _FEWEST_HELD_OUT:  # the units are too large for the share, so take the smallest
-            spare = (
-                unit for unit in units if all(n <= totals[c] / 2 for c, n in Counter(labels[i] for i in unit).items())
-            )
-            held = set(min((unit for unit in spare if len(unit) >= _FEWEST_HELD_OUT), key=len, default=()))
-    return [index for index in range(len(samples)) if index not in held], sorted(held)
 
 
 def warn_of_split_groups(samples: Samples, folds: Sequence[Fold]) -> None:

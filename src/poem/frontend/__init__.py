@@ -1,1 +1,1 @@
-"""Files, projects and fragments to graphs."""
+"""Source files to graphs, with a folder for each language."""

@@ -12,6 +12,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
+from poem.catalogue import entries, included_models
 from poem.learn.amounts import Scale
 from poem.learn.forest import Forest
 from poem.learn.migrations import migrated
@@ -22,14 +23,11 @@ from poem.nn.classifier import Classifier
 from poem.nn.vocabulary import Vocabulary
 from poem.support.errors import PoemError
 from poem.support.files import StrPath, write_atomically
-from poem.tasks.scan.detector.network import Detector
-from poem.tasks.vectorize.model.network import LoopNetwork
 
 FORMAT_VERSION = 4
 _FOREST = "forest."
 _KEY = "poem"
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
-_INCLUDED = Path(__file__).parents[1] / "models"
 
 
 def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Header) -> None:
@@ -101,8 +99,7 @@ def load_model(path: StrPath) -> Model:
 
     The names `scan-c`, `scan-java` and `scan-swift` give the included scanners, and `vectorize` the model of loops.
     """
-    included = {file.stem: file for file in _INCLUDED.glob("*.poem")}
-    stored = read_tensors(included.get(str(path), path), FORMAT_VERSION)
+    stored = read_tensors(included_models().get(str(path), path), FORMAT_VERSION)
     try:
         tensors, header = migrated(*stored)
         check_header(header)
@@ -128,6 +125,10 @@ def load_model(path: StrPath) -> Model:
     return model
 
 
+def as_model(model: Model | StrPath) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
 def _take_forest(tensors: dict[str, Tensor], header: Header) -> Forest:
     arrays = {name: tensors.pop(_FOREST + name).numpy() for name in Forest.ARRAYS}
     forest = Forest(header["counted_words"], header["trees"], **arrays)
@@ -136,7 +137,8 @@ def _take_forest(tensors: dict[str, Tensor], header: Header) -> Forest:
 
 
 def _network_class(kind: str, path: StrPath) -> type[Backbone]:
-    for known in (Classifier, Detector, LoopNetwork):
-        if kind == known.KIND:
-            return known
-    raise PoemError(f"{path}: this poem knows no model of the kind {kind!r}; upgrade poem")
+    known = {Classifier.KIND: lambda: Classifier, **entries("networks")}
+    if kind not in known:
+        raise PoemError(f"{path}: this poem knows no model of the kind {kind!r}; upgrade poem")
+    network: type[Backbone] = known[kind]()
+    return network

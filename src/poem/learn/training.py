@@ -8,7 +8,6 @@ from pathlib import Path
 
 import torch
 
-from poem.experiment.splits import hold_out, marked_for_validation
 from poem.learn.checkpoint import Checkpoint
 from poem.learn.forest import MOST_CELLS, fit_forest
 from poem.learn.model import Model, network_of
@@ -17,6 +16,7 @@ from poem.learn.samples import Samples
 from poem.learn.settings import Settings
 from poem.learn.supervised import Outputs, calibrate, plan_training, plan_validation
 from poem.learn.trainer import EarlyStopping, Optimization, Trainer, seeded
+from poem.learn.validation import hold_out, marked_for_validation
 from poem.nn.classifier import Classifier
 from poem.nn.vocabulary import learn_vocabulary
 

@@ -1,1 +1,1 @@
-"""Vocabulary, batching and the network."""
+"""The backbone, state sharing, the compiled loops, and the classifier."""

@@ -1,1 +1,1 @@
-"""Tables and pages for people."""
+"""What pages, tables and charts share, and the viewer."""

@@ -4,13 +4,13 @@ import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from poem.experiment.maps import Point
 from poem.report.tables import Line, printable
 
 # A label between two dollar signs would otherwise be read as a formula.
@@ -18,6 +18,13 @@ _STYLE = {"svg.fonttype": "none", "text.parse_math": False, "font.size": 9, "svg
 _OWN, _OTHER = "#c2410c", "#475569"
 _IN_A_ROW = 3
 _LONGEST_LABEL, _MOST_IN_A_LEGEND = 40, 10
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    label: str  # the commonest among the rows with this code
+    is_new: bool  # training never saw the code
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""The paper's case studies."""
+"""A folder for each task. `poem.catalogue` lists them."""

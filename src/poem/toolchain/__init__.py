@@ -1,1 +1,1 @@
-"""Finding compilers, and running child processes under time and memory limits."""
+"""The programs that poem runs: Clang, javac, swiftc and git."""

@@ -1,11 +1,10 @@
 """What the included models must see, and must not."""
 
-from pathlib import Path
-
 import pytest
 from helpers.twins import TWINS
 
 import poem
+from poem.catalogue import included_models
 from poem.graph.program import fingerprint
 
 FIGURE_8 = """
@@ -53,7 +52,7 @@ def test_each_model_is_small_and_of_this_front_end(language):
 
     facts = poem.info(f"scan-{language}")
     assert (facts["languages"], facts["front_end"]) == ([language], FRONT_END_VERSION)
-    assert (Path(poem.__file__).parents[1] / "models" / f"scan-{language}.poem").stat().st_size <= 5_000_000
+    assert included_models()[f"scan-{language}"].stat().st_size <= 5_000_000
 
 
 def test_a_score_does_not_depend_on_what_else_is_scanned(tmp_path):

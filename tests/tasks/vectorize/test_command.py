@@ -166,7 +166,7 @@ def test_bad_files_are_named_and_the_others_still_get_their_patch(vectorize):
         (["--only", "b.c:2"], "not among the files"),
         (["--verify"], "go together"),
         (["--verify", "--build", "true"], "both a build command and a run command"),
-        (["--model", "scan-c"], "not a model of loops"),
+        (["--model", "scan-c"], "not a model of single loops"),
         (["--compiler", "no-such-cc"], "no-such-cc"),
     ],
 )

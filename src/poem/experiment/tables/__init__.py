@@ -1,1 +1,1 @@
-"""Labelled tables, public data sets and splits."""
+"""Users' tables, to samples."""

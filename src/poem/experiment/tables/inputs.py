@@ -1,5 +1,6 @@
 """What the functions that learn and predict take as input, to samples."""
 
+import math
 import os
 import re
 import warnings
@@ -12,8 +13,9 @@ from poem.experiment.tables.loading import Columns, Loader
 from poem.experiment.tables.table import TableSource, is_table
 from poem.frontend.job import Job
 from poem.frontend.project import JobMaker, OnError
+from poem.learn.model import Model, check_reads_source, warn_of_mismatches
 from poem.learn.samples import Samples
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, PoemWarning, raise_error
 
 Inputs = TableSource | Iterable[TableSource]
 _ROUTE_GAP = 0.25
@@ -69,7 +71,7 @@ def labelled_samples(
     return samples
 
 
-def add_inputs(loader: Loader, inputs: Inputs) -> None:
+def _add_inputs(loader: Loader, inputs: Inputs) -> None:
     def is_source(item: Any) -> bool:
         return isinstance(item, str | os.PathLike) and not is_table(item)
 
@@ -79,3 +81,48 @@ def add_inputs(loader: Loader, inputs: Inputs) -> None:
         else:
             for table in items:
                 loader.add_table(table)
+
+
+def table_samples(
+    table: TableSource, template: Job, columns: Columns, jobs: int | None, on_error: OnError = raise_error
+) -> Samples:
+    """Every row is built as `template` says, and so is in its language."""
+    loader = Loader(JobMaker(template), columns, on_error, template.language)
+    loader.add_table(table)
+    return loader.load(jobs)
+
+
+def checked_aux(model: Model, aux: Mapping[str, Any]) -> dict[str, float]:
+    spelling = {name.casefold(): name for name in model.aux_names}
+    values = {}
+    for name, value in aux.items():
+        if name.casefold() not in spelling:
+            raise PoemError(f"the model has no auxiliary input {name}; it has {', '.join(model.aux_names) or 'none'}")
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            number = math.nan
+        if not math.isfinite(number):
+            raise PoemError(f"the auxiliary input {name} is {value!r}, not a number")
+        values[name if name in model.aux_names else spelling[name.casefold()]] = number
+    return values
+
+
+def unlabelled_samples(
+    model: Model,
+    inputs: Inputs,
+    columns: Columns,
+    aux: Mapping[str, float],
+    language: str | None,
+    per: str,
+    flags: Sequence[str],
+    jobs: int | None,
+    on_error: OnError,
+) -> Samples:
+    check_reads_source(model)
+    maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
+    loader = Loader(maker, columns, on_error, language, model.languages, aux)
+    _add_inputs(loader, inputs)
+    samples = loader.load(jobs)
+    warn_of_mismatches(model, samples)
+    return samples

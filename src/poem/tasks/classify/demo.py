@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from poem.catalogue import DataSet
 from poem.support.errors import PoemError
 from poem.support.files import write_atomically
 
@@ -90,3 +91,9 @@ def write_demo(folder: Path) -> Iterator[Path]:
     for path, content in files.items():
         write_atomically(path, content)
         yield path
+
+
+DEMO = DataSet(
+    "Small C functions that poem generates, labelled by construction. Free to use.",
+    lambda folder, _: write_demo(folder),
+)

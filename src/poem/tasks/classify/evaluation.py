@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from poem.experiment.cross_validation import cross_validate
+from poem.experiment.layout import Layout
 from poem.experiment.methods.catalogue import columns_of, methods_for_table
 from poem.experiment.methods.network import Poem
 from poem.experiment.page import write_report
@@ -17,10 +18,10 @@ from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn
+from poem.learn.presets import settings_of
 from poem.learn.settings import choose_device
 from poem.support.errors import PoemError, check_choice
 from poem.support.files import StrPath, prepare_output
-from poem.tasks.classify.training import settings_of
 
 
 def evaluate(
@@ -87,6 +88,6 @@ def evaluate(
         write_results(result_file, lines, {dataset: dataset_record(samples, divided, outcomes)}, chosen, **run)
         review = Review("evaluate", lines)
         review.add_outcomes(dataset, samples, outcomes)
-        write_report(result_file.with_suffix(".html"), [review])
+        write_report(result_file.with_suffix(".html"), [(review, Layout())])
     store.clear()
     return lines

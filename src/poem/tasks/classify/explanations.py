@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from poem.frontend.syntax.source import Source
-from poem.report.tables import Line, prediction_cells, printable, quoted
+from poem.report.tables import Line, printable, quoted
+from poem.tasks.classify.tables import prediction_cells
 
 _RESULT = ("prediction", "probabilities", "evidence")
 

@@ -2,20 +2,19 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of
-from poem.learn.model_file import describe_model, load_model, save_model
+from poem.learn.model_file import as_model, describe_model, save_model
+from poem.learn.presets import settings_of
 from poem.learn.ranks import join
-from poem.learn.settings import PRESETS, Settings, check_run, choose_device
+from poem.learn.settings import choose_device
 from poem.learn.training import fit
 from poem.nn.classifier import Classifier
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemWarning
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
 
@@ -85,22 +84,3 @@ def info(model: Model | StrPath) -> dict[str, Any]:
     model = as_model(model)
     size = sum(parameter.numel() for parameter in model.network.parameters())
     return describe_model(model) | {"vocabulary": len(model.network.vocabulary), "parameters": size}
-
-
-def as_model(model: Model | StrPath) -> Model:
-    return model if isinstance(model, Model) else load_model(model)
-
-
-def settings_of(preset: StrPath, epochs: int | None, seed: int) -> Settings:
-    check_run("epochs", epochs, seed)
-    if str(preset) in PRESETS:
-        settings = PRESETS[str(preset)]
-    elif not Path(preset).is_file():
-        raise PoemError(f"unknown preset {str(preset)!r}; choose from {', '.join(PRESETS)}, or name a model file")
-    else:
-        model = load_model(preset)
-        recorded = model.training.get("settings", {})
-        if "patience" not in recorded:
-            raise PoemError(f"{preset} is not from `train` or `search`, so it has no settings to use")
-        settings = Settings(network_of(model, Classifier).shape, **recorded)
-    return replace(settings, epochs=epochs or settings.epochs, seed=seed)

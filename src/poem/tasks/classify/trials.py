@@ -14,11 +14,11 @@ import optuna
 from optuna.trial import FrozenTrial, TrialState
 
 from poem.experiment.resuming import as_they_finish, key_of
-from poem.experiment.splits import hold_out
 from poem.learn.samples import Samples
 from poem.learn.settings import Settings, choose_device
 from poem.learn.trainer import Diverged
 from poem.learn.training import fit
+from poem.learn.validation import hold_out
 from poem.support.errors import PoemError
 from poem.support.progress import progress
 

@@ -5,8 +5,10 @@ import http.client
 import urllib.request
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from poem.catalogue import DataSet
 from poem.support.errors import PoemError
 from poem.support.files import prepare_output, write_atomically
 
@@ -47,8 +49,9 @@ DATA_SETS = {
 }
 
 
-def download(data: Published, folder: Path, mirror: str | None = None) -> Iterator[Path]:
+def download(dataset: str, folder: Path, mirror: str | None) -> Iterator[Path]:
     """Yield each file once it is in `folder` with the right SHA-256. A file with another is never written."""
+    data = DATA_SETS[dataset]
     for name, expected in data.sha256.items():
         path = prepare_output(folder / name)
         if not path.exists():
@@ -64,3 +67,14 @@ def download(data: Published, folder: Path, mirror: str | None = None) -> Iterat
         elif hashlib.sha256(path.read_bytes()).hexdigest() != expected:
             raise PoemError(f"{path} does not have the published SHA-256; move it away to download it again")
         yield path
+
+
+DEVMAP, COARSENING = (
+    DataSet(DATA_SETS[name].terms, partial(download, name), is_download=True) for name in ("devmap", "coarsening")
+)
+
+
+def published_file(path: Path, data_set: str) -> Path:
+    if not path.exists():
+        raise PoemError(f"{path}: no such file; `poem data {data_set}` downloads it")
+    return path

@@ -77,7 +77,7 @@ def _by_language(models: Models) -> dict[str, "Model"]:
     own: dict[str, Model] = {}
     for given in models if isinstance(models, Sequence) and not isinstance(models, str) else [models]:
         from poem.learn.model import network_of
-        from poem.tasks.classify.training import as_model
+        from poem.learn.model_file import as_model
         from poem.tasks.scan.detector.network import Detector
 
         model = as_model(given)

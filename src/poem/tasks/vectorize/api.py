@@ -10,9 +10,9 @@ from typing import Any
 from poem.frontend.discovery import language_of, source_files
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of, warn_of_front_end
+from poem.learn.model_file import as_model
 from poem.support.errors import CompileError, NoGraphs, PoemError, describe
 from poem.support.files import StrPath, each_path, identity
-from poem.tasks.classify.training import as_model
 from poem.tasks.vectorize.advice import AdvisedFile, choose_pragmas, predict_file
 from poem.tasks.vectorize.borrowing import rewrite_all, take_out_old_trials
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION

@@ -1,4 +1,4 @@
-"""Pragmas as a patch and as notes, and the figures of the vectorization study."""
+"""Pragmas as a patch and as notes."""
 
 import difflib
 import io
@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from poem.report.tables import Line, aligned
+from poem.report.tables import Line
 
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
@@ -43,24 +43,3 @@ def notes(lines: Sequence[Line], *, verified: bool) -> Iterator[str]:
             yield f"{place}: with --allow-reassociation, the loop should run {withheld:.2f} times as fast"
     for reason, count in Counter(line["reason"] for line in lines if not line["vf"]).most_common():
         yield f"{count} {'loop is' if count == 1 else 'loops are'} left alone: {reason}"
-
-
-def speedup_cells(line: Line) -> dict[str, str]:
-    low, high = line["speedup_interval"]
-    return {
-        "dataset": line["dataset"],
-        "method": line["method"],
-        "speedup": f"{line['speedup']:.3f}",
-        "95% interval": f"{low:.3f} to {high:.3f}",
-        "of the oracle's gain": "-" if line["share_of_oracle"] is None else f"{line['share_of_oracle']:.0%}",
-        "slowed by over 10%": f"{line['slowed']:.1%}",
-    }
-
-
-def speedup_table(lines: Sequence[Line]) -> str:
-    first = lines[0]
-    tested = f"{first['loops']} loops of {first['families']} held-out families, at {first['rows']} trip counts in all"
-    skipped = f"; {first['skipped_loops']} loops of all families failed or were optimised away" * bool(
-        first["skipped_loops"]
-    )
-    return f"{aligned([speedup_cells(line) for line in lines])}\nover -O3, on {tested}{skipped}\n"

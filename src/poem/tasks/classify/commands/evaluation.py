@@ -1,17 +1,15 @@
-"""`poem evaluate` and `reproduce`."""
+"""`poem evaluate`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Context, Option
+from typer import Context, Option
 
 import poem
 from poem.cli import options
 from poem.cli.formats import check_folder_name
 from poem.cli.output import tell, write_lines
-from poem.experiment.study_tables import study_tables
-from poem.report.tables import score_table
+from poem.experiment.score_tables import score_table
 
 
 def evaluate(
@@ -58,44 +56,3 @@ def evaluate(
     write_lines(lines, form, score_table)
     if out:
         tell(f"the report is {out / 'evaluate.html'}")
-
-
-def reproduce(
-    context: Context,
-    task: Annotated[str, Argument(help="devmap, coarsening, vectorization, vulnerability, or all with every rival")],
-    data: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="The published files, or measured loops. [default: data/TASK, or the included]"),
-    ] = None,
-    methods: Annotated[str, Option(metavar="M,M", help="poem, controls, rivals, or all. [default: no rivals]")] = "",
-    split: Annotated[
-        str | None, Option(metavar="random|kernel|suite", help="How devmap's rows are divided. [default: random]")
-    ] = None,
-    datasets: Annotated[str, Option(metavar="D,D", help="Such as amd or juliet-c. [default: all]")] = "",
-    folds: Annotated[int | None, Option(metavar="N", help="For devmap: run only the first N folds.")] = None,
-    preset: options.Preset = "default",
-    epochs: options.Epochs = None,
-    steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
-    seed: options.Seed = 204,
-    out: Annotated[
-        Path,
-        Option(
-            "--out",
-            "-o",
-            metavar="DIR",
-            callback=check_folder_name,
-            help="For the result file, the report and unfinished folds.",
-        ),
-    ] = Path("runs"),
-    form: options.TableOrJson = "table",
-    device: options.Device = "auto",
-    jobs: options.Jobs = None,
-    ray: options.Ray = None,
-) -> None:
-    """Run a case study of the paper beside its controls. After an interruption, the same command resumes."""
-    lines = poem.reproduce(**options.keywords(context))
-    write_lines(lines, form, partial(study_tables, task))
-    report = out / f"{task}-{lines[0]['split']}.html"
-    tell(f"the report is {report}, and every prediction is in {out if task == 'all' else report.with_suffix('.json')}")
-    if task in ("coarsening", "all") and {line["method"] for line in lines} & {"poem", "no-transfer"}:
-        tell(f"a model for each GPU, for `poem coarsen --model`, is in {out}")

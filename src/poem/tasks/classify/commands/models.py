@@ -10,7 +10,7 @@ import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
-from poem.report.tables import outline, prediction_table
+from poem.tasks.classify.tables import outline, prediction_table
 
 
 def train(

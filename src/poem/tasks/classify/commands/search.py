@@ -7,7 +7,7 @@ from typer import Context, Option
 import poem
 from poem.cli import options
 from poem.cli.output import check_output, tell, write_lines
-from poem.report.tables import trial_table
+from poem.tasks.classify.tables import trial_table
 
 
 def search(

@@ -1,10 +1,9 @@
-"""`poem measure`."""
+"""`poem generate kernels`, `measure devices` and `measure kernels`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
@@ -16,43 +15,20 @@ from poem.support.files import exclusive
 
 _MORE_CHOICES = 'give --factors, or with PoCL set POCL_DEVICES="basic pthread"'
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Time programs on this machine, to learn from.")
 
-
-@app.command()
-def loops(
-    context: Context,
-    source: Annotated[Path, Argument(metavar="LOOPS", help="From `poem generate loops`. Compiler flags follow --.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="JSON Lines, packed if it ends in .gz.")],
-    clang: options.Clang = None,
-    timeout: Annotated[float, Option(min=1, max=86400, metavar="SECONDS", help="To compile or to time one loop.")] = 60,
-    jobs: options.Jobs = None,
+def generate(
+    output: options.Output = None,
+    count: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many kernels.")] = 12_000,
+    seed: options.Seed = 0,
 ) -> None:
-    """Time each loop with all 35 pragmas and with none. The same command resumes."""
-    from poem.frontend.compilers import find_clang
-    from poem.frontend.pool import core_count
-    from poem.support.timing import BOUND
-    from poem.tasks.vectorize.measure.loop_file import read_programs
-    from poem.tasks.vectorize.measure.loops import measure_loops, measuring_compiler
+    """Write OpenCL kernels for `poem measure kernels`. A larger count starts with the same kernels."""
+    from poem.tasks.opencl.generate.catalogue import generate_kernels
 
-    if str(output) == "-":
-        raise PoemError("measurements are written to a file, not to stdout")
-    format_of(output, "json")
-    check_output(output, [source])
-    compiler = measuring_compiler(find_clang(clang), context.obj, timeout)
-    measured = measure_loops(read_programs(source), output, compiler, jobs or core_count())
-    timed = [loop for loop in measured.loops if loop.error is None]
-    tell(f"{output} holds {len(timed):,} loops, timed on {measured.conditions}")
-    problems = Counter(f"failed: {loop.error}" for loop in measured.loops if loop.error)
-    problems["had a variant with wrong output"] = sum(bool(loop.wrong) for loop in timed)
-    problems[f"had a variant whose bound stayed above {BOUND:.0%}"] = sum(loop.bound > BOUND for loop in timed)
-    for problem, count in (+problems).most_common():
-        tell(f"{count:,} {problem}")
-    if not timed:
-        raise PoemError("no loop could be measured")
+    form = format_of(output, "json")
+    check_output(output, [])
+    write_lines([program.to_json() for program in generate_kernels(count, seed)], form, path=output)
 
 
-@app.command()
 def devices() -> None:
     """List the OpenCL devices."""
     from poem.tasks.opencl.measure.kernels import find_devices
@@ -61,7 +37,6 @@ def devices() -> None:
     write_lines(rows, "table", aligned)
 
 
-@app.command()
 def kernels(
     context: Context,
     source: Annotated[Path, Argument(metavar="LAUNCHES", help="From `poem generate kernels`, or your own.")],

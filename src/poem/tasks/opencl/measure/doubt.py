@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
-from poem.experiment.tables.study_inputs import table_samples
 from poem.frontend.job import Job
 from poem.learn.model import Model, check_reads_source, probabilities
 from poem.learn.settings import choose_device

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import choose_names, neural_rival
 from poem.experiment.methods.magni import Magni
 from poem.experiment.methods.neural import Rival
@@ -39,6 +40,7 @@ from poem.tasks.opencl.studies.published import (
     with_caps,
     without_lookalikes,
 )
+from poem.tasks.opencl.studies.tables import coarsening_cells, coarsening_table
 
 SEEDS = 5  # for POEM; a rival gets one
 _NETWORKS, _CONTROLS = ("poem", "no-transfer"), ("constant", "always-2", "oracle")
@@ -161,4 +163,7 @@ def _score(choices: Choices, timed: Timed, gpus: Sequence[int]) -> dict[str, Any
     }
 
 
-STUDY = Study(reproduce, ("kernel",), ("methods", "preset", "epochs"), check_data=load_components)
+_LAYOUT = Layout(
+    "Thread coarsening", coarsening_cells, coarsening_table, [ChartOf("speedup", "Speedup over factor 1", "Figure 6")]
+)
+STUDY = Study(reproduce, ("kernel",), ("methods", "preset", "epochs"), check_data=load_components, layout=_LAYOUT)

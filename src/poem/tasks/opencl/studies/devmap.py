@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome, cross_validate
+from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import baseline, choose_methods, variants_of
 from poem.experiment.methods.controls import GraphCounts, Trees
 from poem.experiment.methods.grewe import Grewe
@@ -21,12 +22,13 @@ from poem.experiment.setup import Setup
 from poem.experiment.splits import Fold, make_folds
 from poem.experiment.study import Study
 from poem.experiment.tables import cells
+from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
-from poem.experiment.tables.study_inputs import published_file, table_samples
 from poem.experiment.tables.table import Table, read_table
 from poem.frontend.job import Job
 from poem.learn.samples import Floats, Samples
 from poem.support.errors import PoemError, check_choice
+from poem.tasks.opencl.downloads import published_file
 
 PLATFORMS = ("amd", "nvidia")
 SPLITS = ("random", "kernel", "suite")
@@ -97,4 +99,11 @@ def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> di
     }
 
 
-STUDY = Study(reproduce, SPLITS, ("methods", "datasets", "folds", "preset", "epochs"))
+_LAYOUT = Layout(
+    "Device mapping",
+    charts=[
+        ChartOf("speedup", "Speedup over always using the GPU", "Figure 4"),
+        ChartOf("accuracy", "Accuracy", "Figure 5"),
+    ],
+)
+STUDY = Study(reproduce, SPLITS, ("methods", "datasets", "folds", "preset", "epochs"), layout=_LAYOUT)

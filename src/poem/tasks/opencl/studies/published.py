@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from poem.experiment.methods.tokens import tokens
 from poem.experiment.tables import cells
+from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
-from poem.experiment.tables.study_inputs import published_file, table_samples
 from poem.experiment.tables.table import Table, read_table
 from poem.frontend.job import Job
 from poem.learn.samples import Floats, Sample, Samples
 from poem.support.errors import PoemError
 from poem.tasks.opencl.coarsening import FACTORS
+from poem.tasks.opencl.downloads import published_file
 
 GPUS = {"hd5900": "Cypress", "tahiti": "Tahiti", "gtx480": "Fermi", "k20c": "Kepler"}
 COMPONENTS = tuple(f"PCA{number}" for number in range(1, 8))

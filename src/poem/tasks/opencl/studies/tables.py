@@ -21,4 +21,6 @@ def coarsening_cells(lines: Sequence[Line]) -> list[dict[str, str]]:
 def coarsening_table(lines: Sequence[Line]) -> str:
     routes = ", ".join(f"{count} {route}" for route, count in sorted(lines[0]["routes"].items()))
     note = f"speedup over factor 1, with each of {lines[0]['rows']} kernels left out in turn; routes: {routes}"
+    if {line["method"] for line in lines} & {"poem", "no-transfer"}:
+        note += "\nbeside the report is a model for each GPU, for `poem coarsen --model`"
     return f"{aligned(coarsening_cells(lines))}\n{note}\n"

@@ -1,21 +1,17 @@
-"""`poem generate`."""
+"""`poem generate flaws` and `generate swift`."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, tell, write_lines
 from poem.support.errors import PoemError
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Make programs to learn from.")
 
-
-@app.command()
 def flaws(
     folders: Annotated[list[Path], Argument(metavar="PROJECT...", help="Folders of mature code.")],
     output: options.Output = None,
@@ -40,7 +36,6 @@ def flaws(
     tell(f"{made['planted']:,} flaws planted in {functions:,} functions, and {made['snippet']:,} snippets")
 
 
-@app.command()
 def swift(
     output: options.Output = None,
     count: Annotated[int, Option(min=1, metavar="N", help="How many pairs.")] = 10_000,
@@ -52,31 +47,3 @@ def swift(
     form = format_of(output, *ROW_FORMATS)
     check_output(output, [])
     write_lines(list(swift_twins(count, seed)), form, path=output)
-
-
-@app.command()
-def loops(
-    output: options.Output = None,
-    count: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many loops.")] = 6000,
-    seed: options.Seed = 0,
-) -> None:
-    """Write C loops for `poem measure loops`. A larger count starts with the same loops."""
-    from poem.tasks.vectorize.generate.catalogue import generate_loops
-
-    form = format_of(output, "json")
-    check_output(output, [])
-    write_lines([asdict(program) for program in generate_loops(count, seed)], form, path=output)
-
-
-@app.command()
-def kernels(
-    output: options.Output = None,
-    count: Annotated[int, Option(min=1, max=100_000, metavar="N", help="How many kernels.")] = 12_000,
-    seed: options.Seed = 0,
-) -> None:
-    """Write OpenCL kernels for `poem measure kernels`. A larger count starts with the same kernels."""
-    from poem.tasks.opencl.generate.catalogue import generate_kernels
-
-    form = format_of(output, "json")
-    check_output(output, [])
-    write_lines([program.to_json() for program in generate_kernels(count, seed)], form, path=output)

@@ -1,1 +1,1 @@
-"""Generators of programs."""
+"""Flawed functions and their safe twins, planted in real code or written from templates."""

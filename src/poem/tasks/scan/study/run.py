@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome
+from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import baseline, choose_names
 from poem.experiment.methods.controls import Length, TokenGrams
 from poem.experiment.methods.method import Method
@@ -31,23 +31,17 @@ from poem.tasks.scan.data.examples import (
     split_for_test,
     with_graphs,
 )
-from poem.tasks.scan.detector.network import DetectorShape
 from poem.tasks.scan.detector.training import DetectorSettings, fit_detector
 from poem.tasks.scan.detector.verdicts import verdicts
 from poem.tasks.scan.generate.swift.twins import swift_twins
 from poem.tasks.scan.study.figures import detection_scores
+from poem.tasks.scan.study.tables import detection_cells, detection_table
 
 _CONTROLS: dict[str, Method] = {"tokens": TokenGrams(), "length": Length()}
 _RIVALS = ("lin", "muvuldeepecker")
 _SWIFT, _SWIFT_PAIRS = "generated-swift", 10_000
-_SETTINGS = {
-    # On validation groups, a deeper network gained 2 points on Juliet's C and nothing on its Java.
-    "juliet-c": DetectorSettings(DetectorShape(width=64, rounds=12), steps=3000),
-    "juliet-java": DetectorSettings(steps=3000),
-    "real-c": DetectorSettings(steps=1000),
-    "real-java": DetectorSettings(steps=1000),
-}
-_SWIFT_SETTINGS = DetectorSettings(steps=1500)
+_STEPS = {"juliet-c": 3000, "juliet-java": 3000, "real-c": 1000, "real-java": 1000}
+_SWIFT_STEPS = 1500
 
 
 def reproduce(setup: Setup) -> Review:
@@ -61,8 +55,7 @@ def reproduce(setup: Setup) -> Review:
         train, test, copies = _divide(dataset, found, build)
         counts: dict[str, Any] = {"train_rows": len(train), "copies_of_training": copies, "skipped_rows": len(failures)}
         counts |= {"routes": {"source": len(train) + len(test)}}
-        usual = _SETTINGS.get(dataset, _SWIFT_SETTINGS)
-        settings = replace(usual, steps=setup.steps or usual.steps, seed=setup.seed)
+        settings = DetectorSettings(steps=setup.steps or _STEPS.get(dataset, _SWIFT_STEPS), seed=setup.seed)
         outcomes = {}
         for name in names:
             method = run.methods[f"{name} on {dataset}"] = _method(name, dataset, settings, len(train))
@@ -130,4 +123,11 @@ def _scores(
     return np.array(result["scores"]), result["seconds"]
 
 
-STUDY = Study(reproduce, ("grouped",), ("methods", "datasets", "steps"), check_data=find_datasets)
+_LAYOUT = Layout(
+    "Vulnerability detection",
+    partial(map, detection_cells),
+    detection_table,
+    [ChartOf("balanced_accuracy", "Balanced accuracy")],
+    "Table IV",
+)
+STUDY = Study(reproduce, ("grouped",), ("methods", "datasets", "steps"), check_data=find_datasets, layout=_LAYOUT)

@@ -8,8 +8,8 @@ import torch
 from sklearn.ensemble import ExtraTreesRegressor
 
 from poem.experiment.methods.neural import Rival
+from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
-from poem.experiment.tables.study_inputs import table_samples
 from poem.frontend.job import Job
 from poem.learn.samples import Floats, Sample, Samples
 from poem.tasks.vectorize.measure.loop_file import Conditions

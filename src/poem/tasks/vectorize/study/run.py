@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import choose_names, neural_rival
 from poem.experiment.resuming import key_of
 from poem.experiment.review import Review
@@ -25,6 +26,7 @@ from poem.tasks.vectorize.model.dataset import LoopRows, loop_rows
 from poem.tasks.vectorize.model.gains import LEAST_GAIN, USUAL_TRIP_COUNTS
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings
 from poem.tasks.vectorize.study.methods import RIVALS, Expect, fit_no_code, fit_poem, fit_rival, whole_functions
+from poem.tasks.vectorize.study.tables import speedup_cells, speedup_table
 from poem.tasks.vectorize.vectorizer import SETTINGS
 
 INCLUDED = Path(__file__).parents[1] / "models" / "vectorize.loops.jsonl.gz"
@@ -152,4 +154,10 @@ def score(choices: NDArray[np.int64], rows: LoopRows, strict: bool, is_told: boo
     }
 
 
-STUDY = Study(reproduce, ("family",), ("methods", "epochs"), included_data=INCLUDED)
+_LAYOUT = Layout(
+    "Loop vectorization",
+    partial(map, speedup_cells),
+    speedup_table,
+    [ChartOf("speedup", "Speedup over -O3, on held-out families of generated loops", "Figure 7")],
+)
+STUDY = Study(reproduce, ("family",), ("methods", "epochs"), included_data=INCLUDED, layout=_LAYOUT)

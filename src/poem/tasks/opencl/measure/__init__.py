@@ -1,0 +1,1 @@
+"""Timing kernels on your own devices."""

@@ -1,0 +1,1 @@
+"""The commands that scan, and that make data and scanners."""

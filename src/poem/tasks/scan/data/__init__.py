@@ -1,0 +1,1 @@
+"""Vulnerable and safe functions, from published sets and from fix commits."""
