@@ -1,0 +1,1 @@
+"""What can be computed about a program: value flow, constants, and summaries of functions."""
