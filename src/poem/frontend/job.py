@@ -6,6 +6,7 @@ from pathlib import Path
 
 from poem.frontend.languages import LANGUAGES
 from poem.frontend.syntax.source import check_size
+from poem.graph.program import RELATION_SETS
 from poem.support.errors import PoemError, check_choice
 from poem.support.process import DEFAULT_TIMEOUT
 
@@ -30,11 +31,13 @@ class Job:
     clang: str | None = None
     timeout: float = DEFAULT_TIMEOUT
     cache: bool = True
+    relations: str = "paper"
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, (*LANGUAGES, LLVM))
         check_choice("IR route", self.ir, IR_CHOICES)
         check_choice("unit", self.per, ("file", "function"))
+        check_choice("set of relations", self.relations, RELATION_SETS)
         if not 0 < self.timeout <= _LONGEST_TIMEOUT:
             raise PoemError(f"the time limit must be above 0 and at most {_LONGEST_TIMEOUT} s, not {self.timeout:g}")
 

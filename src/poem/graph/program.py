@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 AST_RELATIONS = ("ASTChild", "NextToken", "ComputedFrom", "GuardedBy", "Jump", "LastUse", "LastLexicalUse")
 IR_RELATIONS = ("SequentialIR", "DataFlow", "ControlFlow")
 RELATIONS = AST_RELATIONS + IR_RELATIONS
+FLOW_RELATIONS = ("Memory", "Call", "TrueBranch", "FalseBranch")  # between AST nodes
+RELATION_SETS = {"paper": RELATIONS, "extended": (*RELATIONS, *FLOW_RELATIONS, "Origin")}
 
 Ints = NDArray[np.int32]
 
