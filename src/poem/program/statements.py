@@ -56,6 +56,7 @@ class Call:
     argument_locations: tuple[Location, ...]
     is_virtual: bool = False  # an override of the callee may run in its place
     type: Type | None = None
+    targets: tuple[str, ...] = ()  # the program's own procedures that it may run; set by linking
 
 
 @dataclass(slots=True, eq=False)
@@ -95,6 +96,7 @@ class Procedure:
     parameter_locations: Sequence[Location]
     blocks: list[BasicBlock]
     annotations: Sequence[str] = ()
+    is_active: bool = True  # False in an `#if` branch that the preprocessor does not take
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,3 +116,5 @@ class Unit:
     procedures: list[Procedure]
     records: Mapping[str, Record] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what was left out or read only in part, and why
+    includes: Sequence[str] = ()  # the real paths of the project's files that it includes, however indirectly
+    missing_headers: Sequence[str] = ()
