@@ -23,7 +23,7 @@ class Assign:
     """`target = operator(operands)`. Besides the language's own operators there are:
 
     `copy`, `cast`, `phi` (one of the operands), `new` (a fresh object, which the operands initialise),
-    and `unknown` (anything computed from the operands).
+    and `unknown` (anything computed from the operands). Adding to a pointer counts in elements.
     """
 
     location: Location
@@ -96,6 +96,8 @@ class Procedure:
     parameter_locations: Sequence[Location]
     blocks: list[BasicBlock]
     annotations: Sequence[str] = ()
+    variables: Mapping[Variable, Type | None] = field(default_factory=dict)  # all that it names, globals too
+    is_initialiser: bool = False  # of globals or of a static local: it runs once, and nothing calls it
     is_active: bool = True  # False in an `#if` branch that the preprocessor does not take
 
 

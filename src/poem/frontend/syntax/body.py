@@ -32,6 +32,7 @@ class Body:
         self.definitions: list[list[Event]] = [[], []]  # of steps, for DataFlow
         self.raises: dict[int, int] = {}  # where an exception goes
         self.conditions: dict[int, list[int]] = {}  # the variable tokens that its branch depends on
+        self.switches: dict[int, int | None] = {}  # the step whose value picks one of its successors
 
         self.statements: list[tuple[int, int]] = []  # each with the block where it starts
 

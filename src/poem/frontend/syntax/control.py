@@ -259,6 +259,7 @@ def switch(walk: Walk, node: int, subject: int | None, cases: Work, *, exhaustiv
 def start_case(walk: Walk, frame: Frame) -> None:
     """Begin a block that both the switch and the case above lead to."""
     walk.link(frame.again, start := walk.new_block())
+    walk.place.body.switches[frame.again] = frame.values[0]
     walk.enter(start)
 
 
@@ -297,19 +298,17 @@ def finish(walk: Walk, node: int) -> None:
 
 
 def closure(walk: Walk, node: int, content: Work) -> Task:
-    """A lambda may run at any later time, or never. It is taken as a branch where it is written."""
     value = walk.emit("closure", node)
-    inside, end = walk.new_block(), walk.new_block()
-    walk.jump(inside, end)
     outer = walk.place
-    walk.place = Place(outer.body, inside, end)
+    walk.start_closure(node, value)
     with walk.scopes.nested(), keeping_guards(walk):
         result = yield content
     if walk.place.block != DEAD:
         walk.emit("ret", node, result)
-        walk.jump(end)
-    walk.place = outer
-    walk.enter(end)
+        walk.jump(walk.place.exit)
+    inner, walk.place = walk.place, outer
+    if inner.body is outer.body:
+        walk.enter(inner.exit)
     return value
 
 

@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +59,14 @@ class Source:
     def lines_at(self, offsets: Sequence[int]) -> list[int]:
         lines: list[int] = self._line_starts.searchsorted(as_ints(offsets), side="right").tolist()
         return lines
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_start_list, offset)
+
+    @cached_property
+    def _line_start_list(self) -> list[int]:
+        """NumPy is slow for one offset at a time."""
+        return list(map(int, self._line_starts))
 
     def offset_of(self, line: int, column: int) -> int:
         return int(self._line_starts.item(min(line, len(self._line_starts)) - 1)) + column - 1

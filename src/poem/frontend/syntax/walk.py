@@ -127,6 +127,12 @@ class Walk:
         if block in self.place.entered:
             self.place.block = block
 
+    def start_closure(self, node: int, step: int) -> None:
+        """A lambda may run at any later time, or never. It is taken as a branch where it is written."""
+        inside, end = self.new_block(), self.new_block()
+        self.jump(inside, end)
+        self.place = Place(self.place.body, inside, end)
+
     def guard_by(self, condition: int) -> None:
         self.guards = (condition, *self.guards[: GUARD_DEPTH - 1])
 

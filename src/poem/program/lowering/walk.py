@@ -1,0 +1,57 @@
+"""The front end's walk, recording what statements need in place of what graphs need."""
+
+from collections.abc import Collection, Hashable
+
+from poem.frontend.syntax.body import Body
+from poem.frontend.syntax.grammar import Grammar
+from poem.frontend.syntax.tree import Tree
+from poem.frontend.syntax.walk import Place, Walk
+
+
+class StepWalk(Walk):
+    """Reads, constants and parameters are steps of their blocks too, and each lambda has a body of its own.
+
+    A variable is the token that declares it or, if no scope declares it, its name.
+    """
+
+    def __init__(self, tree: Tree, grammar: Grammar, never_return: Collection[str] = ()) -> None:
+        super().__init__(tree, grammar, set(), never_return)
+        self.written: dict[tuple[Body, int], tuple[int, Hashable]] = {}  # by step: the token and its variable
+        self.closures: dict[tuple[Body, int], Body] = {}  # by the step that makes each
+        self.enclosing: dict[Body, Body] = {}
+        self.captured: set[Hashable] = set()  # the variables that a body shares with one inside it
+        self._homes: dict[Hashable, Body] = {}
+
+    def start_body(self, node: int, name: str | None = None) -> Body:
+        """Go on in a new body inside the current one. The caller goes back to its `place` afterwards."""
+        body = Body(name, node, owner=self.place.body.owner)
+        self.enclosing[body] = self.place.body
+        self.bodies.append(body)
+        self.place = Place(body)
+        return body
+
+    def start_closure(self, node: int, step: int) -> None:
+        outer = self.place.body
+        self.closures[outer, step] = self.start_body(node)
+
+    def parameter(self, token: int) -> None:
+        self.write(token, self.declare(token, "param"), self.emit("param", token))
+
+    def constant(self, label: str, node: int) -> int:
+        return self.emit(f"constant {label}", node)
+
+    def read(self, token: int, variable: Hashable) -> int:
+        self._meet(token, variable)
+        return self.emit("read", token)
+
+    def write(self, token: int, variable: Hashable, step: int, *, fresh: bool = False) -> None:
+        self._meet(token, variable)
+        self.written[self.place.body, step] = token, variable
+
+    def define(self, variable: Hashable, step: int) -> None:
+        self.written[self.place.body, step] = self.place.body.nodes[step], variable
+
+    def _meet(self, token: int, variable: Hashable) -> None:
+        self.variable_of[token] = variable
+        if self._homes.setdefault(variable, self.place.body) is not self.place.body:
+            self.captured.add(variable)
