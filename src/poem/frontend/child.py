@@ -5,6 +5,8 @@ A reply is + with a line of its warnings as JSON and then stored graphs, or - an
 
 import json
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 from poem.frontend.cache import stored_graphs
 from poem.frontend.job import Job
@@ -12,12 +14,12 @@ from poem.support.errors import PoemError, PoemWarning
 from poem.support.worker import serve
 
 
-def _answer(request: bytes) -> bytes:
+def answer(work: Callable[[Job], bytes], request: bytes) -> bytes:
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", PoemWarning)
-            stored = stored_graphs(Job.from_json(request))
+            stored = work(Job.from_json(request))
         return b"+%b\n%b" % (json.dumps([str(one.message) for one in caught]).encode(), stored)
     except OSError as error:
         cause = error.strerror or str(error)
@@ -31,4 +33,4 @@ def _answer(request: bytes) -> bytes:
 
 
 if __name__ == "__main__":
-    serve(_answer)
+    serve(partial(answer, stored_graphs))

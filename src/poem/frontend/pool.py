@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -36,7 +36,7 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
     """For each job in order, its graphs or the reason why it has none."""
     for job in {job.language: job for job in jobs}.values():
         warn_of_missing_compiler(job)
-    replies = _remote_replies(jobs) if is_connected() else _local_replies(jobs, workers)
+    replies = _remote_replies(jobs) if is_connected() else local_replies(jobs, workers, _new_child)
     with closing(replies), progress("graphs", len(jobs)) as advance:
         for job, reply in zip(jobs, replies, strict=True):
             advance("")
@@ -49,9 +49,12 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
                 yield PoemError(reply[1:].decode())
 
 
-def _local_replies(jobs: Sequence[Job], workers: int | None) -> Generator[bytes, None, None]:
+def local_replies(
+    jobs: Sequence[Job], workers: int | None, new_child: Callable[[], Worker]
+) -> Generator[bytes, None, None]:
+    """For each job in order, what a child answered, or - and why it did not."""
     count = max(1, min(workers or core_count(), len(jobs)))
-    children = [_new_child() for _ in range(count)]
+    children = [new_child() for _ in range(count)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for child in children:
         idle.put(child)

@@ -49,7 +49,7 @@ class JobMaker:
         if language is None:
             raise _unknown_language(path)
         flags = parsing_flags(self._flags, language, Path.cwd())
-        if language == "c" and self._template.ir != "source":
+        if language == "c" and (self._template.ir != "source" or self._template.relations != "paper"):
             flags = self._database.flags_of(path) + flags
         return replace(self._template, language=language, path=str(path), flags=flags)
 

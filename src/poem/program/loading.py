@@ -1,20 +1,61 @@
-"""Source files to a whole program."""
+"""Source files to a whole program, on all cores. A file is lowered again only if it or a header of its has changed."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 
-from poem.frontend.job import Job
+from poem.frontend.job import LLVM, Job
+from poem.frontend.pool import local_replies
 from poem.frontend.project import OnError, warn
-from poem.program.lowering import lower_source
-from poem.program.program import Program
-from poem.support.errors import PoemError, describe
+from poem.program.c.include_folders import HeaderSearch
+from poem.program.cache import UnitCache
+from poem.program.program import PackedUnit, Program
+from poem.program.storage import unpack
+from poem.support.collector import collector_paused
+from poem.support.errors import PoemError
+from poem.support.progress import progress
+from poem.support.worker import Worker
+
+_new_child = partial(Worker.of_module, "reading it", "poem.program.child")
 
 
 def load_program(jobs: Sequence[Job], workers: int | None = None, on_error: OnError = warn) -> Program:
-    """`on_error` gets a `PoemError` for each file that gives no unit."""
-    units = []
-    for job in jobs:
-        try:
-            units.append(lower_source(job.read(), job.language, job.path or ""))
-        except (OSError, PoemError) as error:
-            on_error(PoemError(f"{job.path}: {describe(error)}"))
-    return Program.of(units)
+    """Its units are in the order of `jobs`. `on_error` gets a `PoemError` for each file that gives none."""
+    search = HeaderSearch([job for job in jobs if job.language == "c"])
+    cache = UnitCache(search)
+    units: dict[int, PackedUnit] = {}
+    misses: list[tuple[int, Job, str]] = []
+    with collector_paused():
+        for number, given in enumerate(jobs):
+            try:
+                job, headers = _completed(given, search)
+            except (OSError, PoemError) as error:
+                on_error(PoemError(f"{given.path}: {getattr(error, 'strerror', None) or error}"))
+                continue
+            key = cache.key(job, headers)
+            if unit := job.cache and cache.read(key):
+                units[number] = unit
+            else:
+                misses.append((number, job, key))
+        replies = local_replies([job for _, job, _ in misses], workers, _new_child)
+        with closing(replies), progress("reading", len(misses)) as advance:
+            for (number, job, key), reply in zip(misses, replies, strict=True):
+                advance("")
+                if not reply.startswith(b"+"):
+                    on_error(PoemError(f"{job.path}: {reply[1:].decode()}"))
+                    continue
+                index, content, is_repeatable = unpack(reply.partition(b"\n")[2])
+                units[number] = cache.packed(key, index, content)
+                if job.cache and is_repeatable:
+                    cache.write(key, units[number])
+        return Program([units[number] for number in sorted(units)])
+
+
+def _completed(job: Job, search: HeaderSearch) -> tuple[Job, Sequence[str]]:
+    """With its include folders, and with its text, so that a child lowers just what was hashed. And its headers."""
+    if job.language == LLVM:
+        raise PoemError("LLVM IR has no source to analyse")
+    content = job.read()
+    flags, headers = search.includes(job, content) if job.language == "c" else ((), [])
+    return replace(job, code=content.decode(errors="surrogateescape"), flags=job.flags + flags), headers

@@ -35,13 +35,13 @@ class Child(subprocess.Popen[bytes]):
         finally:
             os.close(reading)
 
-    def limit_memory(self) -> None:
+    def limit_memory(self, limit: int = MEMORY_LIMIT) -> None:
         """Only Linux can limit another process, and a limit set before exec is unsafe with threads."""
         if sys.platform == "linux":
             import resource
 
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                resource.prlimit(self.pid, resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+                resource.prlimit(self.pid, resource.RLIMIT_DATA, (limit, limit))
 
     def kill(self) -> None:
         """With any processes that it started."""

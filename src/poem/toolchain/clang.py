@@ -83,6 +83,13 @@ class Clang:
     def preprocess(self, source: bytes) -> bytes:
         return self._run(("-E", "-O1", "-fno-inline"), source)
 
+    def command(self, action: Sequence[str]) -> tuple[str, ...]:
+        """For a caller that runs it itself. It reads stdin and writes stdout."""
+        features = tuple(flag for flag in self.flags if flag.startswith("-m"))
+        refused = refused_flags(self._driver(), features, self.timeout)
+        flags = (flag for flag in self.flags if flag not in refused)
+        return (*self._driver(), *self._language_flags(), *flags, *action, "-o", "-", "-")
+
     def _run(self, action: Sequence[str], source: bytes) -> bytes:
         run = partial(self._run_with, action, source)
         try:

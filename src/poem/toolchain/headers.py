@@ -56,13 +56,13 @@ def with_installed_headers(run: Callable[[Sequence[str]], Result], flags: Sequen
         return run(flags)
     except CompileError as error:
         missing = _NOT_FOUND.search(error.output)
-        folders = _installed_folders(Path(last_value(flags, "--sysroot=") or "/"), target) if missing else []
+        folders = installed_folders(Path(last_value(flags, "--sysroot=") or "/"), target) if missing else []
         if not missing or not any(map(os.path.isfile, (folder / missing[1] for folder in folders))):
             raise
     return run((*flags, *(f"-idirafter{folder}" for folder in folders)))
 
 
-def _installed_folders(root: Path, target: str) -> list[Path]:
+def installed_folders(root: Path, target: str) -> list[Path]:
     """Debian keeps the headers that depend on the architecture in a folder for each."""
     own = target.partition("-")[0]
     multiarch = sorted(root.glob("usr/include/*-linux-*"), key=lambda one: (not one.name.startswith(own), one))

@@ -10,7 +10,7 @@ from poem.frontend.c.spelling import SPLICE, respell, with_tight_splices
 from poem.frontend.syntax.source import with_plain_spaces
 from poem.frontend.syntax.tree import Span
 
-_COMMENT_OR_LITERAL = re.compile(
+COMMENT_OR_LITERAL = re.compile(
     rb"/%(splices)s\*(?:[^*]++|\*(?!%(splices)s/))*+(?:\*%(splices)s/|(?P<unended>\Z))"
     rb"|/%(splices)s/(?:[^\\\n]++|\\\r?\n|\\)*+"
     rb'|"(?<!\\")(?:[^"\\\n]++|\\\r?\n|\\.)*+"'
@@ -18,7 +18,7 @@ _COMMENT_OR_LITERAL = re.compile(
     % {b"splices": b"(?:%s)*+" % SPLICE},
     re.DOTALL,
 )
-_DIRECTIVE = re.compile(rb"\n[ \t\f\r]*+(#(?:[ \t\r]|\\\r?\n)*+(\w*)(?:[^\\\n]++|\\\r?\n|\\)*+)")
+DIRECTIVE = re.compile(rb"\n[ \t\f\r]*+(#(?:[ \t\r]|\\\r?\n)*+(\w*)(?:[^\\\n]++|\\\r?\n|\\)*+)")
 _NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:def|\s+defined)[\s(]+__cplusplus[\s)]*\Z")
 _TESTS_MACRO = re.compile(rb"#\s*if(n)?def\s+(\w+)")
 _OPENS = (b"if", b"ifdef", b"ifndef")
@@ -89,7 +89,7 @@ def _open_braces(code: bytearray) -> int:
 
 def _lex(source: bytes, assumed: _Assumed) -> Lexed:
     lexed = Lexed(bytearray(source), bytearray(with_plain_spaces(source)))
-    for match in _COMMENT_OR_LITERAL.finditer(source):
+    for match in COMMENT_OR_LITERAL.finditer(source):
         start, end = match.span()
         if source[start] == ord("/"):
             lexed.text[start:end] = lexed.code[start:end] = b" " * (end - start)
@@ -105,7 +105,7 @@ def _lex(source: bytes, assumed: _Assumed) -> Lexed:
 
 
 def _settle_directives(lexed: Lexed, assumed: _Assumed) -> None:
-    found = _DIRECTIVE.finditer(b"\n" + lexed.code)  # a search for a newline is much faster than one for `^`
+    found = DIRECTIVE.finditer(b"\n" + lexed.code)  # a search for a newline is much faster than one for `^`
     directives = [(match[2], (match.start(1) - 1, match.end() - 1)) for match in found]
     for _, span in directives:
         blank(lexed.code, *span)

@@ -1,0 +1,69 @@
+"""One run of Clang's preprocessor that survives missing headers and `#error`, within limits."""
+
+import os
+import re
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from poem.support.children import Child
+from poem.support.errors import CompileError
+from poem.toolchain.clang import Clang
+
+MEMORY_LIMIT = 1 << 30
+_FLAGS = (
+    *("-E", "-ferror-limit=0"),
+    *("-Xclang", "-MG"),  # a missing header is listed as a dependency, and read as empty
+    "-D__NO_CTYPE",  # or glibc would turn `isdigit(c)` into a look-up in a table
+)
+_DEPENDENCY = re.compile(r"(?:\\ |[^\s\\]|\\(?!\n))+")
+_ESCAPE = re.compile(r"\\(?=[ #])|\$(?=\$)")
+
+
+class Output(NamedTuple):
+    text: bytes
+    headers: list[str]  # absolute
+    missing_headers: list[str]  # as they were written
+
+
+def preprocess(clang: Clang, source: bytes, most_bytes: int) -> Output:
+    """Raises `CompileError` if Clang did not get to the end."""
+    with tempfile.TemporaryDirectory(prefix="poem-") as scratch:
+        fed, listing = Path(scratch, "source"), Path(scratch, "dependencies")
+        fed.write_bytes(source)
+        text = _run(clang, clang.command((*_FLAGS, "-MD", "-MT", "-", "-MF", str(listing))), fed, most_bytes)
+        if not text or not listing.exists():
+            raise CompileError("clang refused its flags")
+        names = [_ESCAPE.sub("", name) for name in _DEPENDENCY.findall(os.fsdecode(listing.read_bytes()))[1:]]
+    output = Output(text, [], [])
+    for name in names:
+        if os.path.isfile(path := Path(clang.folder or "", name)):  # noqa: PTH113 (it takes any name)
+            output.headers.append(str(path))
+        else:
+            output.missing_headers.append(name)
+    return output
+
+
+def _run(clang: Clang, command: tuple[str, ...], source: Path, most_bytes: int) -> bytes:
+    try:
+        with source.open("rb") as fed:
+            process = Child(command, stdin=fed, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd=clang.folder)
+    except OSError as error:
+        raise CompileError(f"cannot run {command[0]}: {error.strerror}") from error
+    timer = threading.Timer(clang.timeout, process.kill)
+    with process:
+        process.limit_memory(MEMORY_LIMIT)
+        assert process.stdout
+        try:
+            timer.start()
+            text = process.stdout.read(most_bytes + 1)
+            if len(text) > most_bytes:
+                raise CompileError(f"it expands to more than {most_bytes >> 20} MiB")
+            if process.wait() not in (0, 1):  # 1 follows an error in the code, which Clang gets over
+                limits = f"{clang.timeout:g} s or {MEMORY_LIMIT >> 30} GiB"
+                raise CompileError(f"clang crashed, or needed more than {limits}")
+        finally:
+            timer.cancel()
+    return text

@@ -1,0 +1,32 @@
+"""The child process that lowers files."""
+
+import os
+from functools import cache, partial
+
+from poem.frontend.child import answer
+from poem.frontend.job import Job
+from poem.program.c.reading import read_c
+from poem.program.index import index_unit
+from poem.program.lowering import lower_source
+from poem.program.storage import pack
+from poem.support.collector import collector_paused
+from poem.support.worker import serve
+from poem.toolchain.headers import zig_folder
+
+
+def _lowered(job: Job) -> bytes:
+    """Its index, its unit packed, and whether the same input would give the same again."""
+    with collector_paused():
+        if job.language != "c":
+            unit = lower_source(job.read(), job.language, job.path or "")
+            return pack((index_unit(unit), pack(unit), True))
+        unit, headers = read_c(job)
+        bundled = str(zig_folder())
+        unit.includes = sorted({_real_path(path) for path in headers or () if not path.startswith(bundled)})
+        return pack((index_unit(unit), pack(unit), headers is not None))
+
+
+_real_path = cache(os.path.realpath)
+
+if __name__ == "__main__":
+    serve(partial(answer, _lowered))
