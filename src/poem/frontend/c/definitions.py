@@ -48,12 +48,12 @@ def definitions(code: bytes) -> Iterator[Definition]:
         elif mark == b"}" and depth > 1 and not (trust_layout and code[position - 1] == ord("\n")):
             depth -= 1
         elif mark == b"}":
-            if depth and (found := _definition(code, starts, opening, position + 1)):
+            if depth and (found := definition_at(code, starts, opening, position + 1)):
                 yield found
             depth, starts = 0, [position + 1]
         else:
             starts.append(position + 1)
-    if depth and (found := _definition(code, starts, opening, len(code))):
+    if depth and (found := definition_at(code, starts, opening, len(code))):
         yield found
 
 
@@ -75,7 +75,7 @@ def _group_end(code: bytes | bytearray, start: int, end: int) -> int:
     return last_before(code, end) + 1
 
 
-def _definition(code: bytes, starts: list[int], body: int, end: int) -> Definition | None:
+def definition_at(code: bytes, starts: list[int], body: int, end: int) -> Definition | None:
     old_style = byte_before(code, body) == b";"
     start, stop = starts[-1], body
     if old_style:

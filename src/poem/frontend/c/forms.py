@@ -9,7 +9,7 @@ from collections.abc import Callable
 from poem.frontend.c.lexing import byte_before
 from poem.frontend.c.repair import Draft
 
-_GROUP = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
+GROUP = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
 _TYPEOF = rb"\b(?:__)?typeof(?:_unqual)?(?:__)?\s*(?P<group>GROUP)"
 _TYPE_NAME = re.compile(rb"\s*+[A-Za-z_][\w\s]*+[*\s]*+")
 _NAME = re.compile(rb"\b(?!(?:struct|union|enum|const|volatile|sizeof)\b)\w+")
@@ -84,7 +84,7 @@ def _braceless_switch(draft: Draft, match: _Match) -> None:
 
 def _form(sign: bytes, pattern: bytes, show: Callable[[Draft, _Match], None]) -> _Form:
     """In `pattern`, GROUP stands for parentheses with all that they hold."""
-    return sign, re.compile(pattern.replace(b"GROUP", _GROUP)), show
+    return sign, re.compile(pattern.replace(b"GROUP", GROUP)), show
 
 
 # These can be misread with no parse error.

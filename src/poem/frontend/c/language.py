@@ -13,67 +13,68 @@ from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk
 
 _TYPE_KEYWORDS = {word.decode() for word in TYPE_WORDS} - {"bool"}  # which older code may use as a name
+_WITHOUT_A_FIELD = ("parenthesized_declarator", "attributed_declarator", "reference_declarator", "variadic_declarator")
 
 
-def _declarator_chain(tree: Tree, node: int | None) -> list[int]:
+def declarator_chain(tree: Tree, node: int | None) -> list[int]:
     """From a declarator inwards, down to the name if it has one."""
     chain = []
     while node is not None:
         chain.append(node)
         inner = tree.field(node, "declarator")
-        if inner is None and tree.kinds[node] in ("parenthesized_declarator", "attributed_declarator"):
+        if inner is None and tree.kinds[node] in _WITHOUT_A_FIELD:
             inner = next((part for part in tree.parts[node] if tree.kinds[part] != "ms_call_modifier"), None)
         node = inner
     return chain
 
 
-def _name(tree: Tree, chain: list[int]) -> int | None:
+def declared_name(tree: Tree, chain: list[int]) -> int | None:
     return chain[-1] if chain and tree.kinds[chain[-1]] == "identifier" else None
 
 
 def _function_name(tree: Tree, node: int) -> int | None:
-    return _name(tree, _declarator_chain(tree, tree.field(node, "declarator")))
+    return declared_name(tree, declarator_chain(tree, tree.field(node, "declarator")))
 
 
-def _parameters(tree: Tree, declarator: int, *, all_named: bool = False) -> Iterator[tuple[int, list[int]]]:
+def named_parameters(tree: Tree, declarator: int, *, all_named: bool = False) -> Iterator[tuple[int, list[int]]]:
     """Each named parameter's token and declarator chain."""
     parameters = tree.field(declarator, "parameters")
     for parameter in tree.parts[parameters] if parameters is not None else ():
         declared = parameter if tree.kinds[parameter] == "identifier" else tree.field(parameter, "declarator")
-        chain = _declarator_chain(tree, declared)
-        if (token := _name(tree, chain)) is not None:
+        chain = declarator_chain(tree, declared)
+        if (token := declared_name(tree, chain)) is not None:
             yield token, chain
         elif all_named and [tree.kinds[child] for child in tree.children[parameter]] == ["type_identifier"]:
             yield tree.children[parameter][0], []  # `f(p) {`, where the grammar takes p for a type
 
 
-def _sizes_and_prototypes(walk: Walk, chain: list[int]) -> Task:
+def sizes_and_prototypes(walk: Walk, chain: list[int]) -> Task:
     """Evaluate array sizes, and give the parameters of function types their role."""
     tree, size = walk.tree, None
     for link in chain:
         if tree.kinds[link] == "array_declarator":
             size = yield tree.field(link, "size")
         elif tree.kinds[link] == "function_declarator":
-            for token, inner in _parameters(tree, link):
+            for token, inner in named_parameters(tree, link):
                 walk.roles[token] = "param"
-                yield _sizes_and_prototypes(walk, [one for one in inner if tree.kinds[one] != "array_declarator"])
+                yield sizes_and_prototypes(walk, [one for one in inner if tree.kinds[one] != "array_declarator"])
     return size
 
 
 def _function_definition(walk: Walk, node: int) -> Task:
     tree = walk.tree
-    chain = _declarator_chain(tree, tree.field(node, "declarator"))
-    name = _name(tree, chain)
+    chain = declarator_chain(tree, tree.field(node, "declarator"))
+    name = declared_name(tree, chain)
     own = next((link for link in reversed(chain) if tree.kinds[link] == "function_declarator"), None)
-    parameters = [] if own is None else list(_parameters(tree, own, all_named=True))
+    parameters = [] if own is None else list(named_parameters(tree, own, all_named=True))
 
     def content() -> Task:
         for token, inner in parameters:
-            yield _sizes_and_prototypes(walk, inner)
+            yield sizes_and_prototypes(walk, inner)
             walk.parameter(token)
         for old_style in tree.of_kind(node, "declaration"):
             for declarator in tree.all_in_field(old_style, "declarator"):
-                if (named := _name(tree, _declarator_chain(tree, declarator))) is not None:
+                if (named := declared_name(tree, declarator_chain(tree, declarator))) is not None:
                     walk.read(named, walk.resolve(named))
         return (yield tree.field(node, "body"))
 
@@ -87,9 +88,9 @@ def _declaration(walk: Walk, node: int) -> Task:
         if tree.fields[part] != "declarator":
             yield part
             continue
-        chain = _declarator_chain(tree, part)
-        size = yield from _sizes_and_prototypes(walk, chain)
-        token, source = _name(tree, chain), tree.field(part, "value")
+        chain = declarator_chain(tree, part)
+        size = yield from sizes_and_prototypes(walk, chain)
+        token, source = declared_name(tree, chain), tree.field(part, "value")
         if token is None:
             yield source
         elif len(chain) > 1 and tree.kinds[chain[-2]] == "function_declarator":
@@ -102,7 +103,7 @@ def _declaration(walk: Walk, node: int) -> Task:
 
 def _member_or_typedef(walk: Walk, node: int) -> Task:
     for declarator in walk.tree.all_in_field(node, "declarator"):
-        yield _sizes_and_prototypes(walk, _declarator_chain(walk.tree, declarator))
+        yield sizes_and_prototypes(walk, declarator_chain(walk.tree, declarator))
     return (yield walk.tree.field(node, "type"))
 
 

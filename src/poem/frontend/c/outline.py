@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import tree_sitter_c
@@ -44,14 +44,14 @@ def outline(source: bytes, extra_keywords: re.Pattern[bytes] | None = None) -> O
             position = definition.end
         yield _between_functions(lexed, position, len(text))
 
-    return Outline(text, functions, pieces, set(_never_returning(code)))
+    return Outline(text, functions, pieces, set(never_returning(code)))
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:
     return spans[bisect_left(spans, (start, 0)) : bisect_left(spans, (end, 0))]
 
 
-def _draft(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.Draft:
+def draft_of(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.Draft:
     draft = repair.Draft(lexed.text[start:end], lexed.code[start:end])
     for first, last in _within(lexed.misplaced, start, end) + _within(lexed.conditionals, start, conditionals_end):
         draft.hide_whole(first - start, last - start)
@@ -59,12 +59,12 @@ def _draft(lexed: Lexed, start: int, end: int, conditionals_end: int) -> repair.
     return draft
 
 
-def _parse(text: bytes | bytearray) -> Node:
+def parse(text: bytes | bytearray, language: Language = _C) -> Node:
     # Comments are blank by now, but the grammar would start one in the string of `#define ALL "/*"`.
-    return Parser(_C).parse(with_plain_spaces(bytes(text)).replace(b"/*", b"/x") + b"\n").root_node
+    return Parser(language).parse(with_plain_spaces(bytes(text)).replace(b"/*", b"/x") + b"\n").root_node
 
 
-def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece:
+def piece_of(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece:
     masked = [(first + start, last + start) for first, last in draft.masked]
     return Piece(root.children, start, start + len(draft.text), start - added, masked)
 
@@ -72,30 +72,30 @@ def _piece(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Piece
 def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
     if not lexed.text[start:end].strip():
         return Piece((), start, end)
-    draft = _draft(lexed, start, end, end)
+    draft = draft_of(lexed, start, end, end)
     repair.settle_statement_macros(draft, 0)
-    root = _parse(draft.text)
+    root = parse(draft.text)
     if root.has_error:
         forms.disguise_rejected(draft)
         repair.hide_annotations(draft)
-        root = _parse(draft.text)
-    return _piece(root, draft, start)
+        root = parse(draft.text)
+    return piece_of(root, draft, start)
 
 
 def _function(lexed: Lexed, definition: Definition) -> Piece:
     start, body = definition.start, definition.body - definition.start
-    draft = _draft(lexed, start, definition.end, definition.body)
+    draft = draft_of(lexed, start, definition.end, definition.body)
     repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
-    root = _parse(shown := draft.text + unclosed)
+    root = parse(shown := draft.text + unclosed)
     if not root.has_error and _is_function(root) and not _declares_a_call(root, draft):
-        return _piece(root, draft, start)
+        return piece_of(root, draft, start)
     forms.disguise_rejected(draft)
     repair.hide_annotations(draft)
     repair.hide_in_body(draft, body)
-    added = _repair_head(draft, definition)
+    added = repair_head(draft, definition, parse, _is_function)
     repaired = added + draft.text + unclosed
-    return _piece(root if repaired == shown else _parse(repaired), draft, start, len(added))
+    return piece_of(root if repaired == shown else parse(repaired), draft, start, len(added))
 
 
 def _declares_a_call(root: Node, draft: repair.Draft) -> bool:
@@ -109,15 +109,17 @@ def _declares_a_call(root: Node, draft: repair.Draft) -> bool:
     return False
 
 
-def _repair_head(draft: repair.Draft, definition: Definition) -> bytes:
+def repair_head(
+    draft: repair.Draft, definition: Definition, parse: Callable[[bytes], Node], is_function: Callable[[Node], bool]
+) -> bytes:
     """Hide more and more of the head until it parses. Returns the text to put in its place."""
     start = definition.start
     name_start, name_end, opening, closing = (at - start for at in (*definition.name, *definition.parameters))
     body = definition.body - start
 
     def parses(added: bytes, *, strictly: bool = True) -> bool:
-        root = _parse(added + draft.text[:body] + b"{}")
-        return _is_function(root) and not (strictly and root.has_error)
+        root = parse(added + draft.text[:body] + b"{}")
+        return is_function(root) and not (strictly and root.has_error)
 
     if parses(b""):
         return b""
@@ -143,7 +145,7 @@ def _is_function(root: Node) -> bool:
     return node is not None
 
 
-def _never_returning(code: bytes) -> Iterator[str]:
+def never_returning(code: bytes) -> Iterator[str]:
     for mark in _NO_RETURN.finditer(code):
         before = _STATEMENT_END.split(code[max(0, mark.start() - _DECLARATION_REACH) : mark.start()])[-1]
         after = _STATEMENT_END.split(code[mark.start() : mark.start() + _DECLARATION_REACH])[0]
