@@ -22,9 +22,13 @@ _NESTED_CALL_END = re.compile(rb"\)\s*+\)\s*+;")
 _CALL_OF_CALL = re.compile(rb"[;{}]\s*+(\w++)\s*+\(\s*+\w++\s*+\([^()]*+\)\s*+\)\s*+;")
 _STATEMENT_END = re.compile(rb"[;{}]")
 _DECLARATION_REACH = 400
+_Disguise = Callable[[repair.Draft], None]
 
 
-def outline(source: bytes, extra_keywords: re.Pattern[bytes] | None = None) -> Outline:
+def outline(
+    source: bytes, extra_keywords: re.Pattern[bytes] | None = None, disguise: _Disguise = lambda draft: None
+) -> Outline:
+    """`disguise` may change each piece just before it is parsed."""
     lexed = lex(source)
     text = bytes(lexed.text)
     code = bytes(lexed.code)
@@ -32,17 +36,22 @@ def outline(source: bytes, extra_keywords: re.Pattern[bytes] | None = None) -> O
         lexed.misplaced = sorted(lexed.misplaced + [match.span() for match in extra_keywords.finditer(code)])
     found = list(definitions(code))
     functions = [
-        Function(text[slice(*one.name)].decode(errors="replace"), one.start, one.end, partial(_function, lexed, one))
+        Function(
+            text[slice(*one.name)].decode(errors="replace"),
+            one.start,
+            one.end,
+            partial(_function, lexed, one, disguise),
+        )
         for one in found
     ]
 
     def pieces() -> Iterator[Piece]:
         position = 0
         for definition in found:
-            yield _between_functions(lexed, position, definition.start)
-            yield _function(lexed, definition)
+            yield _between_functions(lexed, position, definition.start, disguise)
+            yield _function(lexed, definition, disguise)
             position = definition.end
-        yield _between_functions(lexed, position, len(text))
+        yield _between_functions(lexed, position, len(text), disguise)
 
     return Outline(text, functions, pieces, set(never_returning(code)))
 
@@ -69,10 +78,10 @@ def piece_of(root: Node, draft: repair.Draft, start: int, added: int = 0) -> Pie
     return Piece(root.children, start, start + len(draft.text), start - added, masked)
 
 
-def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
+def _between_functions(lexed: Lexed, start: int, end: int, disguise: _Disguise) -> Piece:
     if not lexed.text[start:end].strip():
         return Piece((), start, end)
-    draft = draft_of(lexed, start, end, end)
+    disguise(draft := draft_of(lexed, start, end, end))
     repair.settle_statement_macros(draft, 0)
     root = parse(draft.text)
     if root.has_error:
@@ -82,9 +91,9 @@ def _between_functions(lexed: Lexed, start: int, end: int) -> Piece:
     return piece_of(root, draft, start)
 
 
-def _function(lexed: Lexed, definition: Definition) -> Piece:
+def _function(lexed: Lexed, definition: Definition, disguise: _Disguise) -> Piece:
     start, body = definition.start, definition.body - definition.start
-    draft = draft_of(lexed, start, definition.end, definition.body)
+    disguise(draft := draft_of(lexed, start, definition.end, definition.body))
     repair.settle_statement_macros(draft, body)
     unclosed = b"}" * max(0, draft.code.count(b"{") - draft.code.count(b"}"))
     root = parse(shown := draft.text + unclosed)

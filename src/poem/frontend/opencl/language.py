@@ -7,6 +7,6 @@ from functools import partial
 from poem.frontend.c import language
 from poem.frontend.c.outline import outline
 
-_QUALIFIERS = re.compile(rb"\b(?:__)?(?:kernel|global|local|constant|private|read_only|write_only|read_write)\b")
+QUALIFIERS = re.compile(rb"\b(?:__)?(?:kernel|global|local|constant|private|read_only|write_only|read_write)\b")
 
-GRAMMAR = replace(language.GRAMMAR, outline=partial(outline, extra_keywords=_QUALIFIERS))
+GRAMMAR = replace(language.GRAMMAR, outline=partial(outline, extra_keywords=QUALIFIERS))

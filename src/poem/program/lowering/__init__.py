@@ -5,15 +5,18 @@ The front end's walk gives each function's blocks and steps. `ProcedureLowering`
 """
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
-from poem.frontend.languages import grammar_of
 from poem.frontend.syntax.source import Source
 from poem.program.lowering.file import FileLowering, Locator
 from poem.program.statements import Unit
 
+_LOWERINGS = dict.fromkeys(("c", "opencl"), "poem.program.c.file:CFileLowering")  # any other is lowered without types
+
 
 def lower_source(
-    text: bytes, language: str, path: str, *, headers: Sequence[object] = (), locate: Locator | None = None
+    text: bytes, language: str, path: str, *, headers: Sequence[bytes] = (), locate: Locator | None = None
 ) -> Unit:
-    """For preprocessed C, `headers` come from `read_header`, and `locate` maps a span of `text` to the user's text."""
-    return FileLowering(Source(text), grammar_of(language), language, path, locate).unit()
+    """For preprocessed C, `headers` are runs of whole declarations, and `locate` leads back to the user's text."""
+    lowering: type[FileLowering] = resolve_name(_LOWERINGS[language]) if language in _LOWERINGS else FileLowering
+    return lowering(Source(text), language, path, locate, headers).unit()

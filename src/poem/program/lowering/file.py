@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
+from poem.frontend.languages import grammar_of
 from poem.frontend.syntax import control
 from poem.frontend.syntax.body import Body
 from poem.frontend.syntax.grammar import Grammar
@@ -20,13 +21,15 @@ INITIALISER = "<initialiser>"
 class FileLowering:
     """As it stands, this lowers any language without types: a call names its callee as the text does."""
 
-    def __init__(self, source: Source, grammar: Grammar, language: str, path: str, locate: Locator | None) -> None:
-        self.source = source
-        self.grammar = grammar
+    def __init__(
+        self, source: Source, language: str, path: str, locate: Locator | None, headers: Sequence[bytes]
+    ) -> None:
         self.language = language
+        self.headers = headers
+        self.grammar = self.lowering_grammar()
         self.path = path
         self.locate = locate or source_locator(source)
-        self.outline = grammar.outline(source.text)
+        self.outline = self.grammar.outline(source.text)
         self.notes: list[str] = []
         self._names = {function.end: function.name for function in self.outline.functions}
         self._symbols: Counter[str] = Counter()
@@ -36,6 +39,10 @@ class FileLowering:
         return Unit(self.path, self.language, procedures, self.records(), self.notes)
 
     # What a language may override
+
+    def lowering_grammar(self) -> Grammar:
+        """It may have handlers of its own, for what graphs leave out."""
+        return grammar_of(self.language)
 
     def walks(self) -> Iterator[StepWalk]:
         """Each is lowered before the next is asked for."""
@@ -69,9 +76,12 @@ class FileLowering:
         self._note_errors(tree, [body for body in names if body.node and body not in walk.enclosing], names)
         for body, name in names.items():
             try:
-                yield self.procedure_lowering(code, body).procedure(name, is_initialiser=name == INITIALISER)
+                procedure = self.procedure_lowering(code, body).procedure(name, is_initialiser=name == INITIALISER)
             except RecursionError:
                 self.notes.append(f"{code.location(body.node).line}: {name} was not read: it is nested too deeply")
+                continue
+            if not procedure.is_initialiser or sum(len(block.statements) for block in procedure.blocks) > 1:
+                yield procedure
 
     def _name(self, walk: StepWalk, body: Body) -> str:
         if body in walk.enclosing:

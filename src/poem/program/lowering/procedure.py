@@ -218,9 +218,9 @@ class ProcedureLowering:
             self.variables[variable] = place
 
     def on_declare(self, step: int, _: str) -> None:
-        place = self.variable_place(*self.walk.written[self.body, step])
-        if not isinstance(self.walk.variable_of[self.nodes[step]], str):  # a global has a value all the same
-            self.statements.append(Store(self.location(step), place, None))
+        token, variable = self.walk.written[self.body, step]
+        if not isinstance(variable, str):  # a global has a value all the same
+            self.statements.append(Store(self.location(step), self.variable_place(token, variable), None))
 
     def on_assign(self, step: int, operator: str) -> Operand | None:
         if operator:
@@ -319,9 +319,10 @@ class ProcedureLowering:
         condition = None
         if tested is not None and self.body.labels[tested] not in ("#if", "has next", "has type"):
             condition = self.values[tested]
-        if condition and [tree.labels[child] for child in tree.children[self.nodes[step]][1:2]] == ["??"]:
-            if self.nodes[tested or 0] != self.nodes[step]:  # it asks whether the right side is needed
-                condition = self.assign(step, "==", condition, Constant(None))
+        node = self.nodes[step]
+        is_coalescing = tree.kinds[node] == "nil_coalescing_expression" and self.nodes[tested or 0] != node
+        if condition and is_coalescing:  # it asks whether the right side is needed
+            condition = self.assign(step, "==", condition, Constant(None))
         self.statements.append(Branch(self.location(step), condition))
 
     def on_ret(self, step: int, _: str) -> None:

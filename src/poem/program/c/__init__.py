@@ -1,0 +1,1 @@
+"""C and OpenCL C: preprocessing, types, symbols, and what their expressions mean."""
