@@ -32,5 +32,5 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    edges: dict[str, list[Edge]]  # for each file, those that end in it, sorted and without repeats
+    edges: dict[str, list[Edge]]  # for each file, those that end in it, in a fixed order
     bounds: list[Bound]

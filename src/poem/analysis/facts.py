@@ -1,22 +1,58 @@
 """The `Memory`, `Call`, `TrueBranch` and `FalseBranch` edges of a whole program."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
-from poem.analysis.edges import Edge, Facts, Site
-from poem.program.statements import Branch
+from poem.analysis.bottom_up import ProgramAnalysis
+from poem.analysis.edges import Bound, Edge, Facts, Site
+from poem.analysis.memory_edges import MOST_STORES, MemoryEdges
+from poem.analysis.outlines import ProcedureOutline
+from poem.program.program import Program
 
-if TYPE_CHECKING:
-    from poem.program.loading import Program
+MOST_TARGETS = 32  # that one call is joined to
+MOST_RETURNS = 32  # of one target
 
 
-def flow_facts(program: "Program", workers: int | None = None, cache: bool = True) -> Facts:
-    edges: dict[str, list[Edge]] = {unit.path: [] for unit in program.units}
-    for unit in program.units:
-        for procedure in unit.procedures:
-            for block in procedure.blocks:
-                if block.statements and isinstance(branch := block.statements[-1], Branch):
-                    for relation, side in zip(("TrueBranch", "FalseBranch"), block.successors, strict=True):
-                        for first in procedure.blocks[side].statements[:1]:
-                            sites = Site(unit.path, branch.location), Site(unit.path, first.location)
-                            edges[unit.path].append(Edge(relation, *sites))
-    return Facts({path: sorted(set(found)) for path, found in edges.items()}, [])
+def flow_facts(program: Program, workers: int | None = None, cache: bool = True) -> Facts:
+    analysis = ProgramAnalysis(program, cache)
+    outlines = {procedure.symbol: procedure for unit in analysis.outlines for procedure in unit.procedures}
+    paths = {symbol: program.indexes[number].path for symbol, number in program.unit_numbers.items()}
+    memory = MemoryEdges(analysis, program.call_graph, paths)
+    edges: dict[str, list[Edge]] = {index.path: [] for index in program.indexes}
+    for use, sources in memory.sources.items():
+        edges[use.path] += [Edge("Memory", source, use) for source in sources]
+    bounds = []
+    for symbol, procedure in outlines.items():
+        for edge in dict.fromkeys((*_branch_edges(procedure, paths[symbol]), *_call_edges(procedure, outlines, paths))):
+            edges[edge.target.path].append(edge)
+        reasons = _reasons(procedure, analysis, memory)
+        bounds += [Bound(paths[symbol], procedure.name, procedure.line, reason) for reason in reasons]
+    return Facts(edges, bounds)
+
+
+def _branch_edges(procedure: ProcedureOutline, path: str) -> Iterator[Edge]:
+    for condition, holds, first in procedure.branches:
+        yield Edge("TrueBranch" if holds else "FalseBranch", Site(path, condition), Site(path, first))
+
+
+def _call_edges(
+    caller: ProcedureOutline, outlines: Mapping[str, ProcedureOutline], paths: Mapping[str, str]
+) -> Iterator[Edge]:
+    path = paths[caller.symbol]
+    for call in caller.calls:
+        for symbol in call.targets[:MOST_TARGETS]:
+            for argument, parameter in zip(call.arguments, outlines[symbol].parameters, strict=False):
+                yield Edge("Call", Site(path, argument), Site(paths[symbol], parameter))
+            for returned in outlines[symbol].returns[:MOST_RETURNS]:
+                yield Edge("Call", Site(paths[symbol], returned), Site(path, call.location))
+
+
+def _reasons(procedure: ProcedureOutline, analysis: ProgramAnalysis, memory: MemoryEdges) -> Iterator[str]:
+    yield from analysis.analyses[procedure.symbol].bounds
+    if procedure.symbol in analysis.unsolved:
+        yield "its recursion is too wide or too slow to settle, so some of its calls are taken as unknown code"
+    if procedure.symbol in memory.crowded:
+        yield f"a use is joined to only {MOST_STORES} of the stores that it can see"
+    if any(len(call.targets) > MOST_TARGETS for call in procedure.calls):
+        yield f"a call is joined to only {MOST_TARGETS} of its targets"
+    if len(procedure.returns) > MOST_RETURNS:
+        yield f"its calls are joined to only {MOST_RETURNS} of its returns"

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from poem.support.errors import PoemError, PoemWarning
 from poem.support.files import write_atomically
 
-Kind = Literal["graphs", "scans", "units"]
+Kind = Literal["graphs", "scans", "units", "analyses"]
 _DEFAULT_MIB = 2048
 _BLOCK = 4096  # what even a small file takes on disk
 _TALLY = ".poem-written"  # a byte for each block that was written since the last trim

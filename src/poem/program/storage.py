@@ -3,19 +3,25 @@
 import io
 import pickle
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from operator import attrgetter
+from types import ModuleType
 from typing import Any
 
 from poem.program import index, places, statements, types
 
-_CLASSES = {
-    (module.__name__, name): value
-    for module in (index, places, statements, types)
-    for name, value in vars(module).items()
-    if isinstance(value, type) and value.__module__ == module.__name__
-}
+
+def classes_of(*modules: ModuleType) -> dict[tuple[str, str], type]:
+    return {
+        (module.__name__, name): value
+        for module in modules
+        for name, value in vars(module).items()
+        if isinstance(value, type) and value.__module__ == module.__name__
+    }
+
+
+_CLASSES = classes_of(index, places, statements, types)
 
 
 def _reducer(kind: type) -> Callable[[object], Any]:
@@ -32,10 +38,14 @@ class _Pickler(pickle.Pickler):
 class _Unpickler(pickle.Unpickler):
     """It makes only plain data, so that a file in the cache cannot run code."""
 
+    def __init__(self, packed: bytes, classes: Mapping[tuple[str, str], type]) -> None:
+        super().__init__(io.BytesIO(zlib.decompress(packed)))
+        self._classes = classes
+
     def find_class(self, module: str, name: str) -> type:
-        if (module, name) not in _CLASSES:
+        if (module, name) not in self._classes:
             raise pickle.UnpicklingError(f"{module}.{name} is no part of a program")
-        return _CLASSES[module, name]
+        return self._classes[module, name]
 
 
 def pack(value: object) -> bytes:
@@ -44,5 +54,5 @@ def pack(value: object) -> bytes:
     return zlib.compress(stream.getbuffer(), 1)
 
 
-def unpack(packed: bytes) -> Any:
-    return _Unpickler(io.BytesIO(zlib.decompress(packed))).load()
+def unpack(packed: bytes, classes: Mapping[tuple[str, str], type] = _CLASSES) -> Any:
+    return _Unpickler(packed, classes).load()

@@ -1,0 +1,79 @@
+"""The fixpoint of a forward analysis over a procedure's blocks, by a worklist in reverse postorder."""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from poem.graph.dominance import postorder
+from poem.program.statements import ENTRY, BasicBlock, Branch, Statement
+
+MOST_WORK = 200_000  # statements visited, and the cost of passing states on
+_ENTRIES_PER_STEP = 32  # copying and joining so many costs about as much as a statement
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Domain(Protocol[Key, Value]):
+    """An analysis. Its states are dictionaries, which each method changes in place."""
+
+    def transfer(self, state: dict[Key, Value], statement: Statement) -> bool:
+        """Apply the statement. False if the next one never runs."""
+
+    def refine(self, state: dict[Key, Value], branch: Branch, holds: bool) -> bool:
+        """Assume that the condition holds, or fails. False if it cannot."""
+
+    def join(self, state: dict[Key, Value], other: dict[Key, Value]) -> bool:
+        """Make `state` allow all that `other` does. True if it changed."""
+
+
+class Solution(NamedTuple, Generic[Key, Value]):
+    states: dict[int, dict[Key, Value]]  # at the start of each block that can be reached
+    is_complete: bool  # False if the work ran out first
+
+
+def block_order(blocks: Sequence[BasicBlock]) -> list[int]:
+    """Reverse postorder, with a loop's body before what follows the loop."""
+    return postorder([following(block)[::-1] for block in blocks], ENTRY, [False] * len(blocks))[::-1]
+
+
+def following(block: BasicBlock) -> list[int]:
+    return block.successors if block.handler is None else [*block.successors, block.handler]
+
+
+def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key, Value]) -> Solution[Key, Value]:
+    """The entry's state is empty. A block's last visit sees its final state."""
+    rank = {block: position for position, block in enumerate(order)}
+    states: dict[int, dict[Key, Value]] = {ENTRY: {}}
+    worklist, waiting = [rank[ENTRY]], {ENTRY}
+
+    def flow(state: dict[Key, Value], block: int) -> None:
+        if block not in states:
+            states[block] = state.copy()
+        elif not domain.join(states[block], state):
+            return
+        if block not in waiting:
+            waiting.add(block)
+            heappush(worklist, rank[block])
+
+    work = 0
+    while worklist and work < MOST_WORK:
+        number = order[heappop(worklist)]
+        waiting.remove(number)
+        block, state = blocks[number], states[number].copy()
+        work += len(block.statements) + (1 + len(state) // _ENTRIES_PER_STEP) * len(block.successors)
+        last = block.statements[-1] if block.statements else None
+        goes_on = True
+        for statement in block.statements:
+            if statement is last and block.handler is not None:
+                flow(state, block.handler)  # it may throw before it has any effect, or after
+            if not (goes_on := domain.transfer(state, statement)):
+                break
+        if block.handler is not None:
+            flow(state, block.handler)
+        for side, successor in enumerate(block.successors if goes_on else ()):
+            if not isinstance(last, Branch):
+                flow(state, successor)
+            elif domain.refine(refined := state.copy(), last, side == 0):
+                flow(refined, successor)
+    return Solution(states, not worklist)

@@ -1,0 +1,214 @@
+"""The abstract memory of one procedure: cells, the values in them, and which stores put them there.
+
+Sets are integers, with a bit for each member. A value is the set of places that it may point to, and of the cells from
+whose contents on entry it is computed.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from poem.analysis.aliases import AliasIndex
+from poem.analysis.paths import (
+    ANYWHERE,
+    AccessPath,
+    Root,
+    Steps,
+    covers,
+    extended,
+    is_external,
+    is_single,
+    origin,
+    pointee,
+)
+from poem.analysis.shapes import Shape
+from poem.analysis.summaries import CLOBBERED, INEXACT
+
+MOST_TARGETS = 12  # a pointer with more may point anywhere
+EVERY_STORE = -1
+
+
+class Cell:
+    """The memory at one access path."""
+
+    __slots__ = ("covered", "covering", "initial", "is_external", "is_single", "overlapping", "path")
+
+    def __init__(self, path: AccessPath) -> None:
+        self.path = path
+        self.is_single, self.is_external = is_single(path), is_external(path.root)
+        self.overlapping: list[Cell] = []
+        self.covering: list[Cell] = []
+        self.covered: list[Cell] = []
+        self.initial: int | None = None
+
+
+# The stores that may have written a cell, its value, and the stores since it was last surely overwritten. Only those
+# can show through it from the cells that it overlaps. A temporary's number is a key too, with a value alone.
+Contents: TypeAlias = tuple[int, int, int]
+State: TypeAlias = dict[Cell | int, Contents]
+UNWRITTEN: Contents = (0, 0, EVERY_STORE)
+
+
+def members(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+def join(state: State, other: State) -> bool:
+    has_changed = False
+    for key, theirs in other.items():
+        if (ours := state.get(key, UNWRITTEN)) is not theirs:
+            both = ours[0] | theirs[0], ours[1] | theirs[1], ours[2] | theirs[2]
+            has_changed |= both != ours
+            state[key] = theirs if both == theirs else both
+    if len(state) > len(other):
+        for key in state.keys() - other.keys():
+            stores, value, later = state[key]
+            if later != EVERY_STORE:
+                state[key], has_changed = (stores, value, EVERY_STORE), True
+    return has_changed
+
+
+class Memory:
+    """Cells and the members of values are made as they are first needed.
+
+    Attributes:
+        pointer_bits: the part of a value that says where it points, with the marks.
+        sources: the pointer, or the path of the cell, that each bit of a value stands for.
+        releases: a cell for each object that may be freed. Its stores are the calls that free it.
+    """
+
+    def __init__(self, aliases: AliasIndex[Cell]) -> None:
+        self._aliases = aliases
+        self._cells: dict[AccessPath, Cell] = {}
+        self._pointers: dict[AccessPath, int] = {}
+        self._targets: dict[tuple[int, Steps, Shape], list[Cell]] = {}
+        self._newest: dict[int, int] = defaultdict(int)  # pointers to the objects that each site made last
+        self.sources = [AccessPath(ANYWHERE)] * (INEXACT | CLOBBERED).bit_length()
+        self.pointer_bits = INEXACT | CLOBBERED
+        self.releases: dict[Root, Cell] = {}
+
+    def cell(self, path: AccessPath) -> Cell:
+        if (cell := self._cells.get(path)) is None:
+            cell = self._cells[path] = Cell(path)
+            cell.overlapping = self._aliases.overlapping(path)
+            self._aliases.add(path, cell)
+            for other in cell.overlapping:
+                other.overlapping.append(cell)
+                for whole, part in (cell, other), (other, cell):
+                    if whole.is_single and covers(whole.path, part.path):
+                        whole.covered.append(part)
+                        part.covering.append(whole)
+        return cell
+
+    def release(self, root: Root) -> Cell:
+        if root not in self.releases:
+            self.releases[root] = Cell(AccessPath(root))
+        return self.releases[root]
+
+    def pointer(self, path: AccessPath) -> int:
+        if (bit := self._pointers.get(path)) is None:
+            bit = self._pointers[path] = self._new_bit(path)
+            self.pointer_bits |= bit
+            if (made := origin(path.root)).site and made.is_single:
+                self._newest[made.site] |= bit
+        return bit
+
+    def pointers(self, value: int) -> list[AccessPath]:
+        return [self.sources[bit] for bit in members(value & self.pointer_bits & ~(INEXACT | CLOBBERED))]
+
+    def targets(self, value: int, steps: Steps, shape: Shape) -> list[Cell]:
+        """The cells that an access through the value may touch."""
+        key = value & self.pointer_bits, steps, shape
+        if (cells := self._targets.get(key)) is None:
+            paths = dict.fromkeys(extended(pointer, steps, shape) for pointer in self._widened(value))
+            cells = self._targets[key] = [self.cell(path) for path in paths]
+        return cells
+
+    def moved(self, value: int, steps: Steps, is_repeated: bool) -> int:
+        """Pointers to a part of what the value points to. An offset that is added again and again becomes any."""
+        if not steps or steps == (0,):
+            return value
+        if is_repeated and steps[0] and isinstance(steps[0], int):
+            steps = (None, *steps[1:])
+        moved = value & (INEXACT | ~self.pointer_bits)
+        for pointer in self._widened(value):
+            moved |= self.pointer(extended(pointer, steps))
+        return moved
+
+    def read(self, state: State, cell: Cell) -> tuple[int, int, bool]:
+        """The stores that a load can see, its value, and whether it can see what was there on entry."""
+        stores, value, later = state.get(cell, UNWRITTEN)
+        for other in cell.covering:
+            later &= state.get(other, UNWRITTEN)[2]
+        for other in cell.overlapping:
+            if (contents := state.get(other)) and (visible := contents[0] & later):
+                stores |= visible
+                value |= contents[1]
+        if later == EVERY_STORE:
+            value |= self._initial(cell) if cell.initial is None else cell.initial
+        kind = cell.path.shape.kind
+        if kind == "number":
+            value &= ~self.pointer_bits
+        elif kind != "bytes":
+            if value & CLOBBERED:
+                value = value & ~CLOBBERED | INEXACT | self.pointer(AccessPath(pointee(cell.path), (0,)))
+            if kind == "aggregate":
+                value |= INEXACT
+        return stores, value, later == EVERY_STORE
+
+    def write(self, state: State, cell: Cell, store: int, value: int, is_sure: bool) -> None:
+        """A strong update if it is sure, and else a weak one."""
+        if cell.path.shape.kind == "aggregate":
+            value |= INEXACT
+        if is_sure:
+            for other in cell.covered:
+                state.pop(other, None)
+            state[cell] = store, value, store
+        else:
+            stores, old, later = state.get(cell, UNWRITTEN)
+            state[cell] = stores | store, old | value, later | store
+        for other in cell.overlapping:
+            if (contents := state.get(other)) and contents[2] != EVERY_STORE:
+                state[other] = contents[0], contents[1], contents[2] | store
+
+    def age(self, state: State, site: int, temporaries: dict[int, int]) -> None:
+        """Before a site makes new objects, its last ones join the older ones: Balakrishnan and Reps's recency."""
+        if not (newest := self._newest.get(site)):
+            return
+
+        def aged(value: int) -> int:
+            for bit in members(value & newest):
+                value |= self.pointer(self.sources[bit]._replace(root=_older(self.sources[bit].root)))
+            return value & ~newest
+
+        temporaries.update({number: aged(value) for number, value in temporaries.items() if value & newest})
+        state.update({key: (old[0], aged(old[1]), old[2]) for key, old in state.items() if old[1] & newest})
+        for cell in [key for key in state if isinstance(key, Cell) and not key.is_external]:
+            root = cell.path.root
+            if (made := origin(root)).site == site and made.is_single:
+                is_release = self.releases.get(root) is cell
+                older = self.release(_older(root)) if is_release else self.cell(cell.path._replace(root=_older(root)))
+                new, old = state.pop(cell), state.get(older, UNWRITTEN)
+                state[older] = new[0] | old[0], new[1] | old[1], EVERY_STORE
+
+    def _widened(self, value: int) -> list[AccessPath]:
+        pointers = self.pointers(value)
+        return pointers if len(pointers) <= MOST_TARGETS else [AccessPath(ANYWHERE, (None,))]
+
+    def _initial(self, cell: Cell) -> int:
+        root = cell.path.root
+        cell.initial = self._new_bit(cell.path) if cell.is_external or root.kind == "parameter" else 0
+        if root.kind not in ("local", "allocated") and cell.path.shape.kind not in ("number", "bytes"):
+            cell.initial |= self.pointer(AccessPath(pointee(cell.path), (0,)))
+        return cell.initial
+
+    def _new_bit(self, path: AccessPath) -> int:
+        self.sources.append(path)
+        return 1 << len(self.sources) - 1
+
+
+def _older(root: Root) -> Root:
+    return root._replace(is_single=False, via=root.via and root.via._replace(root=_older(root.via.root)))
