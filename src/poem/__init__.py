@@ -10,8 +10,8 @@ from poem.support.errors import CompileError, PoemError, PoemWarning
 from poem.version import __version__
 
 if TYPE_CHECKING:
+    from poem.building.api import build_graph, build_graphs
     from poem.experiment.reproduce import reproduce
-    from poem.frontend.api import build_graph, build_graphs
     from poem.graph.exports import to_dot, to_graphml, to_json, to_networkx, to_pyg, to_pyg_hetero
     from poem.graph.program import RELATIONS, ProgramGraph
     from poem.graph.store import load_graphs, save_graphs
@@ -69,7 +69,7 @@ __all__ = [
 _HOMES = {
     "tasks.opencl.api": ("coarsen",),
     "tasks.classify.evaluation": ("evaluate",),
-    "frontend.api": ("build_graph", "build_graphs"),
+    "building.api": ("build_graph", "build_graphs"),
     "tasks.classify.training": ("info", "train"),
     "tasks.classify.prediction": ("embed", "explain", "predict"),
     "tasks.scan.detector.api": ("train_scanner",),

@@ -112,6 +112,44 @@ def test_networkx_takes_pyg_graphs(graph, export):
     assert sorted(found.edges(data="edge_position")) == sorted(edge[1:] for edge in edges_of(graph))
 
 
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("program")
+    (folder / "a.c").write_text(SOURCE)
+    (folder / "b & c.c").write_text("int g(const char *text) { return *text; }")
+    [graph] = poem.build_graphs(folder, ir="source", per="program", relations="extended")
+    return graph, [node["path"] for node in json.loads(poem.to_json(graph))["nodes"]]
+
+
+@pytest.mark.parametrize("export", [poem.to_networkx, through_graphml])
+def test_networkx_and_graphml_of_an_extended_program(program, export):
+    graph, paths = program
+    found = export(graph)
+    assert [path for _, path in found.nodes(data="path")] == paths
+    assert sorted((e["relation"], a, b, e["position"]) for a, b, e in found.edges(data=True)) == edges_of(graph)
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_dot_of_an_extended_program(program):
+    graph, paths = program
+    drawn = subprocess.run(["dot", "-Tdot_json"], input=poem.to_dot(graph).encode(), capture_output=True, check=True)
+    found = json.loads(drawn.stdout)
+    assert [node["path"].replace("&amp;", "&") for node in found["objects"] if "view" in node] == paths
+    assert sorted(edge["relation"] for edge in found["edges"]) == [edge[0] for edge in edges_of(graph)]
+
+
+def test_pyg_of_an_extended_program(program):
+    graph, paths = program
+    data, hetero = poem.to_pyg(graph), poem.to_pyg_hetero(graph)
+    assert data.validate()
+    assert hetero.validate()
+    assert data.node_path == hetero["ast"].node_path + hetero["ir"].node_path == paths
+    names = [list(graph.edges)[kind] for kind in data.edge_type]
+    assert sorted(zip(names, *data.edge_index.tolist(), data.edge_position.tolist(), strict=True)) == edges_of(graph)
+    origins = hetero["ir", "Origin", "ast"].edge_index.T.numpy() + [graph.ast_size, 0]  # noqa: RUF005
+    assert origins.tolist() == graph.edges["Origin"].tolist()
+
+
 def test_graphs_need_no_torch():
     program = "import poem, sys; poem.to_json(poem.build_graph('int f(){return 1;}')); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -1,4 +1,5 @@
 import tracemalloc
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,9 +21,39 @@ def test_graphs_come_back_whole(random):
     assert list(map(everything, store.from_bytes(store.to_bytes(graphs)))) == list(map(everything, graphs))
 
 
-def test_format_1_opens():
-    graphs = poem.load_graphs(FIXTURES / "v1.graphs")
-    assert list(map(poem.to_json, graphs)) == (FIXTURES / "v1.graphs.jsonl").read_text().splitlines()
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_opens(version):
+    graphs = poem.load_graphs(FIXTURES / f"v{version}.graphs")
+    assert list(map(poem.to_json, graphs)) == (FIXTURES / f"v{version}.graphs.jsonl").read_text().splitlines()
+
+
+def test_what_format_1_can_hold_is_written_in_it():
+    stored = (FIXTURES / "v1.graphs").read_bytes()
+    written = store.to_bytes(store.from_bytes(stored))
+    assert written[:12] == stored[:12]
+    assert zlib.decompressobj().decompress(written[16:]) == zlib.decompressobj().decompress(stored[16:])
+
+
+def test_the_format_is_raised_at_the_first_graph_that_needs_it():
+    old, new = (list(poem.load_graphs(FIXTURES / f"v{version}.graphs")) for version in (1, 2))
+    written = store.to_bytes(old + new + old)
+    assert written.startswith(store.to_bytes(old)[:-4] + store.MAGIC + b"\2\0")
+    assert list(map(poem.to_json, store.from_bytes(written))) == list(map(poem.to_json, old + new + old))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda graph: {"files": graph.files[1:]},
+        lambda graph: {"files": tuple(file._replace(path=1) for file in graph.files)},
+        lambda graph: {"edges": graph.edges | {"Origin": graph.edges["Origin"][:, ::-1]}},
+        lambda graph: {"edges": graph.edges | {"Memory": graph.edges["DataFlow"]}},
+    ],
+)
+def test_the_parts_of_format_2_are_checked(damage):
+    program = next(poem.load_graphs(FIXTURES / "v2.graphs"))
+    with pytest.raises(poem.PoemError, match="damaged"):
+        store.from_bytes(store.to_bytes([replace(program, **damage(program))]))
 
 
 def test_every_truncation_is_an_error():

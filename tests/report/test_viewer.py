@@ -68,6 +68,23 @@ def test_each_function_keeps_its_line_numbers(open_page):
     assert texts(page, '[data-line="7"]') == texts(page, "#source div") == SOURCE.splitlines()[6:]
 
 
+def test_a_program_shows_each_file_and_the_extended_relations(open_page, tmp_path):
+    (tmp_path / "b.c").write_text(
+        "void first(char *, int);\nvoid run(char *q, int k) {\n\n    if (k) first(q, 1);\n}\n"
+    )
+    page = open_page("b.c", "--per", "program", "--relations", "extended")
+    assert texts(page, "#source h2") == ["a.c", "b.c"]
+    assert texts(page, "#ast .node text").count("translation_unit") == page.locator("#TrueBranch .edge").count() == 2
+    page.locator('[data-file="1"][data-line="4"] span', has_text="k").click()
+    assert texts(page, "#source .selected") == ["k"]
+    assert "TrueBranch → expression_statement, b.c, line 4" in texts(page, "#details")[0]
+    assert "".join(texts(page, '[data-file="1"][data-line="4"] .related')) == "first(q, 1);"
+    page.locator("#ir .node", has_text="call void first").click()
+    assert texts(page, "#ast .related text") == ["call_expression"]
+    page.locator("#switch-Origin").uncheck()
+    assert texts(page, "#ast .related text") == []
+
+
 def test_an_ir_file_has_a_page_too(open_page):
     page = open_page(name="a.ll", source="define void @f() {\n ret void\n}\n")
     page.locator("#ir .node").click()

@@ -23,8 +23,9 @@ def graph(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="Source files, folders, .ll or .bc files.")],
     language: options.Language = None,
     function: Annotated[str | None, Option(metavar="NAME", help="Only the functions of this name.")] = None,
-    per: options.Per = "file",
+    per: Annotated[Literal["file", "function", "program"], Option(help="What one graph holds.")] = "file",
     ir: options.Route = "auto",
+    relations: options.Relations = "paper",
     form: Annotated[
         Literal["json", "dot", "graphml", "html", "store"] | None,
         Option("--format", help="[default: by the output's name, or else json]"),
@@ -40,8 +41,7 @@ def graph(
     cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
 ) -> None:
     """Build the graphs of source files. Compiler flags go after `--`."""
-    from poem.frontend.api import build_graphs
-    from poem.graph.store import load_graphs
+    from poem.building.api import build_graphs
 
     chosen = form or format_of(output, "json", "dot", "graphml", "html", "store")
     check_output(output, paths)
@@ -50,7 +50,8 @@ def graph(
     with reporting_failures() as on_error:
         given = options.keywords(context, "paths", "output", "include", "define")
         built = build_graphs([path for path in paths if path not in stored], **given, flags=flags, on_error=on_error)
-        loaded = (one for path in stored for one in load_graphs(path) if function in (None, one.function))
+        wanted = relations if options.is_given(context, "relations") else None
+        loaded = (one for path in stored for one in _loaded(path, wanted, per) if function in (None, one.function))
         graphs = chain(loaded, _telling_of_fallbacks(built))
         # With no graph at all, an earlier output file is worth more than an empty one.
         if (first := next(graphs, None)) is not None:
@@ -59,13 +60,24 @@ def graph(
             raise PoemError(f"no stored function is named {function}" if function else "there is no stored graph")
 
 
+def _loaded(path: Path, relations: str | None, per: str) -> Iterator["ProgramGraph"]:
+    from poem.graph.store import load_graphs
+
+    for one in load_graphs(path):
+        if relations not in (None, one.relations):
+            raise PoemError(f"{path}: its graphs have the {one.relations} relations; for others, name the source files")
+        if per == "program" and not one.files:
+            raise PoemError(f"{path}: stored graphs cannot be joined into a program; name the source files")
+        yield one
+
+
 def _telling_of_fallbacks(graphs: Iterator["ProgramGraph"]) -> Iterator["ProgramGraph"]:
     counts, example = Counter[bool](), ""
     for one in graphs:
-        fell_back = one.ir_route == "source" and one.ir_note is not None and "not on PATH" not in one.ir_note
+        fell_back = "source" in one.ir_route and one.ir_note is not None and "not on PATH" not in one.ir_note
         counts[fell_back] += 1
         if fell_back and not example:
-            example = f"{one.path}: {one.ir_note}"
+            example = ": ".join(filter(None, (one.path, one.ir_note)))
         yield one
     if example:
         tell(f"{counts[True]} of {counts.total()} graphs took the source route. The first: {example}")

@@ -77,6 +77,9 @@ Route = Annotated[
     Option("--ir", help="Where the IR view comes from. auto is the compiler where it accepts the code."),
 ]
 Per = Annotated[Literal["file", "function"], Option(help="What one graph holds.")]
+Relations = Annotated[
+    Literal["paper", "extended"], Option(help="extended adds memory, calls, branches, and the origins of IR.")
+]
 
 Preset = Annotated[
     str, Option(metavar="default|paper|MODEL", help="The network and its training settings, or a model's.")

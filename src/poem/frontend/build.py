@@ -1,8 +1,6 @@
 """One job to its graphs: the AST view, joined to the IR view of the best route that works."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from poem.frontend.compilers import Compiled, compile_code
 from poem.frontend.ir.llvm import read_routines
@@ -10,28 +8,18 @@ from poem.frontend.ir.routine import Routine, link
 from poem.frontend.ir.source import lower
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import grammar_of, walk_code
+from poem.frontend.origins import extended, origins
 from poem.frontend.owners import Owners
 from poem.frontend.syntax.grammar import Function
 from poem.frontend.syntax.relations import ast_view
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.walk import Walk
 from poem.graph.program import ProgramGraph, View, join_views
+from poem.support.collector import collector_paused
 from poem.support.errors import CompileError, PoemError
 
 _BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _NOT_COMPILED = "the compiler made no code for it, as for an inactive #if branch or a declaration"
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Building makes millions of small lists and next to no garbage, so each collection would scan them in vain."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Builder:
@@ -56,7 +44,7 @@ class Builder:
         owners = Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
         for function in wanted if job.by_function and wanted else [None]:
             routines = owners.routines_of(function) if function else compiled.routines
-            with _collector_paused():
+            with collector_paused():
                 own = compiled._replace(routines=routines)
                 graph = self._graph(walk_code(grammar, outline, function), source, own, function)
             yield graph
@@ -70,15 +58,17 @@ class Builder:
         else:
             ir, route = lower(walk, ast), "source"
             note = compiled.note if compiled.route == "source" else _NOT_COMPILED
+        tree = walk.tree if self._job.relations == "extended" else None
         del walk  # a large file's tree takes more memory than its graph
         name = function.name if function else None
-        return join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note, function=name)
+        graph = join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note, function=name)
+        return graph if tree is None else extended(graph, origins(graph, tree, compiled.routines))
 
     def _compile(self, source: Source) -> Compiled:
         if self._job.ir == "source" or not source.text.strip():
             return Compiled([], "source")
         try:
-            with _collector_paused():
+            with collector_paused():
                 return compile_code(self._job, source)
         except CompileError as error:
             if self._job.ir == "compiler":
@@ -98,4 +88,5 @@ class Builder:
         if job.by_function:
             units = [(one.name, [one]) for one in routines if job.function in (None, one.name)]
         for name, unit in units:
-            yield join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
+            graph = join_views(View(), link(unit), language=LLVM, ir_route=LLVM, ir_note=None, function=name)
+            yield extended(graph, ()) if job.relations == "extended" else graph

@@ -34,17 +34,30 @@ def core_count() -> int:
 
 def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[ProgramGraph] | PoemError]:
     """For each job in order, its graphs or the reason why it has none."""
+    for job, outcome in zip(jobs, stored_outcomes(jobs, workers), strict=True):
+        yield outcome if isinstance(outcome, PoemError) else graphs_of(job, outcome)
+
+
+def graphs_of(job: Job, stored: bytes) -> list[ProgramGraph]:
+    return [replace(graph, path=job.path) for graph in from_bytes(stored)]
+
+
+def stored_outcomes(
+    jobs: Sequence[Job], workers: int | None, module: str = "poem.frontend.child"
+) -> Iterator[bytes | PoemError]:
+    """What the child process, which runs `module`, makes of each job."""
     for job in {job.language: job for job in jobs}.values():
         warn_of_missing_compiler(job)
-    replies = _remote_replies(jobs) if is_connected() else local_replies(jobs, workers, _new_child)
+    new_child = partial(_new_child, module)
+    replies = _remote_replies(jobs, module) if is_connected() else local_replies(jobs, workers, new_child)
     with closing(replies), progress("graphs", len(jobs)) as advance:
-        for job, reply in zip(jobs, replies, strict=True):
+        for reply in replies:
             advance("")
             if reply.startswith(b"+"):
                 notes, _, stored = reply[1:].partition(b"\n")
                 for note in json.loads(notes):
                     warnings.warn(note, PoemWarning, stacklevel=1)
-                yield [replace(graph, path=job.path) for graph in from_bytes(stored)]
+                yield stored
             else:
                 yield PoemError(reply[1:].decode())
 
@@ -80,19 +93,19 @@ def local_replies(
             child.close()
 
 
-def _remote_replies(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
+def _remote_replies(jobs: Sequence[Job], module: str) -> Generator[bytes, None, None]:
     placed = [replace(job, path=job.path and str(Path(job.path).absolute())) for job in jobs]
-    calls = (partial(_replies_of_node, placed[n : n + _JOBS_AHEAD]) for n in range(0, len(jobs), _JOBS_AHEAD))
+    calls = (partial(_replies_of_node, placed[n : n + _JOBS_AHEAD], module) for n in range(0, len(jobs), _JOBS_AHEAD))
     for replies in remote_results(calls):
         yield from replies
 
 
-def _replies_of_node(jobs: Sequence[Job]) -> list[bytes]:
-    return [_reply(_lasting_child(), job) for job in jobs]
+def _replies_of_node(jobs: Sequence[Job], module: str) -> list[bytes]:
+    return [_reply(_lasting_child(module), job) for job in jobs]
 
 
-def _new_child() -> Worker:
-    return Worker.of_module("building its graph", "poem.frontend.child")
+def _new_child(module: str) -> Worker:
+    return Worker.of_module("building its graph", module)
 
 
 _lasting_child = cache(_new_child)

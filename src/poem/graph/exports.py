@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from poem.graph.program import AST_RELATIONS, RELATIONS, Ints, ProgramGraph
+from poem.graph.program import IR_RELATIONS, RELATION_SETS, VIEWS_OF, Ints, ProgramGraph, file_numbers, relations_of
 from poem.support.errors import PoemError
 
 _GRAPH_FIELDS = ("path", "function", "language", "ir_route", "ir_note")
@@ -21,8 +21,9 @@ _GRAPHML_KEYS = {
 }
 COLOURS = dict(
     zip(
-        RELATIONS,
-        "#8a8f98 #c2b280 #d55e00 #009e73 #cc79a7 #0072b2 #56b4e9 #8a8f98 #0072b2 #d55e00".split(),
+        RELATION_SETS["extended"],
+        "#8a8f98 #c2b280 #d55e00 #009e73 #cc79a7 #0072b2 #56b4e9 #8a8f98 #0072b2 #d55e00".split()
+        + "#7b2fbe #1c2128 #5c9e00 #c1121f #e69f00".split(),
         strict=True,
     )
 )
@@ -33,15 +34,22 @@ def _about(graph: ProgramGraph) -> dict[str, str]:
     return {name: getattr(graph, name) or "" for name in _GRAPH_FIELDS}
 
 
+def _paths(graph: ProgramGraph) -> list[str]:
+    """Each node's, in a program's graph."""
+    return [graph.files[number].path for number in file_numbers(graph).tolist()]
+
+
 def _nodes(graph: ProgramGraph) -> Iterator[dict[str, Any]]:
-    for view, label, line, (start, end) in zip(
-        graph.views, graph.labels, graph.lines.tolist(), graph.spans.tolist(), strict=True
-    ):
-        yield {"view": view, "label": label, "line": line, "start": start, "end": end}
+    columns = zip(graph.views, graph.labels, graph.lines.tolist(), graph.spans.tolist(), strict=True)
+    nodes = (
+        {"view": view, "label": label, "line": line, "start": start, "end": end}
+        for view, label, line, (start, end) in columns
+    )
+    return (node | {"path": path} for node, path in zip(nodes, _paths(graph), strict=True)) if graph.files else nodes
 
 
 def _edges(graph: ProgramGraph) -> Iterator[tuple[int, int, dict[str, Any]]]:
-    for name in RELATIONS:
+    for name in relations_of(graph):
         for (source, target), position in zip(
             graph.edges[name].tolist(), _positions(graph, name).tolist(), strict=True
         ):
@@ -63,16 +71,19 @@ def json_pieces(graph: ProgramGraph) -> Iterator[str]:
     labels = [json.dumps(word) for word in graph.words]
     yield json.dumps({name: getattr(graph, name) for name in _GRAPH_FIELDS})[:-1] + ', "nodes": ['
     step = 1 << 16
+    endings = [f', "path": {json.dumps(file.path)}}}' for file in graph.files] or ["}"]
+    files = file_numbers(graph) if graph.files else np.zeros(len(graph), np.int8)
+    arrays = graph.word_ids, graph.lines, *graph.spans.T, files
     for first in range(0, len(graph), step):
-        columns = (array[first : first + step].tolist() for array in (graph.word_ids, graph.lines, *graph.spans.T))
+        columns = (array[first : first + step].tolist() for array in arrays)
         yield (", " if first else "") + ", ".join(
             f'{{"view": "{"ast" if node < graph.ast_size else "ir"}", "label": {labels[word]}, '
-            f'"line": {line or "null"}, "span": {"null" if start < 0 else [start, end]}}}'
-            for node, (word, line, start, end) in enumerate(zip(*columns, strict=True), first)
+            f'"line": {line or "null"}, "span": {"null" if start < 0 else [start, end]}{endings[file]}'
+            for node, (word, line, start, end, file) in enumerate(zip(*columns, strict=True), first)
         )
     yield '], "edges": {'
-    for name in RELATIONS:
-        yield f'{", " if name != RELATIONS[0] else ""}"{name}": ['
+    for number, name in enumerate(relations_of(graph)):
+        yield f'{", " if number else ""}"{name}": ['
         for first in range(0, len(graph.edges[name]), step):
             yield (", " if first else "") + str(graph.edges[name][first : first + step].tolist())[1:-1]
         yield "]"
@@ -92,7 +103,7 @@ def to_dot(graph: ProgramGraph) -> str:
         lines += [*(f"    {number} [{attributes(node)}];" for number, node in members), "  }"]
     for source, target, edge in _edges(graph):
         name = edge["relation"]
-        shapes_layout = name == "ASTChild" or name not in AST_RELATIONS
+        shapes_layout = name == "ASTChild" or name in IR_RELATIONS
         style = {"color": COLOURS[name], "tooltip": name, "constraint": str(shapes_layout).lower()}
         lines.append(f"  {source} -> {target} [{attributes(edge | style)}];")
     return "\n".join([*lines, "}"]) + "\n"
@@ -122,10 +133,13 @@ def graphml_pieces(graphs: Iterator[ProgramGraph]) -> Iterator[str]:
     for owner, keys in _GRAPHML_KEYS.items():
         for name, kind in keys.items():
             yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+    yield '<key id="node_path" for="node" attr.name="path" attr.type="string"/>\n'  # the id `path` is the graph's
     for number, graph in enumerate(graphs):
         prefix = f"{number}." if number else ""  # ids are unique in the whole document
         yield f'<graph edgedefault="directed">{data(_about(graph))}\n'
         for index, node in enumerate(_nodes(graph)):
+            if graph.files:
+                node["node_path"] = node.pop("path")
             yield f'<node id="{prefix}{index}">{data(node)}</node>\n'
         for source, target, edge in _edges(graph):
             yield f'<edge source="{prefix}{source}" target="{prefix}{target}">{data(edge)}</edge>\n'
@@ -156,22 +170,25 @@ def _fill_nodes(store: Any, graph: ProgramGraph, nodes: slice, vocabulary: Seque
     store.label = graph.labels[nodes]
     store.num_nodes = len(store.label)
     store.line, store.span = _long(graph.lines[nodes]), _long(graph.spans[nodes])
+    if graph.files:
+        store.node_path = _paths(graph)[nodes]  # `path` is the graph's
     if vocabulary is not None:
         place = {word: index for index, word in enumerate(vocabulary)}
         store.x = _long(np.array([place.get(word, len(vocabulary)) for word in graph.words])[graph.word_ids[nodes]])
 
 
 def to_pyg(graph: ProgramGraph, vocabulary: Sequence[str] | None = None) -> Any:
-    """A PyTorch Geometric `Data`, whose `edge_type` counts in `RELATIONS`.
+    """A PyTorch Geometric `Data`, whose `edge_type` counts in the keys of `graph.edges`, which start with `RELATIONS`.
 
     With a `vocabulary`, `x` is each label's place in it, or `len(vocabulary)` for a label that it lacks.
     """
     data = _optional("torch_geometric.data", "torch-geometric").Data(**_about(graph))
     _fill_nodes(data, graph, slice(None), vocabulary)
     data.node_type = _long(np.arange(len(graph)) >= graph.ast_size)
-    data.edge_index = _long(np.concatenate([graph.edges[name] for name in RELATIONS]).T)
-    data.edge_type = _long(np.repeat(np.arange(len(RELATIONS)), [len(graph.edges[name]) for name in RELATIONS]))
-    data.edge_position = _long(np.concatenate([_positions(graph, name) for name in RELATIONS]))
+    relations = relations_of(graph)
+    data.edge_index = _long(np.concatenate([graph.edges[name] for name in relations]).T)
+    data.edge_type = _long(np.repeat(np.arange(len(relations)), [len(graph.edges[name]) for name in relations]))
+    data.edge_position = _long(np.concatenate([_positions(graph, name) for name in relations]))
     return data
 
 
@@ -180,8 +197,9 @@ def to_pyg_hetero(graph: ProgramGraph, vocabulary: Sequence[str] | None = None) 
     data = _optional("torch_geometric.data", "torch-geometric").HeteroData(**_about(graph))
     _fill_nodes(data["ast"], graph, slice(graph.ast_size), vocabulary)
     _fill_nodes(data["ir"], graph, slice(graph.ast_size, None), vocabulary)
-    for name in RELATIONS:
-        view, first = ("ast", 0) if name in AST_RELATIONS else ("ir", graph.ast_size)
-        data[view, name, view].edge_index = _long(graph.edges[name].T - first)
-        data[view, name, view].edge_position = _long(_positions(graph, name))
+    first = {"ast": 0, "ir": graph.ast_size}
+    for name in relations_of(graph):
+        source, target = VIEWS_OF[name]
+        data[source, name, target].edge_index = _long((graph.edges[name] - [first[source], first[target]]).T)
+        data[source, name, target].edge_position = _long(_positions(graph, name))
     return data

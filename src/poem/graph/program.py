@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from struct import Struct
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,12 @@ IR_RELATIONS = ("SequentialIR", "DataFlow", "ControlFlow")
 RELATIONS = AST_RELATIONS + IR_RELATIONS
 FLOW_RELATIONS = ("Memory", "Call", "TrueBranch", "FalseBranch")  # between AST nodes
 RELATION_SETS = {"paper": RELATIONS, "extended": (*RELATIONS, *FLOW_RELATIONS, "Origin")}
+# For each relation, the view that its edges leave and the one that they enter.
+VIEWS_OF = (
+    dict.fromkeys(AST_RELATIONS + FLOW_RELATIONS, ("ast", "ast"))
+    | dict.fromkeys(IR_RELATIONS, ("ir", "ir"))
+    | {"Origin": ("ir", "ast")}
+)
 
 Ints = NDArray[np.int32]
 
@@ -31,6 +38,14 @@ class View:
     operand_positions: list[int] = field(default_factory=list)
 
 
+class FileNodes(NamedTuple):
+    """How many nodes of each view a file has in a program's graph."""
+
+    path: str
+    ast: int
+    ir: int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ProgramGraph:
     """Nodes `0 .. ast_size - 1` are the AST view, with its root first. The rest are the IR view.
@@ -40,10 +55,13 @@ class ProgramGraph:
         word_ids: (nodes,) each node's place in `words`.
         lines: (nodes,) source lines, counted from 1; 0 where unknown.
         spans: (nodes, 2) start and end byte in the source; -1 where unknown.
-        edges: for each of the ten relations, (edges, 2) from and to.
+        edges: for each relation, (edges, 2) from and to.
         operand_positions: for each DataFlow edge, which operand of its user it is.
         ir_route: `llvm`, `jvm` or `source`.
         ir_note: why a compiler was not used, or what had to be made up so that it could be.
+        relations: `paper` for the paper's ten, or `extended` if five more follow them.
+        files: in a program's graph, each file's path and its counts of AST and IR nodes. Each view holds the files
+            in this order, and each has its own root, lines and spans.
     """
 
     words: tuple[str, ...]
@@ -58,6 +76,8 @@ class ProgramGraph:
     ir_note: str | None = None
     path: str | None = None
     function: str | None = None
+    relations: str = "paper"
+    files: tuple[FileNodes, ...] = ()
 
     def __len__(self) -> int:
         return len(self.word_ids)
@@ -76,10 +96,24 @@ class ProgramGraph:
         return ["ast"] * self.ast_size + ["ir"] * (len(self) - self.ast_size)
 
 
+ARRAY_FIELDS = ("words", "word_ids", "lines", "spans", "edges", "operand_positions")
+
+
+def relations_of(graph: ProgramGraph) -> tuple[str, ...]:
+    return RELATION_SETS[graph.relations]
+
+
+def file_numbers(graph: ProgramGraph) -> Ints:
+    """(nodes,) each node's place in the `files` of a program's graph."""
+    counts = [file.ast for file in graph.files] + [file.ir for file in graph.files]
+    return np.tile(np.arange(len(graph.files), dtype=np.int32), 2).repeat(counts)
+
+
 def fingerprint(graph: ProgramGraph) -> str:
     """Equal for graphs that differ at most in positions, which no model can tell apart."""
-    digest = hashlib.sha256(repr((graph.words, [len(graph.edges[name]) for name in RELATIONS])).encode())
-    for array in (graph.word_ids, graph.operand_positions, *(graph.edges[name] for name in RELATIONS)):
+    edges = [graph.edges[name] for name in relations_of(graph)]
+    digest = hashlib.sha256(repr((graph.words, list(map(len, edges)))).encode())
+    for array in (graph.word_ids, graph.operand_positions, *edges):
         digest.update(array.tobytes())
     return digest.hexdigest()
 

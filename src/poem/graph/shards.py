@@ -6,14 +6,13 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
-from poem.graph.program import ProgramGraph
-from poem.graph.store import decode_record, encode_record
+from poem.graph.program import ARRAY_FIELDS, ProgramGraph
+from poem.graph.record import decode_record, encode_record
 from poem.support.files import naming
 
 MOST_UNPACKED_NODES = 4_000_000
 _SHARD_BYTES = 64 << 20
-_ARRAYS = ("words", "word_ids", "lines", "spans", "edges", "operand_positions")
-_OTHERS = [field.name for field in fields(ProgramGraph) if field.name not in _ARRAYS]
+_OTHERS = [field.name for field in fields(ProgramGraph) if field.name not in ARRAY_FIELDS]
 
 
 class _Shard:
@@ -32,7 +31,7 @@ class _Packed(ProgramGraph):
     """It lacks its arrays, and unpacks them when they are read. `dataclasses.replace` gives one that has them."""
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _ARRAYS:
+        if name not in ARRAY_FIELDS:
             raise AttributeError(name)
         return getattr(unpacked(self), name)
 

@@ -14,7 +14,7 @@ from poem.support.worker import serve
 from poem.toolchain.headers import zig_folder
 
 
-def _lowered(job: Job) -> bytes:
+def lowered(job: Job) -> bytes:
     """Its index, its unit packed, and whether the same input would give the same again."""
     with collector_paused():
         if job.language != "c":
@@ -29,4 +29,4 @@ def _lowered(job: Job) -> bytes:
 _real_path = cache(os.path.realpath)
 
 if __name__ == "__main__":
-    serve(partial(answer, _lowered))
+    serve(partial(answer, lowered))

@@ -5,11 +5,13 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from poem.frontend.child import answer
 from poem.frontend.job import LLVM, Job
 from poem.frontend.pool import local_replies
 from poem.frontend.project import OnError, warn
 from poem.program.c.include_folders import HeaderSearch
 from poem.program.cache import UnitCache
+from poem.program.child import lowered
 from poem.program.program import PackedUnit, Program
 from poem.program.storage import unpack
 from poem.support.collector import collector_paused
@@ -20,9 +22,14 @@ from poem.support.worker import Worker
 _new_child = partial(Worker.of_module, "reading it", "poem.program.child")
 
 
-def load_program(jobs: Sequence[Job], workers: int | None = None, on_error: OnError = warn) -> Program:
-    """Its units are in the order of `jobs`. `on_error` gets a `PoemError` for each file that gives none."""
-    search = HeaderSearch([job for job in jobs if job.language == "c"])
+def load_program(
+    jobs: Sequence[Job], workers: int | None = None, on_error: OnError = warn, *, alone: bool = False
+) -> Program:
+    """Its units are in the order of `jobs`. `on_error` gets a `PoemError` for each file that gives none.
+
+    `alone` is for many small programs: it starts no child process, and lists no tree to infer include folders.
+    """
+    search = HeaderSearch([job for job in jobs if job.language == "c" and not alone])
     cache = UnitCache(search)
     units: dict[int, PackedUnit] = {}
     misses: list[tuple[int, Job, str]] = []
@@ -38,7 +45,10 @@ def load_program(jobs: Sequence[Job], workers: int | None = None, on_error: OnEr
                 units[number] = unit
             else:
                 misses.append((number, job, key))
-        replies = local_replies([job for _, job, _ in misses], workers, _new_child)
+        todo = [job for _, job, _ in misses]
+        replies = (
+            (answer(lowered, job.to_json()) for job in todo) if alone else local_replies(todo, workers, _new_child)
+        )
         with closing(replies), progress("reading", len(misses)) as advance:
             for (number, job, key), reply in zip(misses, replies, strict=True):
                 advance("")

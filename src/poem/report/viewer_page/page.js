@@ -2,8 +2,11 @@
 const { relations, graphs } = JSON.parse(document.getElementById("data").textContent);
 const ROW = 22, INDENT = 12, CHARACTER = 7.25, LONGEST_LABEL = 40, WIDEST_ARC = 130;
 const OFF_AT_FIRST = ["NextToken", "GuardedBy", "LastLexicalUse"];
+const MARKED_WHOLE = ["Memory", "Call", "TrueBranch", "FalseBranch"]; // the others mark only tokens in the source
 const byId = (id) => document.getElementById(id);
 const isOn = (name) => byId(`switch-${name}`).checked;
+const edgesOf = (name) => graph.edges[name] ?? [];
+const operandOf = (name, index) => (name === "DataFlow" ? graph.positions[index] : null);
 let graph, boxes, nodeElements, edgeElements, pieceElements, lineElements, selection;
 
 function add(parent, tag, attributes = {}, text = "") {
@@ -18,8 +21,12 @@ function add(parent, tag, attributes = {}, text = "") {
 
 function astRows() {
   const children = Array.from({ length: graph.astSize }, () => []);
-  for (const [parent, child] of graph.edges.ASTChild) children[parent].push(child);
-  const rows = [], pending = graph.astSize ? [[0, 0]] : [];
+  const roots = new Set(children.keys()); // one for each file
+  for (const [parent, child] of graph.edges.ASTChild) {
+    children[parent].push(child);
+    roots.delete(child);
+  }
+  const rows = [], pending = [...roots].reverse().map((root) => [root, 0]);
   while (pending.length) {
     const [node, depth] = pending.pop();
     rows.push({ node, x: 10 + INDENT * depth, value: !children[node].length });
@@ -58,9 +65,9 @@ function route(name, from, to) {
   return `M${start},${from.y}C${bend},${from.y - loop} ${bend},${to.y + loop} ${end},${to.y}`;
 }
 
-function drawView(svg, rows, isAst) {
+function drawView(svg, rows) {
   svg.replaceChildren();
-  const layers = relations.filter((relation) => relation.ast === isAst).map((one) => [one, add(svg, "g", { id: one.name })]);
+  const layers = relations.filter(({ views }) => views.every((view) => view === svg.id)).map((one) => [one, add(svg, "g", { id: one.name })]);
   let width = 0;
   rows.forEach(({ node, x, value }, row) => {
     const label = graph.labels[node], text = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
@@ -75,9 +82,9 @@ function drawView(svg, rows, isAst) {
     const marker = { id: `tip-${name}`, viewBox: "0 0 6 6", refX: 6, refY: 3, markerWidth: 7, markerHeight: 7 };
     add(add(layer, "marker", { ...marker, markerUnits: "userSpaceOnUse", orient: "auto" }), "path", { d: "M0,0L6,3L0,6z", fill: colour });
     const tip = name === "ASTChild" || name === "SequentialIR" ? {} : { "marker-end": `url(#tip-${name})` };
-    graph.edges[name].forEach(([from, to], index) => {
+    edgesOf(name).forEach(([from, to], index) => {
       const element = add(layer, "path", { class: "edge", stroke: colour, d: route(name, boxes[from], boxes[to]), ...tip });
-      edgeElements.push({ name, from, to, element, position: name === "DataFlow" ? graph.positions[index] : null });
+      edgeElements.push({ name, from, to, element, position: operandOf(name, index) });
     });
   }
   svg.setAttribute("viewBox", `0 0 ${width + WIDEST_ARC} ${ROW * rows.length + 10}`);
@@ -85,13 +92,19 @@ function drawView(svg, rows, isAst) {
 
 function drawSource() {
   byId("source").replaceChildren();
-  let number = graph.firstLine, line;
-  const startLine = () => lineElements.set(number, (line = add(byId("source"), "div", { "data-line": number++ })));
+  graph.files.forEach(drawFile);
+}
+
+function drawFile({ path, firstLine, cuts, pieces }, file) {
+  if (graph.files.length > 1) add(byId("source"), "h2", {}, path);
+  const lines = (lineElements[file] = new Map()), spans = (pieceElements[file] = []);
+  let number = firstLine, line;
+  const startLine = () => lines.set(number, (line = add(byId("source"), "div", { "data-file": file, "data-line": number++ })));
   startLine();
-  graph.pieces.forEach((piece, index) =>
+  pieces.forEach((piece, index) =>
     piece.split(/\r\n|\r|\n/).forEach((text, part) => {
       if (part) startLine();
-      if (text) pieceElements.push({ start: graph.cuts[index], element: add(line, "span", { "data-start": graph.cuts[index] }, text) });
+      if (text) spans.push({ start: cuts[index], element: add(line, "span", { "data-start": cuts[index] }, text) });
     }),
   );
 }
@@ -99,25 +112,26 @@ function drawSource() {
 // Selection
 
 function sourceOf(node) {
-  const [start, end] = graph.spans[node];
-  if (start < 0) return lineElements.has(graph.lines[node]) ? [lineElements.get(graph.lines[node])] : [];
-  return pieceElements.filter((piece) => start <= piece.start && piece.start < end).map((piece) => piece.element);
+  const [start, end] = graph.spans[node], file = graph.fileOf[node], line = lineElements[file].get(graph.lines[node]);
+  if (start < 0) return line ? [line] : [];
+  return pieceElements[file].filter((piece) => start <= piece.start && piece.start < end).map((piece) => piece.element);
 }
 
-function narrowestAt(offset, first, last) {
+function narrowestAt(offset, nodes) {
   const size = (node) => graph.spans[node][1] - graph.spans[node][0];
   let best = null;
-  for (let node = first; node < last; node++) {
+  for (const node of nodes) {
     const [start, end] = graph.spans[node];
     if (start <= offset && offset < end && (best === null || size(node) <= size(best))) best = node;
   }
   return best;
 }
 
-function nodesAt(offset, line) {
-  const all = graph.labels.length, token = narrowestAt(offset, 0, graph.astSize), step = narrowestAt(offset, graph.astSize, all);
+function nodesAt(file, offset, line) {
+  const own = [...graph.fileOf.keys()].filter((node) => graph.fileOf[node] === file), ir = own.filter((node) => node >= graph.astSize);
+  const token = narrowestAt(offset, own.filter((node) => node < graph.astSize)), step = narrowestAt(offset, ir);
   // Bytecode knows only lines, and LLVM only one token for each instruction.
-  const steps = step !== null ? [step] : [...graph.lines.keys()].filter((node) => node >= graph.astSize && graph.lines[node] === line);
+  const steps = step !== null ? [step] : ir.filter((node) => graph.lines[node] === line);
   return token === null ? steps : [token, ...steps];
 }
 
@@ -130,11 +144,11 @@ function select(nodes) {
   const [first] = nodes, notes = [];
   for (const { name, from, to, element, position } of edgeElements) {
     if (!isOn(name) || !(nodes.includes(from) || nodes.includes(to))) continue;
-    element.classList.add("touching");
+    element?.classList.add("touching");
     if (name === "ASTChild" || name === "SequentialIR" || (from !== first && to !== first)) continue;
     const other = from === first ? to : from, operand = position === null ? "" : ` (operand ${position})`;
-    const isToken = other >= graph.astSize || nodeElements[other].classList.contains("value");
-    for (const one of [nodeElements[other], ...(isToken ? sourceOf(other) : [])]) one.classList.add("related");
+    const isMarked = other >= graph.astSize || nodeElements[other].classList.contains("value") || MARKED_WHOLE.includes(name);
+    for (const one of [nodeElements[other], ...(isMarked ? sourceOf(other) : [])]) one.classList.add("related");
     notes.push(`${name}${operand} ${from === first ? "→" : "←"} ${describe(other)}`);
   }
   for (const node of nodes) nodeElements[node].classList.add("selected");
@@ -145,7 +159,10 @@ function select(nodes) {
   byId("details").textContent = nodes.length ? [describe(first), ...notes].join("  ·  ") : "Click a token or a node.";
 }
 
-const describe = (node) => graph.labels[node] + (graph.lines[node] ? `, line ${graph.lines[node]}` : "");
+function describe(node) {
+  const path = graph.files.length > 1 && graph.files[graph.fileOf[node]].path;
+  return [graph.labels[node], path, graph.lines[node] && `line ${graph.lines[node]}`].filter(Boolean).join(", ");
+}
 
 function reveal(panes) {
   for (const pane of panes) byId(pane).querySelector(".selected")?.scrollIntoView({ block: "center", inline: "nearest" });
@@ -154,20 +171,22 @@ function reveal(panes) {
 // Controls
 
 function applyControls() {
-  for (const { name } of relations) byId(name).style.display = isOn(name) ? "" : "none";
+  for (const layer of document.querySelectorAll("svg > g[id]")) layer.style.display = isOn(layer.id) ? "" : "none";
   for (const svg of [byId("ast"), byId("ir")]) svg.setAttribute("width", svg.viewBox.baseVal.width * byId("zoom").value);
   select(selection);
 }
 
 function show() {
   graph = graphs[byId("choice").selectedIndex];
-  [boxes, nodeElements, edgeElements, pieceElements, lineElements, selection] = [[], [], [], [], new Map(), []];
+  [boxes, nodeElements, edgeElements, pieceElements, lineElements, selection] = [[], [], [], [], [], []];
   document.title = graph.title;
   byId("about").textContent = `${graph.labels.length} nodes, ${graph.route} route${graph.note ? ` (${graph.note})` : ""}`;
-  for (const { name } of relations) byId(`count-${name}`).textContent = ` ${name} ${graph.edges[name].length}`;
+  for (const { name } of relations) byId(`count-${name}`).textContent = ` ${name} ${edgesOf(name).length}`;
   drawSource();
-  drawView(byId("ast"), astRows(), true);
-  drawView(byId("ir"), irRows(), false);
+  drawView(byId("ast"), astRows());
+  drawView(byId("ir"), irRows());
+  // These cross from one pane to the other, so they show only as marks on a selection.
+  for (const [from, to] of edgesOf("Origin")) edgeElements.push({ name: "Origin", from, to, position: null });
   applyControls();
 }
 
@@ -181,7 +200,8 @@ byId("choice").addEventListener("change", show);
 byId("switches").addEventListener("change", applyControls);
 byId("zoom").addEventListener("input", applyControls);
 byId("source").addEventListener("click", ({ target }) => {
-  select(target.dataset.start ? nodesAt(Number(target.dataset.start), Number(target.parentElement.dataset.line)) : []);
+  const { file, line } = target.parentElement.dataset;
+  select(target.dataset.start ? nodesAt(Number(file), Number(target.dataset.start), Number(line)) : []);
   reveal(["ast", "ir"]);
 });
 for (const pane of ["ast", "ir"]) {
@@ -189,6 +209,7 @@ for (const pane of ["ast", "ir"]) {
     const node = target.closest(".node");
     select(node ? [Number(node.dataset.node)] : []);
     reveal(["source"]);
+    byId(pane === "ast" ? "ir" : "ast").querySelector(".related")?.scrollIntoView({ block: "center" });
   });
 }
 show();

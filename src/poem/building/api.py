@@ -1,16 +1,15 @@
 """Building graphs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 
+from poem.building.alone import with_own_flow
+from poem.building.together import program_graph, separate_graphs
 from poem.frontend.build import Builder
 from poem.frontend.compilers import find_clang, warn_of_missing_compiler
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES
-from poem.frontend.pool import run_jobs
 from poem.frontend.project import JobMaker, OnError, warn
-from poem.frontend.syntax.source import Source
-from poem.frontend.syntax.unread import unread_code
 from poem.graph.program import ProgramGraph
 from poem.support.errors import PoemError, check_choice
 from poem.support.files import StrPath, each_path
@@ -26,6 +25,7 @@ def build_graph(
     flags: Sequence[str] = (),
     clang: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    relations: str = "paper",
 ) -> ProgramGraph:
     """The graph of some source text, or of its first function named `function`. For files, see `build_graphs`.
 
@@ -35,6 +35,7 @@ def build_graph(
         flags: compiler flags such as `-I` and `-D`. Only those that affect parsing are used.
         clang: a Clang to use in place of the bundled one.
         timeout: seconds for each compiler call.
+        relations: `paper`, or `extended` to add `Memory`, `Call`, `TrueBranch`, `FalseBranch` and `Origin`.
 
     Raises:
         CompileError: with `ir="compiler"`, when the compiler fails.
@@ -42,10 +43,16 @@ def build_graph(
     """
     if not isinstance(source, str | bytes):
         raise PoemError(f"build_graph takes source text, not {type(source).__name__}; build_graphs reads files")
-    template = Job(language, ir=ir, function=function, clang=find_clang(clang), timeout=timeout)
-    job = JobMaker(template, flags).for_code(source if isinstance(source, str) else "", language)
+    template = Job(language, ir=ir, function=function, clang=find_clang(clang), timeout=timeout, relations=relations)
+    code = source if isinstance(source, str) else source.decode(errors="surrogateescape")
+    job = JobMaker(template, flags).for_code(code, language)
     warn_of_missing_compiler(job)
-    for graph in Builder(job, job.read() if isinstance(source, str) else source).graphs():
+    for graph in Builder(job, job.read()).graphs():
+        if relations == "extended":
+            # The graph of a text leaves nothing on disk.
+            [graph], gaps = with_own_flow(replace(job, cache=False), [graph])
+            for gap in gaps:
+                warn(PoemError(gap))
         return graph
     raise PoemError(f"no function is named {function}")
 
@@ -64,41 +71,31 @@ def build_graphs(
     jobs: int | None = None,
     cache: bool = True,
     on_error: OnError = warn,
+    relations: str = "paper",
 ) -> Iterator[ProgramGraph]:
     """The graphs of files and folders, in order, built on all cores. See also `build_graph`.
 
     Args:
         language: by default, what each file's name says.
-        per: one graph for each `file` or each `function`.
+        per: one graph for each `file`, for each `function`, or for the `program` that all the files make up.
         compile_commands: a compilation database. By default, the nearest one above each C file.
         jobs: how many processes to use.
         on_error: gets a `PoemError` for each file that gives no graph. By default it warns.
+        relations: with `extended`, the files are analysed as one program, whatever each graph holds of it.
     """
     if language is not None:
         check_choice("language", language, (*LANGUAGES, LLVM))
-    template = Job("c", ir=ir, per=per, function=function, clang=find_clang(clang), timeout=timeout, cache=cache)
+    check_choice("unit", per, ("file", "function", "program"))
+    template = Job("c", ir=ir, function=function, clang=find_clang(clang), timeout=timeout, cache=cache)
+    template = replace(template, per="file" if per == "program" else per, relations=relations)
     todo = JobMaker(template, flags, compile_commands).for_paths(each_path(paths), language, on_error)
 
     def graphs() -> Iterator[ProgramGraph]:
         found = False
-        for job, outcome in zip(todo, run_jobs(todo, jobs), strict=True):
-            if isinstance(outcome, PoemError):
-                on_error(PoemError(f"{job.path}: {outcome}"))
-            else:
-                found = found or bool(outcome)
-                _warn_of_unread_code(job, outcome)
-                yield from outcome
+        for graph in (program_graph if per == "program" else separate_graphs)(todo, jobs, on_error):
+            found = True
+            yield graph
         if todo and not found and template.by_function:
             on_error(PoemError(f"no function is named {function}" if function else "no function was found"))
 
     return graphs()
-
-
-def _warn_of_unread_code(job: Job, graphs: Sequence[ProgramGraph]) -> None:
-    if job.language == LLVM:
-        return
-    with suppress(OSError, PoemError):  # the file may be gone since its graphs were built
-        unread = unread_code(Source(job.read()), job.language, graphs)
-        for one in unread:
-            if job.function in (None, one.function):
-                warn(PoemError(f"{job.path}:{one}"))

@@ -1,0 +1,40 @@
+"""Asking analysis for a program's edges, and saying in a few words what it had to leave out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from poem.analysis.edges import Edge
+from poem.analysis.facts import flow_facts
+from poem.frontend.job import LLVM, Job
+from poem.program.loading import load_program
+from poem.support.errors import PoemError
+
+
+class Flow(NamedTuple):
+    edges: Mapping[str, Sequence[Edge]]  # for each file that was analysed, those that end in it
+    gaps: list[str]  # one message for each kind
+    failures: list[PoemError]  # of the other files
+
+
+def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) -> Flow:
+    sources = [replace(job, per="file", function=None) for job in jobs if job.language != LLVM]
+    if not sources:
+        return Flow({}, [], [])
+    failures: list[PoemError] = []
+    program = load_program(sources, workers, failures.append, alone=alone)
+    facts = flow_facts(program, workers, cache=sources[0].cache)
+    gaps = []
+    if notes := [_at(unit.path, unit.notes[0]) for unit in program.indexes if unit.notes]:
+        gaps.append(summary("edges may be missing where code was read only in part", "file", notes))
+    if bounds := {bound[:3]: _at(bound.path, bound.line, bound.function, bound.reason) for bound in facts.bounds}:
+        gaps.append(summary("edges may be missing where analysis reached a limit", "function", list(bounds.values())))
+    return Flow(facts.edges, gaps, failures)
+
+
+def summary(problem: str, noun: str, cases: Sequence[object]) -> str:
+    return f"{problem}: {cases[0]}" if len(cases) == 1 else f"{problem} ({len(cases):,} {noun}s). The first: {cases[0]}"
+
+
+def _at(*parts: object) -> str:
+    return ": ".join(str(part) for part in parts if part)
