@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from helpers.projects import callees, load_project, write_files
 
-from poem.program.dump import dump_unit
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +78,7 @@ def test_after_each_edit_cached_and_cold_runs_agree_and_only_what_changed_is_low
         return {(path, path.stat().st_ino) for path in tmp_path.glob("cache/units/*/*")}
 
     def state(program):
-        return [(linked.digest, dump_unit(linked.load())) for linked in program.linked_units]
+        return [(linked.digest, repr(linked.load())) for linked in program.linked_units]
 
     files = {
         "a.c": '#include "a.h"\n#include "config.h"\nvoid f(void) { STEP(); stop(); MORE(); }',

@@ -8,9 +8,9 @@ from poem.program.places import Address, Field, FunctionValue, Operand, Place, T
 from poem.program.statements import Assign, BasicBlock, Call, Load, Procedure, Return, Statement, Store, Unit
 from poem.program.types import Array, Pointer, Signature, Type
 
-# What may hold a function's address. The whole program shares ("global", name) and ("field", name). A procedure has
-# ("function", name), ("parameter", position), ("result",) and, for each of its calls by number, ("callee", call),
-# ("argument", call, position) and ("value", call).
+# What may hold a function's address. The whole program shares ("global", name) and ("field", name, record).
+# A procedure has ("function", name), ("parameter", position), ("result",) and, for each of its calls by number,
+# ("callee", call), ("argument", call, position) and ("value", call).
 Cell: TypeAlias = tuple[str | int, ...]
 _KEEPS_ADDRESS = ("copy", "cast", "phi", "new", "+", "-")
 
@@ -161,7 +161,7 @@ def _holder_of_place(place: Place) -> Hashable:
     """All objects share one cell for each field. A table, its elements and a pointer to it are not told apart."""
     for step in reversed(place.path):
         if isinstance(step, Field):
-            return "field", step.name
+            return "field", step.name, step.record
     base = place.base
     if not isinstance(base, Variable):
         return base.number

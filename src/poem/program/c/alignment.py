@@ -6,6 +6,7 @@ The user's tokens are a pattern: a name that is gone from the output was a macro
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from poem.program.c.source_map import Context, SourceMap
@@ -75,7 +76,8 @@ class Alignment:
             elif is_whole and len(rest) < 2:
                 end = stop - sum(last.end - last.start for last in rest)
             elif rest:
-                end = self._find(self._words[rest[0].start : rest[0].end], start, stop)
+                following = self._words[rest[0].start : rest[0].end]
+                end = self._find(following, start, self._earliest_end(item) if is_whole else start, stop)
             else:
                 end = _group_end(self._output, start, stop)  # nothing tells where it ends
             if end is None or not start <= end <= stop:
@@ -84,12 +86,22 @@ class Alignment:
             start = end
         return match if start == stop or not is_whole else None
 
-    def _find(self, words: list[bytes], start: int, stop: int) -> int | None:
-        """Where they first follow an expansion that closes its own brackets, or else any expansion."""
+    def _earliest_end(self, use: _Item) -> int:
+        """A name among its arguments that the line does not have again is taken to belong to its expansion."""
+        last_written, last_expanded = self._last_positions
+        names = filter(_NAME.fullmatch, self._words[use.start : use.end])
+        return max((last_expanded.get(name, -1) + 1 for name in names if last_written[name] < use.end), default=0)
+
+    @cached_property
+    def _last_positions(self) -> list[dict[bytes, int]]:
+        return [{word: position for position, word in enumerate(words)} for words in (self._words, self._output)]
+
+    def _find(self, words: list[bytes], start: int, earliest: int, stop: int) -> int | None:
+        """Where they first follow an expansion that closes its brackets and is long enough, or else any expansion."""
         depth, first = 0, None
         for position in range(start, stop):
             if self._output[position] == words[0] and self._output[position : position + len(words)] == words:
-                if depth == 0:
+                if depth == 0 and position >= earliest:
                     return position
                 first = position if first is None else first
             depth += _DEPTH_STEPS.get(self._output[position], 0)

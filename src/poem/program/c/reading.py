@@ -45,9 +45,13 @@ def _lower(job: Job, source: Source, functions: Sequence[Function], expansion: E
         for function, procedure in _by_function(plain.procedures, functions).items():
             if function not in found:
                 procedure.is_active = False
-                unit.procedures.append(procedure)
+                unit.procedures = [one for one in unit.procedures if not _is_start_of(procedure, one)] + [procedure]
                 unit.notes.append(f"{procedure.location.line}: {function.name} was read without preprocessing")
     return unit
+
+
+def _is_start_of(whole: Procedure, part: Procedure) -> bool:
+    return part.symbol == whole.symbol and whole.location.start <= part.location.start < whole.location.end
 
 
 def _by_function(procedures: Sequence[Procedure], functions: Sequence[Function]) -> dict[Function, Procedure]:
