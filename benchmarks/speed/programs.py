@@ -98,7 +98,11 @@ def main():
     parser.add_argument("--language", choices=LANGUAGES, default="c")
     parser.add_argument("--out", type=Path, help="a JSON file for the figures")
     options = parser.parse_args()
-    result = {"hardware": cpu_name(), "cores": core_count(), "projects": [one.resolve().name for one in options.folders]}
+    result = {
+        "hardware": cpu_name(),
+        "cores": core_count(),
+        "projects": [one.resolve().name for one in options.folders],
+    }
     with tempfile.TemporaryDirectory() as scratch:
         result |= measure(options.folders, options.language, Path(scratch))
     print(text := json.dumps(result, indent=1))

@@ -61,6 +61,7 @@ def test_definitions_of_one_name_are_kept_apart_and_the_nearest_is_called():
         ("op pick(void) { return g; } void run(void) { pick()(1); }", "g"),
         ("void run(op p) { p(1); } void top(void) { void (*r)(op) = run; r(f); }", "f"),
         ("struct ops o = {f, g}; struct other { op open; }; void run(struct other *p) { p->open(1); }", ""),
+        ("struct ops o = {f, g}; void run(unknown_t *p) { p->close(1); }", "g"),
         ("void run(op p) { p(1); }", ""),
     ],
 )

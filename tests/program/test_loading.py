@@ -6,7 +6,6 @@ import pytest
 from helpers.projects import callees, load_project, write_files
 
 
-
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
     monkeypatch.setenv("POEM_CACHE_DIR", str(tmp_path / "cache"))

@@ -1,4 +1,4 @@
-"""The targets of calls through pointers: an inclusion-based analysis that ignores flow and merges fields by name."""
+"""The targets of calls through pointers: an inclusion-based analysis that ignores flow and merges all objects of a type."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -32,6 +32,7 @@ class PointerAnalysis:
     def solve(self) -> None:
         for symbol, procedure in self._procedures.items():
             self._add_procedure(symbol, procedure)
+        self._join_fields_of_unknown_records()
         while self._pending:
             cell, function = self._pending.pop()
             for successor in self._successors.get(cell, ()):
@@ -53,6 +54,15 @@ class PointerAnalysis:
         for number in sorted({int(source[1]) for source, _ in procedure.copies if source[0] == "value"}):
             for callee in self._targets[symbol][number]:
                 self._successors["result", callee].append(("value", number, symbol))
+
+    def _join_fields_of_unknown_records(self) -> None:
+        """Where a type is not known, its field may be any of that name."""
+        fields = {cell for procedure in self._procedures.values() for copy in procedure.copies for cell in copy}
+        readers = {cell: list(successors) for cell, successors in self._successors.items() if cell[0] == "field"}
+        for cell in sorted(cell for cell in fields if cell[0] == "field" and cell[2]):
+            unknown = "field", cell[1], ""
+            self._successors[cell] += readers.get(unknown, ())
+            self._successors[unknown] += readers.get(cell, ())
 
     def _add(self, cell: Cell, function: str) -> None:
         held = self._held[cell]

@@ -1,6 +1,6 @@
 """What a statement works on: temporaries, constants, and places in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from poem.program.types import Type
@@ -31,6 +31,7 @@ class Variable:
 class Field:
     name: str
     overlaps: bool = False  # a member of a union
+    record: str = field(default="", compare=False)  # the name of the type that declares it, if that is known
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,9 +20,10 @@ class Definition(NamedTuple):
     members: Sequence[Member]
     is_union: bool
     has_plain_layout: bool  # not packed, aligned or read in part
+    name: str = ""
 
     def field(self, position: int) -> Field:
-        return Field(self.members[position].name, self.is_union)
+        return Field(self.members[position].name, self.is_union, self.name)
 
 
 class Layout(NamedTuple):
@@ -44,7 +45,7 @@ class Records:
             return None
         if type_.name not in self._definitions:
             self._definitions[type_.name] = None  # in case it holds its own size
-            self._definitions[type_.name] = self.readers[type_.name]()
+            self._definitions[type_.name] = self.readers[type_.name]()._replace(name=type_.name)
         return self._definitions[type_.name]
 
     def used(self) -> dict[str, Record]:
