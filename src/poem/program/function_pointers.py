@@ -1,4 +1,4 @@
-"""The targets of calls through pointers: an inclusion-based analysis that ignores flow and merges all objects of a type."""
+"""The targets of calls through pointers: an inclusion-based analysis, insensitive to flow and to objects."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -30,6 +30,8 @@ class PointerAnalysis:
         self.crowded: set[str] = set()
 
     def solve(self) -> None:
+        if all(call.callee for procedure in self._procedures.values() for call in procedure.calls):
+            return
         for symbol, procedure in self._procedures.items():
             self._add_procedure(symbol, procedure)
         self._join_fields_of_unknown_records()

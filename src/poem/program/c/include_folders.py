@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -38,13 +38,18 @@ class HeaderSearch:
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._bundled = [str(folder) for folder in (zig_folder() / "lib" / "include", *libc_folders())]
-        self._by_name: dict[str, list[str]] = defaultdict(list)
-        for root in _roots({job.folder for job in jobs if job.folder}):
-            for path in islice(_files_under(root), _MOST_FILES):
-                self._by_name[path.rpartition(os.sep)[2]].append(path)
+        self._folders = {job.folder for job in jobs if job.folder}
         self._included_by = cache(self._find_included)
         self._find = cache(self._find_header)
         self._installed = cache(lambda root: [str(folder) for folder in installed_folders(Path(root), X86_64)])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for root in _roots(self._folders):
+            for path in islice(_files_under(root), _MOST_FILES):
+                by_name[path.rpartition(os.sep)[2]].append(path)
+        return by_name
 
     def namesakes(self, path: str) -> Sequence[str]:
         """The project's files that an `#include` of it might also mean."""
@@ -84,10 +89,10 @@ class HeaderSearch:
         """None if it is missing, or bundled."""
         if path := _first_file(name, (start, *given) if is_quoted else given):
             return _Found(path)
-        candidates = [path for path in self.namesakes(name) if path.endswith(os.sep + _without_dots(name))]
         is_bundled = _first_file(name, self._bundled)
         if is_bundled and not is_quoted:
             return None
+        candidates = [path for path in self.namesakes(name) if path.endswith(os.sep + _without_dots(name))]
         for path in sorted(candidates, key=lambda path: (distance(f"{start}/-", path), path)):
             if folder := _folder_that_finds(name, path):
                 return _Found(path, folder)

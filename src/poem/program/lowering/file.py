@@ -69,7 +69,7 @@ class FileLowering:
 
     def _procedures(self, walk: StepWalk) -> Iterator[Procedure]:
         tree = walk.tree
-        names = {body: self._name(walk, body) for body in walk.bodies if body.labels}
+        names = {body: self._name(walk, body) for body in walk.bodies if body.labels or body.node}
         code = WalkedCode(walk, {}, self.locate)
         for body, name in names.items():
             code.symbols[body] = self._symbol(code, body, name)
