@@ -44,6 +44,7 @@ class Place:
     """Part of one object: a variable, or what a temporary points or refers to.
 
     `s.a[i]` is the variable s with the path (a, i). `p->next->n` is three loads, as each pointer is read in turn.
+    Right after a temporary, an element is an offset: `p[i]` has the path (i), and `(*p)[i]` the path (0, i).
     """
 
     base: Variable | Temporary

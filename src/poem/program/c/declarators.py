@@ -4,7 +4,7 @@ import re
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from poem.frontend.syntax.tree import Tree
 from poem.program.c.declarations import TAGGED, Declarations, Declared, declarator_chain
@@ -16,8 +16,14 @@ from poem.program.types import Array, Named, Pointer, Scalar, Signature, Type
 _MODIFIERS = ("signed", "unsigned", "short", "long")
 _NAME = re.compile(r"\w+")
 _TYPEOF = re.compile(r"_*(?:typeof\w*|Atomic)\s*\([\s(]*(\*?)[\s(]*(?:(?:struct|union|enum)\s+)?\w+[\s*)]*\)")
-_OWN_LAYOUT = re.compile(rb"(?i)pack(?:ed)?|align")
+_OWN_LAYOUT = re.compile(rb"(?i)(?:packed|aligned|alignas)_*\b")
+_OWN_SIZE = re.compile(rb"attribute_*\s*\(\(\s*_*(?:vector_size|ext_vector_type|mode)")
 _PACK_PRAGMA = re.compile(rb"pragma\s*(?:\(\s*\")?pack")
+
+
+@lru_cache(1)
+def _has_pack_pragma(text: bytes) -> bool:
+    return _PACK_PRAGMA.search(text) is not None
 
 
 class TypeReader(ABC):
@@ -106,7 +112,10 @@ class TypeReader(ABC):
         key = declarator or holder
         if key not in self._declared:
             self._declared[key] = None  # in case it is defined by itself
-            self._declared[key] = self._derived(self._specified(self.tree.field(holder, "type")), declarator)
+            tree = self.tree
+            is_typedef = tree.kinds[holder] == "type_definition"
+            if not (is_typedef and _OWN_SIZE.search(tree.text, tree.starts[key], tree.ends[holder])):
+                self._declared[key] = self._derived(self._specified(tree.field(holder, "type")), declarator)
         return self._declared[key]
 
     def descriptor_type(self, node: int | None) -> Type | None:
@@ -189,7 +198,7 @@ class TypeReader(ABC):
 
     def definition(self, node: int) -> Definition:
         tree, members = self.tree, list[Member]()
-        is_plain = is_read_whole(tree, node) and not _PACK_PRAGMA.search(tree.text, 0, tree.starts[node])
+        is_plain = is_read_whole(tree, node) and not _has_pack_pragma(tree.text)
         for name, type_, width in self._members(tree.field(node, "body") or node):
             bits = self.integer(width)
             is_plain &= width is None or bits is not None

@@ -14,7 +14,8 @@ _EXTENSION = re.compile(
     rb"__(?<!\w__)(?:attribute(?:__)?\s*%(group)s|(?:restrict|restrict__|extension__)\b"
     rb"|builtin_offsetof\s*(?P<arguments>%(group)s)|(?P<keyword>signed|const|volatile)(?:__)?\b)" % {b"group": _GROUP}
 )
-_LONE_NAME = re.compile(rb"\(\s*+([A-Za-z_]\w++)\s*+\)(?=\s*+[-+*&(])")
+_LONE_NAME = re.compile(rb"\(\s*+([A-Za-z_]\w++)\s*+\)(?=\s*+(?:\(|[-+*&](?![-+&=>])))")
+_TYPEDEF = re.compile(rb"typedef\b[^;{}]{1,400}?\b(\w++)\s*+(?:;|\)\s*+\()")
 _BEFORE_A_VALUE = re.compile(rb"(?:\W|\b(?:return|case|else|do))\Z")
 
 
@@ -25,8 +26,9 @@ def disguise(is_typedef: Callable[[str], bool], draft: Draft) -> None:
             _show(draft, match.start("arguments") + 1, match.end() - 1, b"")
         elif b"noreturn" not in match[0]:
             _show(draft, *match.span(), match["keyword"] or b"")
+    typedefs = {match[1]: match.end() for match in _TYPEDEF.finditer(code)}  # which nothing has read yet
     for match in _LONE_NAME.finditer(code):
-        if is_typedef(match[1].decode()):
+        if typedefs[match[1]] <= match.start() if match[1] in typedefs else is_typedef(match[1].decode()):
             before = last_before(code, match.start()) + 1
             if _BEFORE_A_VALUE.search(code, max(0, before - len(b"return")), before):
                 draft.text[match.end(1) - 1] = ord("*")  # `(byt*)` can only be a type

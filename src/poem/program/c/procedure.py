@@ -107,7 +107,7 @@ class CProcedureLowering(ProcedureLowering):
     def _target(self, pointer: int | None, path: tuple[Field, ...], type_: Type | None) -> Place:
         value = None if pointer is None else self.values[pointer]
         if not isinstance(value, Address):
-            return self.pointee(pointer, path, type_)
+            return self.pointee(pointer, path or (_FIRST if isinstance(type_, Array) else ()), type_)
         has_decayed = isinstance(value.place.type, Array) and self.type_of(pointer) != Pointer(value.place.type)
         return Place(value.place.base, value.place.path + (_FIRST if has_decayed else ()) + path, type_)
 
