@@ -86,7 +86,7 @@ def test_opencl_has_its_own_qualifiers_and_types():
 
 
 def test_members_of_a_union_overlap():
-    [store] = [one for one in statements_of(lowered(f"{DECLARATIONS} void f(node n) {{ n.i = 1; }}")["f"])][:1]
+    store, _ = statements_of(lowered(f"{DECLARATIONS} void f(node n) {{ n.i = 1; }}")["f"])
     assert [part.overlaps for part in store.place.path] == [False, True]
 
 

@@ -86,6 +86,10 @@ def test_a_lambda_is_a_procedure_that_shares_what_it_captures():
     assert texts_of(procedures["A.f.<lambda>"]) == ["%1 = x", "%2 = A.f.n", "%3 = +(%1, %2)", "return %3"]
 
 
+def test_an_inout_argument_is_an_address():
+    assert texts_of(lowered("func f() { var n = 1\n g(&n) }", "swift")["f"])[:2] == ["n := 1", "%2 = call g(&n)"]
+
+
 def test_a_call_that_may_throw_ends_a_block_with_a_handler():
     procedure = lowered("class A { void f() { try { a(); } finally { b(); } } }", "java")["A.f"]
     [block] = [block for block in procedure.blocks if block.handler and block.statements]

@@ -10,13 +10,13 @@ _ESCAPED = {"a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", 
 _LONGEST_NUMBER = 200
 
 
-def number_value(text: str, *, has_octal: bool = True) -> int | float | None:
-    """With `has_octal`, a leading 0 means base 8. None if it is no number."""
+def number_value(text: str) -> int | float | None:
+    """A leading 0 means base 8. None if it is no number."""
     text = text[:_LONGEST_NUMBER].lower().replace("_", "").replace("'", "")
     try:
         if (match := _INTEGER.fullmatch(text)) and (text[1:2] == "x" or text[-1] not in "df"):
             digits = match[1]
-            return int(digits, 0 if not digits.isdigit() else 8 if has_octal and digits[0] == "0" else 10)
+            return int(digits, 0 if not digits.isdigit() else 8 if digits[0] == "0" else 10)
         text = _FLOAT_SUFFIX.sub("", text)
         return float.fromhex(text) if text.startswith("0x") else float(text)
     except (ValueError, OverflowError):

@@ -71,7 +71,8 @@ class ProcedureLowering:
         self._temporaries = 0
 
     def procedure(self, name: str, *, is_initialiser: bool) -> Procedure:
-        methods, blocks, block_of, values = _methods(self.__class__), self.blocks, self.block_of, self.values
+        lowering: type = type(self)
+        methods, blocks, block_of, values = _methods(lowering), self.blocks, self.block_of, self.values
         for step, label in enumerate(self.body.labels):
             self.statements = blocks[block_of[step]].statements
             word, _, rest = label.partition(" ")
@@ -257,6 +258,12 @@ class ProcedureLowering:
     def on_unary(self, step: int, operator: str) -> Operand | None:
         operands = self.known(self.operands[step])
         return self.assign(step, operator, *operands) if len(operands) == 1 else self.unknown(step)
+
+    def on_prefix(self, step: int, operator: str) -> Operand | None:
+        operand = next(iter(self.operands[step]), None)
+        if operator == "&" and operand is not None and (place := self.take_place(operand)):
+            return Address(place)
+        return self.on_unary(step, operator)
 
     def on_cast(self, step: int, _: str) -> Operand | None:
         return self.assign(step, "cast", *self.known(self.operands[step][-1:]), type_=self.type_of(step))
