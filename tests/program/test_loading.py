@@ -102,3 +102,30 @@ def test_after_each_edit_cached_and_cold_runs_agree_and_only_what_changed_is_low
         assert cached == state(load_project("a.c", "b.c", "c.c", cache=False))
         assert [text for _, text in cached] != [text for _, text in before]
         before = cached
+
+
+def test_an_included_file_is_read_with_the_macros_and_functions_of_its_includer():
+    includer = '#include "names.h"\nstatic void helper(void) {}\n#if 1\n#include "impl/body.c"\n#endif\n'
+    files = {"a.c": includer + "void f(void) { int_sort(); }", "names.h": "#define SORT int_sort\n"}
+    write_files(Path(), files | {"impl/body.c": "static void SORT(void) { helper(); }"})
+    assert load_project(".").call_graph.callees == {
+        "f": ["impl/body.c:int_sort"],
+        "impl/body.c:int_sort": ["a.c:helper"],
+        "a.c:helper": [],
+    }
+
+
+def test_active_code_calls_active_definitions_and_inactive_code_its_own():
+    code = """
+        #ifdef SOLO
+        static void put(void) {}
+        void get(void) {}
+        void solo(void) { put(); get(); }
+        #else
+        void get(void) {}
+        #endif
+        int main(void) { put(); get(); }
+    """
+    write_files(Path(), {"a.c": code, "b.c": "void put(void) {}"})
+    graph = load_project(".").call_graph
+    assert (graph.callees["main"], graph.callees["solo"]) == (["get", "put"], ["a.c:put", "get#2"])

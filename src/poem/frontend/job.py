@@ -32,6 +32,7 @@ class Job:
     timeout: float = DEFAULT_TIMEOUT
     cache: bool = True
     relations: str = "paper"
+    prelude: str = ""  # for a C file that another includes: what stands before that `#include`
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, (*LANGUAGES, LLVM))

@@ -33,7 +33,7 @@ class UnitCache:
 
     def key(self, job: Job, headers: Sequence[str]) -> str:
         """The job holds its file's text."""
-        lowered = Job(job.language, job.path, job.code, flags=job.flags)
+        lowered = Job(job.language, job.path, job.code, flags=job.flags, prelude=job.prelude)
         compiler = job.clang and external_compiler(replace(job, language="c"))
         setting = job.path and os.path.realpath(job.path), compiler and (compiler, compiler.stat().st_mtime_ns)
         return self._digest(package_digest(_LOWERING) + lowered.to_json() + ascii(setting).encode(), headers)

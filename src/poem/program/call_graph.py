@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from poem.program.components import strong_components
 from poem.program.function_pointers import MOST_TARGETS, PointerAnalysis
@@ -30,12 +31,12 @@ class CallGraph:
         for number, unit in enumerate(units):
             for symbol, procedure in zip(self.symbols[number], unit.procedures, strict=True):
                 self._procedures[symbol] = procedure
+                resolve = partial(table.resolve, number, procedure.is_active)
                 self._functions[symbol] = {
-                    name: found[0] for name in procedure.function_values if (found := table.resolve(number, name))
+                    name: found[0] for name in procedure.function_values if (found := resolve(name))
                 }
                 self._targets[symbol] = [
-                    list(table.resolve(number, call.callee, call.is_virtual)) if call.callee else []
-                    for call in procedure.calls
+                    list(resolve(call.callee, call.is_virtual)) if call.callee else [] for call in procedure.calls
                 ]
         pointers = PointerAnalysis(self._procedures, self._functions, self._targets)
         pointers.solve()

@@ -66,6 +66,5 @@ def _completed(job: Job, search: HeaderSearch) -> tuple[Job, Sequence[str]]:
     """With its include folders, and with its text, so that a child lowers just what was hashed. And its headers."""
     if job.language == LLVM:
         raise PoemError("LLVM IR has no source to analyse")
-    content = job.read()
-    flags, headers = search.includes(job, content) if job.language == "c" else ((), [])
-    return replace(job, code=content.decode(errors="surrogateescape"), flags=job.flags + flags), headers
+    job = replace(job, code=job.read().decode(errors="surrogateescape"))
+    return search.completed(job) if job.language == "c" else (job, [])

@@ -1,6 +1,7 @@
 """Which definition a name means, as a linker would decide if it knew which files belong together."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from poem.program.index import UnitIndex
 from poem.program.nearness import distance
+
+_REPEAT = re.compile(r"#\d+\Z")
 
 
 class _Definition(NamedTuple):
@@ -49,25 +52,27 @@ class SymbolTable:
                 taken[symbol] += 1
                 symbols.append(symbol if taken[symbol] == 1 else f"{symbol}#{taken[symbol]}")
                 is_static = name != procedure.symbol
+                name = name if procedure.is_active else _REPEAT.sub("", name)
                 self._definitions[name].append(_Definition(symbols[-1], number, is_static, procedure.is_active))
             yield symbols
 
-    def _resolve(self, unit: int, name: str, is_virtual: bool = False) -> tuple[str, ...]:
-        """The procedures that may run where `unit` names `name`."""
+    def _resolve(self, unit: int, is_active: bool, name: str, is_virtual: bool = False) -> tuple[str, ...]:
+        """The procedures that may run where code of `unit`, in an active branch or not, names `name`."""
         name = name.removeprefix(f"{self._units[unit].path}:")
         names = self._overriders(name) if is_virtual else [self._inherited(name)]
-        nearest = (self._nearest(unit, one) for one in names)
+        nearest = (self._nearest(unit, is_active, one) for one in names)
         return tuple(symbol for symbol in nearest if symbol is not None)
 
-    def _nearest(self, unit: int, name: str) -> str | None:
+    def _nearest(self, unit: int, is_active: bool, name: str) -> str | None:
         def is_compiled_with(other: int) -> bool:
             return self._paths[other] in self._includes[unit] or self._paths[unit] in self._includes[other]
 
         def rank(definition: _Definition) -> tuple[int, ...]:
             return (
+                is_active and not definition.is_active,
                 definition.unit != unit,
                 not is_compiled_with(definition.unit),
-                not definition.is_active,
+                definition.is_active != is_active if definition.unit == unit else not definition.is_active,
                 *distance(self._paths[unit], self._paths[definition.unit]),
                 len(self._units[definition.unit].missing_headers),  # a file for another platform misses more
             )

@@ -40,13 +40,13 @@ class _Line(NamedTuple):
     is_fragment: bool = False  # it includes a file that is not read on its own, such as `opcodes.def`
 
 
-def expand(source: bytes, functions: Sequence[Function], clang: Clang) -> Expansion:
+def expand(prelude: bytes, source: bytes, functions: Sequence[Function], clang: Clang) -> Expansion:
     """Raises `CompileError` past a limit."""
     code = _SPLICE.sub(b" ", spliced := COMMENT_OR_LITERAL.sub(_blank_if_comment, source))
     directives = [Directive(one[2], one.start(1) - 1, one.end() - 1) for one in DIRECTIVE.finditer(b"\n" + spliced)]
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
     replay = with_inactive_branches(without_line_directives(source).split(b"\n"), line_starts, directives, functions)
-    output = preprocess(clang, replay.text, _MOST_OUTPUT + _GROWTH * len(source))
+    output = preprocess(clang, prelude, replay.text, _MOST_OUTPUT + _GROWTH * len(source))
     lines = [line for line in _own_lines(output.text) if line.number < len(replay.lines)]
     starts = [line_starts[replay.lines[line.number]] for line in lines]
     barriers = [*(directive.start for directive in directives), len(source)]

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice, pairwise
 from pathlib import Path
@@ -18,6 +19,7 @@ from poem.toolchain.headers import installed_folders, libc_folders, zig_folder
 from poem.toolchain.targets import X86_64, last_value
 
 _INCLUDE = re.compile(rb'(?:#[ \t]*include(?:_next)?|__has_include[ \t]*\()[ \t]*(["<])([^">\n\0]+)[">]')
+_FUNCTION = re.compile(rb"\)\s*\{")
 _MOST_FILES = 500_000  # that are listed of a tree
 _is_file = os.path.isfile
 
@@ -28,9 +30,17 @@ class _Found(NamedTuple):
     is_installed: bool = False
 
 
-class Includes(NamedTuple):
-    flags: tuple[str, ...]  # to add to the job's own
-    paths: list[str]  # of the headers that it may include, in any `#if` branch
+class _Search(NamedTuple):
+    """Where one file looks for its headers."""
+
+    start: str
+    given: tuple[str, ...]
+    sysroot: str
+
+    @classmethod
+    def of(cls, job: Job) -> "_Search":
+        given = tuple(folder for flag, folder in pairwise(job.flags) if flag in FOLDER_FLAGS)
+        return cls(os.path.realpath(job.folder or os.curdir), given, last_value(job.flags, "--sysroot=") or "/")
 
 
 class HeaderSearch:
@@ -38,7 +48,7 @@ class HeaderSearch:
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._bundled = [str(folder) for folder in (zig_folder() / "lib" / "include", *libc_folders())]
-        self._folders = {job.folder for job in jobs if job.folder}
+        self._jobs = jobs
         self._included_by = cache(self._find_included)
         self._find = cache(self._find_header)
         self._installed = cache(lambda root: [str(folder) for folder in installed_folders(Path(root), X86_64)])
@@ -46,7 +56,7 @@ class HeaderSearch:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
-        for root in _roots(self._folders):
+        for root in _roots({job.folder for job in self._jobs if job.folder}):
             for path in islice(_files_under(root), _MOST_FILES):
                 by_name[path.rpartition(os.sep)[2]].append(path)
         return by_name
@@ -55,49 +65,83 @@ class HeaderSearch:
         """The project's files that an `#include` of it might also mean."""
         return self._by_name.get(path.rpartition(os.sep)[2], ())
 
-    def includes(self, job: Job, content: bytes) -> Includes:
-        given = tuple(folder for flag, folder in pairwise(job.flags) if flag in FOLDER_FLAGS)
-        sysroot = last_value(job.flags, "--sysroot=") or "/"
-        start = os.path.realpath(job.folder or os.curdir)
-        pending = self._headers_in(content, start, given, sysroot)
+    def completed(self, job: Job) -> tuple[Job, list[str]]:
+        """With its include folders and its prelude. And the headers that it may include, in any `#if` branch."""
+        content, search = job.read(), _Search.of(job)
+        found = self._closure(content, search)
+        if job.path and all(header.is_installed for header in found) and _FUNCTION.search(content):
+            job, outer = self._in_includer(job, os.path.realpath(job.path))
+            found += outer
+        folders = {header.folder for header in found if header.folder}
+        nearest_first = sorted(folders, key=lambda folder: (distance(f"{search.start}/-", f"{folder}/-"), folder))
+        # With quotes, the project's own header comes before the system's, and with angle brackets after it.
+        flags = [f"{flag}{folder}" for flag in ("-iquote", "-idirafter") for folder in nearest_first]
+        if any(header.is_installed for header in found):
+            flags += [f"-idirafter{folder}" for folder in self._installed(search.sysroot)]
+        return replace(job, flags=(*job.flags, *flags)), sorted({header.path for header in found})
+
+    def _in_includer(self, job: Job, path: str) -> tuple[Job, list[_Found]]:
+        """A file that includes nothing of its project may rely on what the file that includes it has declared."""
+        if path not in self._includers:
+            return job, []
+        includer, prelude = self._includers[path]
+        search = _Search.of(includer)
+        found = self._closure(prelude, search)
+        if any(header.path == path for header in found):  # its guard would hide it
+            return job, []
+        flags = ("-iquote", search.start, *includer.flags)
+        return replace(job, flags=flags, prelude=prelude.decode(errors="surrogateescape")), found
+
+    @cached_property
+    def _includers(self) -> dict[str, tuple[Job, bytes]]:
+        """For each file, the first `.c` file that includes it, with the lines before that."""
+        includers = {}
+        for job in self._jobs:
+            if job.path and job.path.endswith(".c"):
+                content, search = _content_of(job.path), _Search.of(job)
+                for include in _INCLUDE.finditer(content):
+                    if (header := self._find(*include.groups(), search)) and header.path not in includers:
+                        includers[header.path] = job, content[: content.rfind(b"\n", 0, include.start()) + 1]
+        return includers
+
+    def _closure(self, content: bytes, search: _Search) -> list[_Found]:
+        pending = self._headers_in(content, search)
         found = dict.fromkeys(pending)
         while pending:
             header = pending.pop()
             if not header.is_installed:
-                new = [one for one in self._included_by(header.path, given, sysroot) if one not in found]
+                new = [one for one in self._included_by(header.path, *search[1:]) if one not in found]
                 found.update(dict.fromkeys(new))
                 pending += new
-        folders = {header.folder for header in found if header.folder}
-        nearest_first = sorted(folders, key=lambda folder: (distance(f"{start}/-", f"{folder}/-"), folder))
-        # With quotes, the project's own header comes before the system's, and with angle brackets after it.
-        flags = [f"{flag}{folder}" for flag in ("-iquote", "-idirafter") for folder in nearest_first]
-        if any(header.is_installed for header in found):
-            flags += [f"-idirafter{folder}" for folder in self._installed(sysroot)]
-        return Includes(tuple(flags), sorted({header.path for header in found}))
+        return list(found)
 
     def _find_included(self, path: str, given: tuple[str, ...], sysroot: str) -> list[_Found]:
-        with suppress(OSError, PoemError):
-            return self._headers_in(Job("c", path).read(), str(Path(path).parent), given, sysroot)
-        return []
+        return self._headers_in(_content_of(path), _Search(str(Path(path).parent), given, sysroot))
 
-    def _headers_in(self, content: bytes, folder: str, given: tuple[str, ...], sysroot: str) -> list[_Found]:
-        named = dict.fromkeys(_INCLUDE.findall(content))
-        found = (self._find(os.fsdecode(name), mark == b'"', folder, given, sysroot) for mark, name in named)
-        return list(filter(None, found))
+    def _headers_in(self, content: bytes, search: _Search) -> list[_Found]:
+        return list(filter(None, (self._find(mark, name, search) for mark, name in _INCLUDE.findall(content))))
 
-    def _find_header(self, name: str, is_quoted: bool, start: str, given: tuple[str, ...], root: str) -> _Found | None:
+    def _find_header(self, mark: bytes, written: bytes, search: _Search) -> _Found | None:
         """None if it is missing, or bundled."""
-        if path := _first_file(name, (start, *given) if is_quoted else given):
+        name, is_quoted = os.fsdecode(written), mark == b'"'
+        if path := _first_file(name, (search.start, *search.given) if is_quoted else search.given):
             return _Found(path)
         is_bundled = _first_file(name, self._bundled)
         if is_bundled and not is_quoted:
             return None
         candidates = [path for path in self.namesakes(name) if path.endswith(os.sep + _without_dots(name))]
-        for path in sorted(candidates, key=lambda path: (distance(f"{start}/-", path), path)):
+        for path in sorted(candidates, key=lambda path: (distance(f"{search.start}/-", path), path)):
             if folder := _folder_that_finds(name, path):
                 return _Found(path, folder)
-        installed = None if is_bundled else _first_file(name, self._installed(root))
+        installed = None if is_bundled else _first_file(name, self._installed(search.sysroot))
         return _Found(installed, is_installed=True) if installed else None
+
+
+def _content_of(path: str) -> bytes:
+    """Empty if it cannot be read. That is reported where the file itself is."""
+    with suppress(OSError, PoemError):
+        return Job("c", path).read()
+    return b""
 
 
 def _first_file(name: str, folders: Sequence[str]) -> str | None:

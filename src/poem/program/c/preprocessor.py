@@ -28,12 +28,14 @@ class Output(NamedTuple):
     missing_headers: list[str]  # as they were written
 
 
-def preprocess(clang: Clang, source: bytes, most_bytes: int) -> Output:
+def preprocess(clang: Clang, prelude: bytes, source: bytes, most_bytes: int) -> Output:
     """Raises `CompileError` if Clang did not get to the end."""
     with tempfile.TemporaryDirectory(prefix="poem-") as scratch:
-        fed, listing = Path(scratch, "source"), Path(scratch, "dependencies")
+        first, fed, listing = (Path(scratch, name) for name in (".prelude", ".source", ".dependencies"))
+        first.write_bytes(prelude)
         fed.write_bytes(source)
-        text = _run(clang, clang.command((*_FLAGS, "-MD", "-MT", "-", "-MF", str(listing))), fed, most_bytes)
+        command = clang.command((*_FLAGS, "-include", str(first), "-MD", "-MT", "-", "-MF", str(listing)))
+        text = _run(clang, command, fed, most_bytes)
         if not text or not listing.exists():
             raise CompileError("clang refused its flags")
         names = [_ESCAPE.sub("", name) for name in _DEPENDENCY.findall(os.fsdecode(listing.read_bytes()))[1:]]
@@ -41,7 +43,7 @@ def preprocess(clang: Clang, source: bytes, most_bytes: int) -> Output:
     for name in names:
         if os.path.isfile(path := Path(clang.folder or "", name)):  # noqa: PTH113 (it takes any name)
             output.headers.append(str(path))
-        else:
+        elif name != str(first):
             output.missing_headers.append(name)
     return output
 

@@ -19,7 +19,7 @@ def read_c(job: Job) -> tuple[Unit, Sequence[str] | None]:
     source, path = Source(job.read()), job.path or ""
     functions = grammar_of(job.language).outline(source.text).functions
     try:
-        expansion = expand(source.text, functions, clang_for(job))
+        expansion = expand(job.prelude.encode(errors="surrogateescape"), source.text, functions, clang_for(job))
         return _lower(job, source, functions, expansion), expansion.headers
     except PoemError as error:
         unit = lower_source(source.text, job.language, path)
