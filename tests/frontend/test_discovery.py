@@ -95,8 +95,8 @@ def test_a_file_that_links_lead_to_counts_once_under_its_own_name(cli):
 
 
 def test_files_in_other_languages_are_counted(cli):
-    make(".", {"a.c": FUNCTION, "x/b.kt": "", "x/c.cpp": "", "x/d.CPP": "", "x/notes.txt": ""})
-    note = "3 files in other languages not read (2 .cpp, 1 .kt)"
+    make(".", {"a.c": FUNCTION, "x/b.kt": "", "x/c.go": "", "x/d.GO": "", "x/notes.txt": ""})
+    note = "3 files in other languages not read (2 .go, 1 .kt)"
     for command in (("graph", "--ir", "source"), ("scan", "--strict")):
         result = cli(*command, ".")
         assert (result.status, note in result.err) == (0, True)

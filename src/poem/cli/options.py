@@ -31,6 +31,10 @@ def _split(lists: list[str] | None) -> list[str]:
     return [name for names in lists or () for name in names.split(",")]
 
 
+def _language(name: str | None) -> str | None:
+    return "cpp" if name == "c++" else name
+
+
 def _model_file(output: Path) -> Path:
     if str(output) == "-":
         raise PoemError("a model is written to a file, not to stdout")
@@ -65,8 +69,8 @@ Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value he
 Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through to the output. [default: id]")]
 
 Language = Annotated[
-    Literal["c", "opencl", "java", "swift", "llvm"] | None,
-    Option(case_sensitive=False, help="[default: by file name or language column]"),
+    Literal["c", "cpp", "c++", "opencl", "java", "swift", "llvm"] | None,
+    Option(case_sensitive=False, callback=_language, help="[default: by file name or language column]"),
 ]
 FlawLanguage = Annotated[
     Literal["c", "java", "swift"] | None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from poem.frontend.c.openmp import with_openmp
 from poem.frontend.compilers import Compiled, compile_code
 from poem.frontend.ir.llvm import read_routines
 from poem.frontend.ir.routine import Routine, link
@@ -36,12 +37,14 @@ class Builder:
             yield from self._ir_alone()
             return
         source, grammar = Source(self._content), grammar_of(job.language)
+        if job.relations == "extended" and job.language in ("c", "cpp"):
+            grammar = with_openmp(grammar)
         outline = grammar.outline(source.text)
         wanted = [found for found in outline.functions if job.function in (None, found.name)]
         if job.by_function and not wanted and source.text.strip():
             return
         compiled = self._compile(source)
-        owners = Owners(outline.functions, compiled.routines, source, job.language in ("java", "swift"))
+        owners = Owners(outline.functions, compiled.routines, source, job.language in ("cpp", "java", "swift"))
         for function in wanted if job.by_function and wanted else [None]:
             routines = owners.routines_of(function) if function else compiled.routines
             with collector_paused():

@@ -41,7 +41,7 @@ def _entry(job: Job, content: bytes) -> Path | None:
         if job.language in ("java", "swift"):
             if job.flags or (job.language == "java" and job.path):
                 return None  # the result depends on other files, and the compiler does not say which
-        elif job.language in ("c", "opencl") and (job.flags or b"include" in content):
+        elif job.language in ("c", "cpp", "opencl") and (job.flags or b"include" in content):
             try:
                 digest.update(clang_for(job).preprocess(content))
             except CompileError as error:

@@ -28,7 +28,7 @@ class _Command(NamedTuple):
     folder: Path
     arguments: str | list[str]
 
-    def entry(self) -> Entry:
+    def entry(self, language: str, openmp: bool) -> Entry:
         words = shlex.split(self.arguments) if isinstance(self.arguments, str) else list(self.arguments)
         if any(b"\0" in os.fsencode(word) for word in (str(self.folder), *words)):
             raise ValueError("it has a NUL")
@@ -36,7 +36,8 @@ class _Command(NamedTuple):
         for flag, _ in read_flags(words[1:], self.folder):
             if flag.startswith("@"):
                 _warn(f"cannot read the response file {self.folder / flag[1:]}")
-        return Entry(compiler, parsing_flags(words[1:], "c", self.folder), optimising_flags(words[1:], self.folder))
+        flags = parsing_flags(words[1:], language, self.folder, openmp=openmp)
+        return Entry(compiler, flags, optimising_flags(words[1:], self.folder))
 
 
 class CompileCommands:
@@ -48,17 +49,17 @@ class CompileCommands:
             self._given = _read_database(database / FILE_NAME if database.is_dir() else database)
         self._by_folder: dict[Path, dict[str, _Command]] = {}
 
-    def flags_of(self, path: Path) -> tuple[str, ...]:
-        entry = self.entry_of(path)
+    def flags_of(self, path: Path, language: str = "c", *, openmp: bool = False) -> tuple[str, ...]:
+        entry = self.entry_of(path, language, openmp=openmp)
         return entry.flags if entry else ()
 
-    def entry_of(self, path: Path) -> Entry | None:
+    def entry_of(self, path: Path, language: str = "c", *, openmp: bool = False) -> Entry | None:
         real = os.path.realpath(path)
         commands = self._nearest(Path(real).parent) if self._given is None else self._given
         if (command := commands.get(real)) is None:
             return None
         try:
-            return command.entry()
+            return command.entry(language, openmp)
         except (TypeError, ValueError) as error:
             _warn(f"{command.place} is no command: {error}")
             return None

@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
+from poem.frontend.cpp.ir import read_own_routines
 from poem.frontend.ir.llvm import read_routines
 from poem.frontend.ir.routine import Routine
 from poem.frontend.java.jvm.route import read_classes
@@ -39,6 +40,8 @@ def compile_code(job: Job, source: Source) -> Compiled:
         ir = swiftc.emit_llvm(source.text, job.flags, job.timeout)
     elif job.language == "opencl":
         ir, note = compile_completed(clang_for(job), source)
+    elif job.language == "cpp":
+        return Compiled(read_own_routines(clang_for(job).emit_llvm(source.text), source, job.timeout), "llvm")
     elif job.language == "c":
         ir = clang_for(job).emit_llvm(source.text)
     else:

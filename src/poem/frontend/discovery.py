@@ -14,6 +14,7 @@ from poem.support.errors import PoemError, PoemWarning
 LANGUAGE_OF_SUFFIX = {
     ".c": "c",
     ".h": "c",
+    **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tpp"), "cpp"),
     ".cl": "opencl",
     ".java": "java",
     ".swift": "swift",
@@ -22,7 +23,7 @@ LANGUAGE_OF_SUFFIX = {
 }
 _OTHER_SOURCE = frozenset(
     """
-    .cc .cpp .cxx .c++ .cppm .ixx .hh .hpp .hxx .h++ .inl .ipp .tpp .ino .m .mm .cu .cuh .hip .metal .glsl .hlsl
+    .cppm .ixx .ino .m .mm .cu .cuh .hip .metal .glsl .hlsl
     .jsp .jspx .jspf .kt .kts .scala .groovy .clj .cs .fs .vb .aspx .cshtml .go .rs .zig .dart .nim .s .asm
     .f .for .f77 .f90 .f95 .f03 .f08 .adb .pas .cob .hs .ml .erl .ex .jl .r .y .l
     .py .pyx .js .jsx .mjs .cjs .ts .tsx .vue .php .rb .pl .pm .lua .tcl .sh .bash .ps1
@@ -45,11 +46,21 @@ def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemErr
     return choose_files(top, distinct_files(code_files(top, on_error)), wanted)
 
 
-def choose_files(top: Path, files: Collection[Path], wanted: Collection[str]) -> list[Path]:
-    chosen = [file for file in files if language_of(file) in wanted]
-    if chosen and (others := [file for file in files if not language_of(file)]):
+def choose_files(
+    top: Path, files: Collection[Path], wanted: Collection[str], language: Callable[[Path], str | None] = language_of
+) -> list[Path]:
+    chosen = [file for file in files if language(file) in wanted]
+    if chosen and (others := unread_files(files, wanted, language)):
         warnings.warn(f"{top}: {unread_note(others)}", PoemWarning, stacklevel=1)
     return chosen
+
+
+def unread_files(
+    files: Collection[Path], wanted: Collection[str], language: Callable[[Path], str | None] = language_of
+) -> list[Path]:
+    """C++ counts where C alone is wanted, since one might take it to be read as well."""
+    unread = (None, "cpp") if "c" in wanted and "cpp" not in wanted else (None,)
+    return [file for file in files if language(file) in unread]
 
 
 def unread_note(files: Collection[Path]) -> str:

@@ -16,6 +16,10 @@ _PLAIN = re.compile(
     r"|f(?:no-)?(?:(?:un)?signed-char|short-enums|short-wchar|ms-extensions|gnu89-inline|wrapv|asm|freestanding)"
     rf"|march=(?:native|x86-64[-\w]*))\Z|{X86_FEATURE.pattern}"
 )
+_ONLY_CPP = re.compile(
+    r"-(?:std=(?:c|gnu)\+\+\d\w|f(?:no-)?(?:exceptions|rtti|char8_t|operator-names|access-control|threadsafe-statics))\Z"
+)
+_OPENMP = re.compile(r"-fopenmp(?:=lib\w+|-simd)?\Z")
 _ARITHMETIC = (
     r"f(?:no-)?(?:(?:fast|associative|reciprocal|rounding|trapping)-math|math-errno|finite-math-only|approx-func"
     r"|unsafe-math-optimizations|signed-zeros|honor-(?:nans|infinities)|signaling-nans|protect-parens|float-store"
@@ -40,9 +44,9 @@ _MACHINE = (
 _OPTIMISING = re.compile(rf"-(?:{_ARITHMETIC}|{_MEMORY}|{_PASSES}|{_MACHINE})\Z|{TARGET.pattern}")
 
 
-def parsing_flags(flags: Iterable[str], language: str, folder: Path) -> tuple[str, ...]:
+def parsing_flags(flags: Iterable[str], language: str, folder: Path, *, openmp: bool = False) -> tuple[str, ...]:
     """Those of `flags` that apply to `language`, with paths made absolute from `folder`."""
-    line = _CommandLine(flags, folder)
+    line = _CommandLine(flags, folder, openmp)
     return tuple(word for flag in line.flags for word in line.for_parsing(flag, language))
 
 
@@ -57,17 +61,18 @@ def ignored_optimising_flags(flags: Iterable[str]) -> list[str]:
     return [" ".join(flag).rstrip() for flag in line.flags if not line.for_optimising(flag)]
 
 
-def ignored_flags(flags: Iterable[str]) -> list[str]:
-    line = _CommandLine(flags, Path())
+def ignored_flags(flags: Iterable[str], *, openmp: bool = False) -> list[str]:
+    line = _CommandLine(flags, Path(), openmp)
     return [
         " ".join(flag).rstrip()
         for flag in line.flags
-        if not any(line.for_parsing(flag, language) for language in ("c", "opencl", "java"))
+        if not any(line.for_parsing(flag, language) for language in ("c", "cpp", "opencl", "java"))
     ]
 
 
 class _CommandLine:
-    def __init__(self, words: Iterable[str], folder: Path) -> None:
+    def __init__(self, words: Iterable[str], folder: Path, openmp: bool = False) -> None:
+        self._openmp = openmp
         self._folder = folder.absolute()  # a path that began with @ would be read as a file of more flags
         flags = read_flags(words, self._folder)
         self._sysroot = self._folder / dict(flags).get("-isysroot", "/")
@@ -88,6 +93,10 @@ class _CommandLine:
             return self._forced_include(name, value)
         if name == "-isysroot":
             return (f"--sysroot={self._folder / value}",) if value else ()
+        if _OPENMP.match(name):  # Clang makes no code for gcc's library
+            return (name.partition("=")[0],) if self._openmp and language != "opencl" else ()
+        if _ONLY_CPP.match(name):
+            return (name,) if language == "cpp" else ()
         return (name,) if _PLAIN.match(name) and _suits(name, language) else ()
 
     def for_optimising(self, flag: Flag) -> Sequence[str]:
@@ -119,4 +128,5 @@ def _is_precompiled(header: Path) -> bool:
 
 
 def _suits(flag: str, language: str) -> bool:
-    return not flag.startswith(("-std=", "-ansi") if language == "opencl" else "-cl-std=")
+    foreign = {"opencl": ("-std=", "-ansi"), "cpp": ("-std=", "-cl-std=", "-fgnu89-inline")}
+    return not flag.startswith(foreign.get(language, ("-cl-std=",)))

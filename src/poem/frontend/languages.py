@@ -1,5 +1,6 @@
 """The supported languages, and the way from source to a walked tree."""
 
+import re
 from functools import cache
 from importlib import import_module
 
@@ -7,13 +8,19 @@ from poem.frontend.syntax import control
 from poem.frontend.syntax.grammar import Function, Grammar, Outline
 from poem.frontend.syntax.walk import Walk
 
-_MODULES = {"c": "c.language", "opencl": "opencl.language", "java": "java.language", "swift": "swift.language"}
-LANGUAGES = tuple(_MODULES)
+LANGUAGES = ("c", "cpp", "opencl", "java", "swift")
+_CPP = re.compile(r"(?:(?:gnu|ms) )?(?:c\+\+|cpp|cxx|cplusplus|cc) ?\d*(?: ?\(.*\))?")
+
+
+def language_named(name: str) -> str:
+    """As tables spell it, such as `C++` or `GNU C++17 (64)`."""
+    name = name.strip().lower()
+    return "cpp" if _CPP.fullmatch(name) else name
 
 
 @cache
 def grammar_of(language: str) -> Grammar:
-    grammar: Grammar = import_module(f"poem.frontend.{_MODULES[language]}").GRAMMAR
+    grammar: Grammar = import_module(f"poem.frontend.{language}.language").GRAMMAR
     return grammar
 
 

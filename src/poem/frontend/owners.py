@@ -22,7 +22,7 @@ class Owners:
         within = [self._routines[index] for index in sorted(index for _, index in found)]  # as if on one line
         names = {routine.name for routine in within}
         if function.name in names and not self._nests:  # the rest were made by macros before its head
-            return [routine for routine in within if routine.name == function.name]
+            return [routine for routine in within if routine.name in (function.name, None)]
         # Its first and last lines may also hold its neighbours. A macro may have given it another name.
         own = {function.name, None} if function.name in names else names - self._names
         return [routine for routine in within if first < routine.line < last or routine.name in own]

@@ -3,15 +3,18 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from poem.frontend.compile_commands import CompileCommands
+from poem.frontend.cpp.headers import Headers
 from poem.frontend.discovery import (
     LANGUAGE_OF_SUFFIX,
     choose_files,
     code_files,
     distinct_files,
     language_of,
+    unread_files,
     unread_note,
 )
 from poem.frontend.flags import ignored_flags, parsing_flags
@@ -21,6 +24,7 @@ from poem.support.errors import PoemError, PoemWarning, describe
 from poem.support.files import StrPath
 
 OnError = Callable[[PoemError], None]
+_LanguageOf = Callable[[Path], str | None]
 
 
 def warn(error: PoemError) -> None:
@@ -34,23 +38,25 @@ class JobMaker:
     def __init__(self, template: Job, flags: Sequence[str] = (), database: StrPath | None = None) -> None:
         if isinstance(flags, str):
             raise PoemError("flags must be a list of words, not one string")
-        if ignored := ignored_flags(flags):
+        self._openmp = template.relations == "extended"
+        if ignored := ignored_flags(flags, openmp=self._openmp):
             warn(PoemError(f"ignoring flags that do not affect parsing: {' '.join(ignored)}"))
         self._template = template
         self._flags = flags
         self._database = CompileCommands(None if database is None else Path(database))
+        self._headers = Headers()
 
     def for_code(self, code: str, language: str) -> Job:
-        flags = parsing_flags(self._flags, language, Path.cwd())
+        flags = parsing_flags(self._flags, language, Path.cwd(), openmp=self._openmp)
         return replace(self._template, language=language, code=code, flags=flags)
 
     def for_file(self, path: Path, language: str | None) -> Job:
-        language = language or language_of(path)
+        language = language or self._headers.language_of(path)
         if language is None:
             raise _unknown_language(path)
-        flags = parsing_flags(self._flags, language, Path.cwd())
-        if language == "c" and (self._template.ir != "source" or self._template.relations != "paper"):
-            flags = self._database.flags_of(path) + flags
+        flags = parsing_flags(self._flags, language, Path.cwd(), openmp=self._openmp)
+        if language in ("c", "cpp") and (self._template.ir != "source" or self._template.relations != "paper"):
+            flags = self._database.flags_of(path, language, openmp=self._openmp) + flags
         return replace(self._template, language=language, path=str(path), flags=flags)
 
     def for_paths(
@@ -58,27 +64,31 @@ class JobMaker:
     ) -> list[Job]:
         """From folders it takes the files of `language`, or else of those `in_folders`, or else all source, or IR."""
         wanted = [language] if language else in_folders
-        files = distinct_files(file for path in paths for file in _files(Path(path), language, wanted, on_error))
-        return [self.for_file(file, language) for file in files]
+        named = [Path(path) for path in paths]
+        judge = language_of if language not in (None, "cpp") else cache(Headers(named).language_of)
+        files = distinct_files(file for path in named for file in _files(path, language, wanted, judge, on_error))
+        return [self.for_file(file, language or judge(file)) for file in files]
 
 
-def _files(path: Path, language: str | None, wanted: Sequence[str], on_error: OnError) -> Iterator[Path]:
+def _files(
+    path: Path, language: str | None, wanted: Sequence[str], judge: _LanguageOf, on_error: OnError
+) -> Iterator[Path]:
     try:
         path.stat()
     except OSError as error:
         on_error(PoemError(describe(error)))
         return
     if path.is_dir():
-        yield from _in_folder(path, wanted, on_error)
+        yield from _in_folder(path, wanted, judge, on_error)
     elif language or language_of(path):
         yield path
     else:
         on_error(_unknown_language(path))
 
 
-def _in_folder(folder: Path, wanted: Sequence[str], on_error: OnError) -> list[Path]:
+def _in_folder(folder: Path, wanted: Sequence[str], judge: _LanguageOf, on_error: OnError) -> list[Path]:
     files = distinct_files(code_files(folder, on_error))
-    found = choose_files(folder, files, wanted or LANGUAGES)
+    found = choose_files(folder, files, wanted or LANGUAGES, judge)
     if not wanted and (ir := [file for file in files if language_of(file) == LLVM]):
         if not found:
             return choose_files(folder, files, [LLVM])
@@ -86,7 +96,7 @@ def _in_folder(folder: Path, wanted: Sequence[str], on_error: OnError) -> list[P
         warn(PoemError(f"{folder}: source is read, and not the IR beside it ({len(ir):,}); --language llvm reads that"))
     if not found:
         cause = f"{folder}: no {' or '.join(wanted or (*LANGUAGES, LLVM))} files in this folder"
-        others = [file for file in files if not language_of(file)]
+        others = unread_files(files, wanted, judge)
         on_error(PoemError(f"{cause}; {unread_note(others)}" if others else cause))
     return found
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from poem.support.errors import CompileError
 from poem.support.process import DEFAULT_TIMEOUT, run_compiler
-from poem.toolchain.headers import header_flags, with_installed_headers, zig_folder
+from poem.toolchain.headers import header_flags, libcxx_flags, with_installed_headers, zig_folder
 from poem.toolchain.targets import X86_64
 
 _INCLUDE = Path(__file__).parent / "include"
@@ -93,7 +93,7 @@ class Clang:
     def _run(self, action: Sequence[str], source: bytes) -> bytes:
         run = partial(self._run_with, action, source)
         try:
-            return with_installed_headers(run, self.flags, X86_64) if self.language == "c" else run(self.flags)
+            return with_installed_headers(run, self.flags, X86_64) if self.language != "opencl" else run(self.flags)
         except CompileError as error:
             if not _ABOUT_A_FLAG.search(error.output):
                 raise
@@ -115,4 +115,9 @@ class Clang:
                 *("-x", "cl", "-cl-std=CL1.2", "-cl-no-stdinc", "-include", str(OPENCL_PRELUDE)),
                 *("-Xclang", "-fdeclare-opencl-builtins", "-Xclang", "-ffake-address-space-map"),
             )
-        return ("-x", "c", "-std=gnu17", *header_flags(self.executable))
+        openmp = (f"-idirafter{_INCLUDE / 'openmp'}",) if "-fopenmp" in self.flags else ()
+        if self.language == "cpp":
+            library = (*libcxx_flags(), f"-idirafter{_INCLUDE / 'cpp'}")
+            lines = "-D__LINE__=__COUNTER__"  # the library makes names of it, which must differ
+            return ("-x", "c++", "-std=gnu++17", lines, *library, *header_flags(self.executable), *openmp)
+        return ("-x", "c", "-std=gnu17", *header_flags(self.executable), *openmp)

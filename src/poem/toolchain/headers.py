@@ -17,6 +17,15 @@ _INSTALLED = (
     "opt/homebrew/include",
     "Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include",
 )
+# The wheel's libc++ has no __config_site.
+_LIBCXX_SETTINGS = """
+    ABI_VERSION=1 ABI_NAMESPACE=__1 PSTL_BACKEND_SERIAL HAS_MUSL_LIBC=0 HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0
+    HAS_THREADS HAS_MONOTONIC_CLOCK HAS_TERMINAL HAS_FILESYSTEM HAS_RANDOM_DEVICE HAS_LOCALIZATION HAS_UNICODE
+    HAS_WIDE_CHARACTERS HAS_TIME_ZONE_DATABASE HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE
+    ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE
+    ENABLE_CXX17_REMOVED_AUTO_PTR ENABLE_CXX17_REMOVED_BINDERS ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE
+    ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION
+""".split()
 _NOT_FOUND = re.compile(r"error: '(.+)' file not found")
 Result = TypeVar("Result")
 
@@ -45,6 +54,12 @@ def header_flags(executable: str | None, target: str = X86_64) -> tuple[str, ...
     # Headers such as <immintrin.h> belong to one Clang version, so another Clang keeps its own.
     own = ("-nostdlibinc",) if executable else ("-nostdinc", f"-isystem{zig_folder() / 'lib' / 'include'}")
     return ("-D__GLIBC_MINOR__=39", *own, *(f"-idirafter{folder}" for folder in libc_folders(target)))
+
+
+def libcxx_flags() -> tuple[str, ...]:
+    """The bundled C++ library's headers, which must come before the compiler's own."""
+    folders = (zig_folder() / "lib" / name / "include" for name in ("libcxx", "libcxxabi"))
+    return (*(f"-isystem{folder}" for folder in folders), *(f"-D_LIBCPP_{setting}" for setting in _LIBCXX_SETTINGS))
 
 
 def with_installed_headers(run: Callable[[Sequence[str]], Result], flags: Sequence[str], target: str) -> Result:

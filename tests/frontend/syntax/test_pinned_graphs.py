@@ -1,6 +1,7 @@
 """Stored models need the graphs that they were trained on, so those of well-parsed code never change.
 
-The digests were taken with commit 2855dc5. A new source gets its digests from that commit too.
+The digests were taken with commit 2855dc5. A new source gets its digests from that commit too, or from the one that
+added its language.
 """
 
 import hashlib
@@ -21,6 +22,8 @@ CASES = [
     *((name, "source") for name in ("inventory.c", "macros.c", "reduce.cl", "Ledger.java", "Basket.swift")),
     ("inventory.c", "compiler"),
     ("reduce.cl", "compiler"),
+    ("shapes.cpp", "source"),
+    ("shapes.cpp", "compiler"),
     pytest.param("Ledger.java", "compiler", marks=needs_javac),
 ]
 

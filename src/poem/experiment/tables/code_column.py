@@ -9,7 +9,7 @@ from poem.experiment.tables import cells
 from poem.experiment.tables.table import Table
 from poem.frontend.discovery import language_of
 from poem.frontend.job import LLVM, Job
-from poem.frontend.languages import LANGUAGES
+from poem.frontend.languages import LANGUAGES, language_named
 from poem.frontend.project import JobMaker
 from poem.support.errors import PoemError, PoemWarning
 
@@ -35,13 +35,13 @@ def jobs_of(
     holds_paths = table.find(column) == table.find("path") or all(map(_names_a_file, filter(None, texts)))
     paths = texts if holds_paths else _optional(table, "path")
     for index, (text, path, cell) in enumerate(zip(texts, paths, _optional(table, "language"), strict=True)):
-        stated = language or cell.strip().lower() or language_of(Path(path.strip()))
+        stated, by_name = language or language_named(cell), language_of(Path(path.strip()))
         if stated and stated not in (*LANGUAGES, LLVM):
             raise table.error(index, f"the language {stated!r} is not one of {', '.join(LANGUAGES)}, {LLVM}")
         if holds_paths and text.strip():
-            yield _for_path(table, index, text.strip(), maker, stated or default)
+            yield _for_path(table, index, text.strip(), maker, stated or (None if by_name else default))
         else:
-            yield maker.for_code(text, stated or _guess(table, index, text, default))
+            yield maker.for_code(text, stated or by_name or _guess(table, index, text, default))
     if not holds_paths:
         _warn_of_prose(table, column, texts)
 

@@ -56,6 +56,7 @@ _SIGNS = {
         "C": r"\w->\w|\bsizeof\b|\bNULL\b|^#include\b|\b(?:char|void|int|struct \w+) ?\*",
     }.items()
 }
+_OWN_SIGNS = {"c": ["C"], "opencl": ["C"], "cpp": ["C++", "C"], "java": ["Java"], "swift": ["Swift"]}
 
 
 @dataclass
@@ -89,6 +90,7 @@ class Garbling:
             signs = Counter(filter(None, map(_other_language, suspects))).most_common(1)
             likely = (f"looks like {name}" for name, count in signs if 4 * count > len(suspects))
             guess = next(likely, "may be cut short or in another language")
+            guess += " (give --language cpp)" * guess.endswith("C++")
             causes[f"the code hardly parses as {suspects[0].language}, and {guess}"] = suspects
         for cause, jobs in causes.items():
             others = f" (and {len(jobs) - 1:,} more)" * (len(jobs) > 1)
@@ -119,4 +121,4 @@ def _damage(text: str) -> str | None:
 def _other_language(job: Job) -> str | None:
     code = _bare(job.code or "")
     name = next((name for name, sign in _SIGNS.items() if sign.search(code)), None)
-    return None if name and name.lower() == job.language.replace("opencl", "c") else name
+    return None if name in _OWN_SIGNS.get(job.language, ()) else name

@@ -18,8 +18,11 @@ COMMENT_OR_LITERAL = re.compile(
     % {b"splices": b"(?:%s)*+" % SPLICE},
     re.DOTALL,
 )
+_RAW_STRING = rb'"(?<=R")(?P<delimiter>[^\s()\\"]{0,16})\(.*?(?:\)(?P=delimiter)"|\Z)'
+_CPP_COMMENT_OR_LITERAL = re.compile(_RAW_STRING + b"|" + COMMENT_OR_LITERAL.pattern, re.DOTALL)
 DIRECTIVE = re.compile(rb"\n[ \t\f\r]*+(#(?:[ \t\r]|\\\r?\n)*+(\w*)(?:[^\\\n]++|\\\r?\n|\\)*+)")
 _NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:def|\s+defined)[\s(]+__cplusplus[\s)]*\Z")
+_CPP_NEVER_TRUE = re.compile(rb"#\s*if\s+0\s*\Z|#\s*if(?:ndef|\s*!\s*defined)[\s(]+__cplusplus[\s)]*\Z")
 _TESTS_MACRO = re.compile(rb"#\s*if(n)?def\s+(\w+)")
 _OPENS = (b"if", b"ifdef", b"ifndef")
 _CONTINUES = (b"elif", b"elifdef", b"elifndef", b"else")
@@ -72,13 +75,14 @@ class Lexed:
     misplaced: list[Span] = field(default_factory=list)  # directives where the grammar has no place for one
     # With their starts: `#else` branches that were dropped, and a comment that never ends.
     passed_over: list[tuple[int, bytes]] = field(default_factory=list)
+    is_cpp: bool = False
 
 
-def lex(source: bytes) -> Lexed:
+def lex(source: bytes, *, is_cpp: bool = False) -> Lexed:
     source = with_tight_splices(source)
-    lexed = _lex(source, None)
+    lexed = _lex(source, None, is_cpp)
     # The first branches of `#ifdef A` and `#ifndef A` may together leave a brace unmatched.
-    if lexed.misplaced and _open_braces(lexed.code) and not _open_braces((other := _lex(source, {})).code):
+    if lexed.misplaced and _open_braces(lexed.code) and not _open_braces((other := _lex(source, {}, is_cpp)).code):
         return other
     return lexed
 
@@ -87,9 +91,9 @@ def _open_braces(code: bytearray) -> int:
     return code.count(b"{") - code.count(b"}")
 
 
-def _lex(source: bytes, assumed: _Assumed) -> Lexed:
-    lexed = Lexed(bytearray(source), bytearray(with_plain_spaces(source)))
-    for match in COMMENT_OR_LITERAL.finditer(source):
+def _lex(source: bytes, assumed: _Assumed, is_cpp: bool) -> Lexed:
+    lexed = Lexed(bytearray(source), bytearray(with_plain_spaces(source)), is_cpp=is_cpp)
+    for match in (_CPP_COMMENT_OR_LITERAL if is_cpp else COMMENT_OR_LITERAL).finditer(source):
         start, end = match.span()
         if source[start] == ord("/"):
             lexed.text[start:end] = lexed.code[start:end] = b" " * (end - start)
@@ -132,7 +136,8 @@ def _settle_conditional(lexed: Lexed, lines: list[Span], assumed: _Assumed) -> N
     """Leave an `#if` group to the parser if each branch holds whole statements. Otherwise pick a branch."""
     code = lexed.code
     branches = [(lines[index][1], lines[index + 1][0]) for index in range(len(lines) - 1)]
-    if _NEVER_TRUE.match(lexed.text[slice(*lines[0])]) or _contradicts(lexed, lines[0], branches, assumed):
+    never_true = _CPP_NEVER_TRUE if lexed.is_cpp else _NEVER_TRUE
+    if never_true.match(lexed.text[slice(*lines[0])]) or _contradicts(lexed, lines[0], branches, assumed):
         _drop(lexed, branches.pop(0))
     elif (
         _between_statements(code, lines[0][0])

@@ -1,6 +1,7 @@
 """The `llvm` route: LLVM IR, cleaned up as in the paper, to routines."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from poem.frontend.ir.llvm_text import (
@@ -22,12 +23,13 @@ _DEBUG_ID = re.compile(r"!dbg !(\d+)")
 # These start with a newline, which is found many times faster than `^`.
 _LOCATION = re.compile(r"\n!(\d+) = (?:distinct )?!DILocation\(line: (\d+)(?:, column: (\d+))?(.*)")
 _INLINED_AT = re.compile(r"inlinedAt: !(\d+)")
-_SUBPROGRAM = re.compile(r"\n!(\d+) = distinct !DISubprogram\((.*)")
-_SUBPROGRAM_FIELD = re.compile(r'\b(name|file|line): ("[^"]*"|!?\d+)')
+_SUBPROGRAM = re.compile(r"\n!(\d+) = (?:distinct )?!DISubprogram\((.*)")
+_SUBPROGRAM_FIELD = re.compile(r'\b(name|file|line|flags): ("[^"]*"|!?\d+|DI[^,)]*)')
 _STANDARD_INPUT = re.compile(r'\n(!\d+) = !DIFile\(filename: "(?:[^"]*/)?(?:<stdin>|-)"')
 _STRING = re.compile(r'\n(@[-\w$.]+) = [^\n]*?constant \[\d+ x i\d+\] (?:c"|zeroinitializer)')
 _MANGLED = re.compile(r"_Z(\d{1,9})(\w+)")
 _LAST_LINE = 2**31 - 1  # LLVM's lines are unsigned, and a graph's are not
+OPENMP_REGION = ".omp_"  # in the symbol of a function that Clang makes of a region or a task
 _KERNEL_BODY = "@__clang_ocl_kern_imp_"
 # Swift hands these the line and column of the call.
 _TAKES_POSITIONS = re.compile(r"^@(?:\$s|swift_).*(?:assertionFailure|fatalError|4line|unexpectedError|FileLocation)")
@@ -40,32 +42,46 @@ _NOWHERE = 0, (-1, -1)
 class _Module:
     locations: dict[str, _Location]
     strings: set[str]
+    name_of: Callable[[str], str]
 
 
-def read_routines(ir: bytes, source: Source | None, timeout: float) -> list[Routine]:
-    """The module's functions. With `source`, which the compiler read from stdin, only those written there."""
+def read_routines(
+    ir: bytes, source: Source | None, timeout: float, name_of: Callable[[str], str] | None = None
+) -> list[Routine]:
+    """The module's functions. With `source`, which the compiler read from stdin, only those written there.
+
+    `name_of` gives the name under which a symbol stands in labels.
+    """
     reply = _PASSES.ask(ir, timeout).decode(errors="replace")
     if reply.startswith("-"):
         lines = [line for line in reply[1:].splitlines() if line.strip()]
         reason = next((line for line in lines if "error:" in line), lines[-1] if lines else "")
         raise CompileError(f"not valid LLVM IR: {reason.replace('<string>:', 'line ')}", reply[1:])
     text = simplify_names(reply[1:])
-    module = _Module(_locations(text, source), set(_STRING.findall(text)))
-    own_files = set(_STANDARD_INPUT.findall(text))
-    subprograms = {key: dict(_SUBPROGRAM_FIELD.findall(rest)) for key, rest in _SUBPROGRAM.findall(text)}
+    module = _Module(_locations(text, source), set(_STRING.findall(text)), name_of or _plain_name)
+    files, described = own_files(text), subprograms(text)
     definitions = DEFINITION.findall(text)
     # Clang writes a kernel as a stub that calls the real body.
     stubs = {"@" + symbol.removeprefix(_KERNEL_BODY) for symbol, _, _ in definitions if symbol.startswith(_KERNEL_BODY)}
     routines = []
     for symbol, head, body in definitions:
         debug_id = _DEBUG_ID.search(head)
-        fields = subprograms.get(debug_id[1], {}) if debug_id else {}
+        fields = described.get(debug_id[1], {}) if debug_id else {}
         line = min(int(fields.get("line", 0)), _LAST_LINE)
-        if symbol not in stubs and (source is None or (line and fields.get("file") in own_files)):
+        if symbol not in stubs and (source is None or (line and fields.get("file") in files)):
             name = fields.get("name", "" if source else _plain_name(symbol))  # a closure has none
-            name = name.strip('"').removeprefix(_KERNEL_BODY[1:])
+            name = "" if source and OPENMP_REGION in symbol else name.strip('"').removeprefix(_KERNEL_BODY[1:])
             routines.append(_fill(Routine(symbol, name or None, line), head, body, module))
     return routines
+
+
+def own_files(text: str) -> set[str]:
+    return set(_STANDARD_INPUT.findall(text))
+
+
+def subprograms(text: str) -> dict[str, dict[str, str]]:
+    """What debug information says of each function."""
+    return {key: dict(_SUBPROGRAM_FIELD.findall(rest)) for key, rest in _SUBPROGRAM.findall(text)}
 
 
 def _locations(text: str, source: Source | None) -> dict[str, _Location]:
@@ -98,7 +114,7 @@ def _fill(routine: Routine, head: str, body: str, module: _Module) -> Routine:
             line, span = module.locations.get(instruction.debug_id, _NOWHERE)
             callee = instruction.callee
             node = routine.add(
-                f"{instruction.label} {_plain_name(callee)}" if callee else instruction.label, line, span
+                f"{instruction.label} {module.name_of(callee)}" if callee else instruction.label, line, span
             )
             if callee:
                 routine.references.append((node, callee, f"{instruction.label} function", True))
@@ -125,7 +141,7 @@ def _constant(routine: Routine, user: int, type_: str, operand: str, module: _Mo
         operand = label = "string"  # one node for all, or equal texts such as `__func__` would show
     elif operand.startswith("@"):
         # A name with a dot was made by the compiler, from the names of a function and its local.
-        label = "global" if "." in operand else f"global {_plain_name(operand)}"
+        label = "global" if "." in operand else f"global {module.name_of(operand)}"
     else:
         operand = label = f"{type_} {operand}".rstrip()
     count = len(view.labels)

@@ -9,10 +9,15 @@ from poem.frontend.syntax.walk import DEAD, Walk
 _OWN = ("this", "self", "Self")
 
 
-def call(walk: Walk, node: int, name: int | None, receiver: int | None, arguments: Iterable[Work]) -> Task:
-    """`name` is the callee's token, if it has one. Without one, `receiver` is the value that is called."""
+def call(
+    walk: Walk, node: int, name: int | None, receiver: int | None, arguments: Iterable[Work], *, is_static: bool = False
+) -> Task:
+    """`name` is the callee's token, if it has one. Without one, `receiver` is the value that is called.
+
+    With `is_static`, the receiver names a type or a namespace, and is no operand.
+    """
     tree = walk.tree
-    operands = [] if receiver is None else [(yield receiver)]
+    operands = [] if receiver is None or is_static else [(yield receiver)]
     given = len(operands)
     for argument in arguments:
         operands.append((yield argument))
@@ -57,7 +62,9 @@ def _type_of(walk: Walk, receiver: int | None) -> str | None:
     if binding is None or not isinstance(binding.variable, int):
         return tree.labels[receiver]
     declaration = tree.parents[binding.variable]
-    if tree.kinds[declaration] in ("variable_declarator", "pattern"):
+    if tree.kinds[declaration] == "pattern":
+        declaration = tree.parents[declaration]
+    while tree.kinds[declaration].endswith("_declarator"):
         declaration = tree.parents[declaration]
     written = tree.of_kind(declaration, "type_identifier", "user_type", "type_annotation")
     return tree.labels[tree.last_token(written[0])] if written else None

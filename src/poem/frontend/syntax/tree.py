@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress, count
 from typing import NamedTuple
@@ -20,7 +20,8 @@ class Piece(NamedTuple):
     """The parse of `source[start:end]`.
 
     The parser may have been given more text around it, which is left out again, and blanks in place
-    of the `masked` tokens, which are put back as leaves.
+    of the `masked` tokens, which are put back as leaves. A comment that starts at a key of `inner` stands for that
+    piece, which is parsed apart.
     """
 
     nodes: Sequence[Node]
@@ -28,6 +29,7 @@ class Piece(NamedTuple):
     end: int
     offset: int = 0  # from the parser's positions to the source's
     masked: Sequence[Span] = ()
+    inner: Mapping[int, Callable[[], "Piece"]] = {}
 
 
 # A kind, if it is named, if it is kept as one token, and the text of a keyword or mark. None for what is skipped.
@@ -64,11 +66,7 @@ class Tree:
         self._symbols = _symbols_met(root_kind, tuple(tokens), tuple(skip))
         self.has_masked = False
         for piece in pieces:
-            self.has_masked |= bool(piece.masked)
-            masked = sorted(piece.masked, reverse=True)
-            for node in piece.nodes:
-                self._add_subtree(node, piece, masked, tokens, skip)
-            self._add_masked(masked, piece.end, 0)
+            self._add_piece(piece, 0, tokens, skip)
         if self.children[0]:
             self.starts[0], self.ends[0] = self.starts[1], self.ends[self.children[0][-1]]
 
@@ -106,14 +104,36 @@ class Tree:
     def source(self, node: int) -> str:
         return self.text[self.starts[node] : self.ends[node]].decode(errors="replace")
 
+    def renumber(self) -> None:
+        """Restore pre-order after nodes were added or moved. Those that the root does not lead to are dropped."""
+        order, pending = [], [0]
+        while pending:
+            order.append(pending.pop())
+            pending += reversed(self.children[order[-1]])
+        number = {-1: -1} | dict(zip(order, count()))
+        self.kinds, self.labels = ([column[node] for node in order] for column in (self.kinds, self.labels))
+        self.starts, self.ends = ([column[node] for node in order] for column in (self.starts, self.ends))
+        self.fields = [self.fields[node] for node in order]
+        self.parents = [number[self.parents[node]] for node in order]
+        self.children, self.parts = (
+            [[number[child] for child in column[node]] for node in order] for column in (self.children, self.parts)
+        )
+
+    def _add_piece(self, piece: Piece, parent: int, tokens: Collection[str], skip: Collection[str]) -> None:
+        self.has_masked |= bool(piece.masked)
+        masked = sorted(piece.masked, reverse=True)
+        for node in piece.nodes:
+            self._add_subtree(node, parent, piece, masked, tokens, skip)
+        self._add_masked(masked, piece.end, parent)
+
     def _add_subtree(
-        self, top: Node, piece: Piece, masked: list[Span], tokens: Collection[str], skip: Collection[str]
+        self, top: Node, parent: int, piece: Piece, masked: list[Span], tokens: Collection[str], skip: Collection[str]
     ) -> None:
-        """The hottest loop in building a graph, so `_add` is written out in it."""
+        """The hottest loop in building a graph, so `add` is written out in it."""
         text, offset, first, last = self.text, piece.offset, piece.start, piece.end
         kinds, labels, fields, parents = self.kinds, self.labels, self.fields, self.parents
         starts, ends, children, parts = self.starts, self.ends, self.children, self.parts
-        symbols, cursor, parent = self._symbols, top.walk(), 0
+        symbols, cursor = self._symbols, top.walk()
         while True:
             node = cursor.node
             assert node is not None
@@ -156,12 +176,15 @@ class Tree:
                         continue
                     children.append(_NO_CHILDREN)
                     parts.append(_NO_CHILDREN)
+            elif not symbol and start in piece.inner:
+                self._add_masked(masked, start, parent)
+                self._add_piece(piece.inner[start](), parent, tokens, skip)
             while not cursor.goto_next_sibling():
                 if not cursor.goto_parent():
                     return
                 parent = parents[parent]
 
-    def _add(self, kind: str, label: str, field: str | None, parent: int, span: Span, *, is_part: bool) -> int:
+    def add(self, kind: str, label: str, field: str | None, parent: int, span: Span, *, is_part: bool) -> int:
         node = len(self.kinds)
         self.kinds.append(kind)
         self.labels.append(label)
@@ -180,13 +203,13 @@ class Tree:
         while masked and masked[-1][0] < before:
             start, end = masked.pop()
             label = _without_layout(self.text[start:end].decode(errors="replace"))
-            self._add(MASKED, label, None, parent, (start, end), is_part=False)
+            self.add(MASKED, label, None, parent, (start, end), is_part=False)
 
     def _add_signed_number(self, label: str, field: str | None, parent: int, start: int, end: int) -> None:
         """The C grammar reads `-1` as one token and `- 1` as two, but spacing must not matter."""
-        node = self._add("unary_expression", "unary_expression", field, parent, (start, end), is_part=True)
-        self._add(label[0], label[0], "operator", node, (start, start + 1), is_part=False)
-        self._add("number_literal", label[1:], "argument", node, (start + 1, end), is_part=True)
+        node = self.add("unary_expression", "unary_expression", field, parent, (start, end), is_part=True)
+        self.add(label[0], label[0], "operator", node, (start, start + 1), is_part=False)
+        self.add("number_literal", label[1:], "argument", node, (start + 1, end), is_part=True)
 
 
 def _token_label(kind: str, text: bytes) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from poem.frontend.c.lexing import KEYWORDS, TAGS, lex
+from poem.frontend.c.lexing import KEYWORDS, TAGS, Lexed, lex
 from poem.frontend.syntax.source import Source, with_plain_spaces
 from poem.graph.program import ProgramGraph
 
@@ -41,9 +41,8 @@ _NAME = rb"(?<![\w$\x80-\xff])([A-Za-z_$\x80-\xff][\w$\x80-\xff]*+)"
 _PARAMETERS = rb"\((?:[^(){};]++|\([^(){};]*+\))*+\)"
 _C_HEAD = re.compile(rb"%s\s*+%s\s*+(?:const\s*+)?\{" % (_NAME, _PARAMETERS))
 _C_HEAD_IN_FIRST_COLUMN = re.compile(rb"\n\}\s*?\n(?:\w++[\s*]++)++%s" % _C_HEAD.pattern)
-_C_STATEMENT = re.compile(
-    rb"\b(?:return\b|goto\b|(?:if|for|while|switch)\s*\()|\{\s*+\w++\s*+%s\s*;(?!\s*\}\s*\w*;)" % _PARAMETERS
-)
+_CPP_STATEMENT = re.compile(rb"\b(?:return\b|goto\b|(?:if|for|while|switch)\s*\()")  # `{ f(a);` may begin a class
+_C_STATEMENT = re.compile(rb"%s|\{\s*+\w++\s*+%s\s*;(?!\s*\}\s*\w*;)" % (_CPP_STATEMENT.pattern, _PARAMETERS))
 _BRACE = re.compile(rb"[{}]")
 _ENDS_A_TYPE = re.compile(rb"[\w*](?<!\belse)(?<!\bdo)\Z")
 _JAVA_HEAD = re.compile(rb"%s\s*+(%s)\s*+(?:throws\s[\w\s.,]++)?\{" % (_NAME, _PARAMETERS))
@@ -80,10 +79,10 @@ def unread_code(source: Source, language: str, graphs: Sequence[ProgramGraph]) -
         return index > 0 and position < ends[name, starts[name][index - 1]]
 
     heads: Iterable[tuple[int, bytes | None]]
-    if language in ("c", "opencl"):
-        lexed = lex(source.text)
+    if language in ("c", "cpp", "opencl"):
+        lexed = lex(source.text, is_cpp=language == "cpp")
         code = _blanked(_C_LITERAL, bytes(lexed.code))
-        heads = _c_heads(code, spans, lexed.passed_over, {(name or "").encode() for name in starts})
+        heads = _c_heads(code, spans, lexed, {(name or "").encode() for name in starts})
     else:
         code = _blanked(_JAVA_TEXT if language == "java" else _SWIFT_TEXT, with_plain_spaces(source.text))
         heads = _java_heads(code) if language == "java" else _swift_heads(code)
@@ -112,13 +111,13 @@ def _blanked(pattern: re.Pattern[bytes], text: bytes) -> bytes:
 
 
 def _c_heads(
-    code: bytes, spans: Sequence[Sequence[int]], passed_over: Sequence[tuple[int, bytes]], names: set[bytes]
+    code: bytes, spans: Sequence[Sequence[int]], lexed: Lexed, names: set[bytes]
 ) -> Iterator[tuple[int, bytes | None]]:
     bounds = [0, *(bound for span in spans for bound in span), len(code)]
     for start, end in zip(bounds[::2], bounds[1::2], strict=True):
         if heads := [head for head in _C_HEAD.finditer(code, start, end) if _names_c_function(head)]:
             yield from ((head.start(), head[1]) for head in heads)
-        elif statement := _C_STATEMENT.search(code, start, end):
+        elif statement := (_CPP_STATEMENT if lexed.is_cpp else _C_STATEMENT).search(code, start, end):
             yield statement.start(), None
     for start, end in spans:  # taken into the function before
         yield from (
@@ -126,7 +125,7 @@ def _c_heads(
             for head in _C_HEAD_IN_FIRST_COLUMN.finditer(code, start, end)
             if _names_c_function(head)
         )
-    for start, text in passed_over:
+    for start, text in lexed.passed_over:
         for head in _C_HEAD.finditer(text):
             is_new = head[1] not in names and _names_c_function(head) and _ENDS_A_TYPE.search(_word_before(head))
             if is_new and _closes(text, head.end()):  # or else it is another head for a body that was read

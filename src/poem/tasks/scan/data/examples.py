@@ -59,7 +59,7 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
             elif language in (None, function.language):
                 functions.append(function)
     for name, count in others.items():
-        warnings.warn(f"left out {count} rows in {name}, which poem does not read", PoemWarning, stacklevel=1)
+        warnings.warn(f"left out {count} rows in {name}, which the scanner does not read", PoemWarning, stacklevel=1)
     return _with_changed_lines(functions)
 
 
