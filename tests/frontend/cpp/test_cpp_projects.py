@@ -41,7 +41,12 @@ def test_only_the_users_functions_become_nodes(tmp_path):
 
 
 def test_a_constructor_is_linked_and_implicit_members_are_left_out():
-    text = "struct L { L(); }; struct B { L l; };\nstruct A { A(int); int m; };\nA::A(int n) { m = n; }\nvoid f() { A a(1); B b; }"
+    text = """
+        struct L { L(); }; struct B { L l; };
+        struct A { A(int); int m; };
+        A::A(int n) { m = n; }
+        void f() { A a(1); B b; }
+    """
     program = Program(text, "cpp", "compiler")
     assert {name[-1] for name in program.targets("ControlFlow", "call void function@4")} == {"3"}
     assert "call void B" in program.labels
