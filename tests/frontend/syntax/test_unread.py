@@ -34,7 +34,7 @@ def test_a_string_that_does_not_end(tmp_path, name):
 @pytest.mark.parametrize(
     ("name", "text", "place"),
     [
-        ("a.h", "class Box {\n  int size() const { return n; }\n};\n", "2: size"),
+        ("a.c", "class Box {\n  int size() const { return n; }\n};\n", "2: size"),
         ("a.c", "/* never closed\nint lost(void) { return 1; }\n", "2: lost"),
         ("a.c", "int odd(int n) ??<\n  return n;\n??>\n", "2: code"),
         ("a.c", "#if A\nint f(void) {\n#else\nint lost(void) {\n}\nint f(int n) {\n#endif\n}\n", "4: lost"),
