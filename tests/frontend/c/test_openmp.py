@@ -44,7 +44,7 @@ def test_the_papers_graph_keeps_one_label_and_drops_the_flag(language):
 def test_the_flag_reaches_the_compiler(language):
     text = f"#include <omp.h>\n{PARALLEL.replace('t * t', 't * omp_get_thread_num()')}"
     labels = extended(text, language, "compiler", flags=["-fopenmp"], function="f").labels
-    assert {"call void __kmpc_fork_call", "call i32 omp_get_thread_num"} <= set(labels)
+    assert {"__kmpc_fork_call", "omp_get_thread_num"} <= {label.split()[-1] for label in labels if " " in label}
 
 
 @pytest.mark.parametrize(

@@ -39,12 +39,12 @@ def test_control_flow(statements, order):
 @pytest.mark.parametrize(
     ("before", "statement", "definition"),
     [
-        ("", "cin >> n;", "assign >>"),
-        ("", "std::cin >> a[0] >> n;", "assign >>"),
-        ("", "if (!(std::cin >> n)) fail();", "assign >>"),
-        ("", "std::istringstream words(text); bool fine = bool(words >> n);", "assign >>"),
-        ("ifstream input;", "if (input >> n) go();", "assign >>"),
-        ("", "archive >> n;", "assign >>"),
+        ("", "cin >> n;", "assign"),
+        ("", "std::cin >> a[0] >> n;", "assign"),
+        ("", "if (!(std::cin >> n)) fail();", "assign"),
+        ("", "std::istringstream words(text); bool fine = bool(words >> n);", "assign"),
+        ("ifstream input;", "if (input >> n) go();", "assign"),
+        ("", "archive >> n;", "assign"),
         ("", "std::swap(other, n);", "call swap"),
         ("void set(int, int &to);", "set(1, n);", "call set"),
         ("", "int &alias = n;", "reference"),
@@ -69,6 +69,14 @@ def test_hidden_writes_reach_a_later_read(before, statement, definition):
 )
 def test_what_leaves_a_variable_alone(before, statement):
     assert body(f"{statement}\nreturn n;", before).inputs("ret@3") == {(0, "param@1")}
+
+
+def test_a_stream_is_the_source_of_what_it_reads():
+    assert body("cin >> n;").edges("DataFlow") == ["extract@2 > assign@2", "global cin@2 > extract@2"]
+    assert "n@2" in {
+        edge.split()[0]
+        for edge in Program("int f(int n) {\ncin >> n;\nreturn n; }", "cpp", relations="extended").edges("Memory")
+    }
 
 
 def test_a_member_is_one_variable_under_all_its_names():

@@ -83,12 +83,13 @@ def _extract(walk: Walk, node: int) -> Task:
     stream = yield from expressions.right_side(walk, node, inputs)
     for link in reversed(chain):
         target = walk.unwrap(tree.parts[link][-1])
+        stream = walk.emit("extract", link, stream)
         if plain := expressions.assigned_variable(walk, target):
-            walk.write(*plain, stream := walk.emit("assign >>", link, stream))
+            walk.write(*plain, walk.emit("assign", link, stream))
             walk.computed_from[plain[0]] = inputs
             continue
         first = len(walk.tokens)
-        stream = walk.emit("store >>", link, stream, (yield target))
+        walk.emit("store", link, stream, (yield target))
         if first < len(walk.tokens):
             walk.computed_from[walk.tokens[first]] = inputs
     return stream
