@@ -7,6 +7,7 @@ import pytest
 from helpers.graphs import everything
 
 import poem
+from poem.analysis.facts import MOST_RETURNS
 
 LIBRARY = """int level;
 int set_level(int v) {
@@ -48,6 +49,43 @@ def test_each_side_of_a_branch_is_named(cli, project, ir):
     [graph] = cli("graph", "main.c", "--ir", ir, "--relations", "extended").lines
     assert list(graph["edges"]) == [*poem.RELATIONS, "Memory", "Call", "TrueBranch", "FalseBranch", "Origin"]
     assert edges(graph, "TrueBranch") == [("main.c:5 set_level(w * 2)", "main.c:6 return level;")]
+    assert edges(graph, "FalseBranch") == [("main.c:5 set_level(w * 2)", "main.c:7 return 0;")]
+
+
+@pytest.mark.parametrize("ir", ["source", "compiler"])
+def test_stores_reach_loads_through_fields_aliases_and_callees(cli, ir):
+    [graph] = cli("graph", Path(__file__).with_name("stores.c"), "--ir", ir, "--relations", "extended").lines
+    found = edges(graph, "Memory")
+    assert ("stores.c:6 p.x", "stores.c:7 p.x") in found
+    assert ("stores.c:12 *q", "stores.c:13 n") in found
+    assert [source for source, target in found if target == "stores.c:23 level"] == ["stores.c:17 level"]
+
+
+def test_memory_and_calls_cross_files_in_a_programs_graph(cli, project):
+    [graph] = cli("graph", *project, *EXTENDED, "--per", "program").lines
+    assert ("library.c:3 level", "main.c:6 level") in edges(graph, "Memory")
+    [argument, result] = edges(graph, "Call")[::-1]
+    assert argument == ("main.c:5 w * 2", "library.c:2 v")
+    assert result == ("library.c:4 return v + 1;", "main.c:5 set_level(w * 2)")
+
+
+def test_a_functions_graph_follows_an_edit_to_a_callee_in_another_file(cli, project):
+    def own_store_is_seen(*options):
+        [graph] = cli("graph", *project, *EXTENDED, "--function", "run", *options).lines
+        return ("main.c:4 level", "main.c:6 level") in edges(graph, "Memory")
+
+    assert not own_store_is_seen()
+    Path("library.c").write_text(LIBRARY.replace("level = v;", ""))
+    assert own_store_is_seen()
+
+
+def test_limits_that_were_reached_are_summed_up_in_one_warning(cli):
+    returns = "".join(f"if (a == {number}) return {number};" for number in range(MOST_RETURNS + 1))
+    Path("a.c").write_text("".join(f"int {name}(int a) {{ {returns} return a; }}\n" for name in "fgh"))
+    result = cli("graph", "a.c", *EXTENDED, "--per", "function")
+    [warning] = result.err.splitlines()
+    assert (result.status, len(result.lines)) == (0, 3)
+    assert "(3 functions). The first: a.c: 1: f: " in warning
 
 
 @pytest.mark.parametrize("relations", ["paper", "extended"])

@@ -134,6 +134,7 @@ def test_format_1_opens_and_predicts_as_it_did():
     expected["info"]["architecture"]["variant"] = "poem"
     assert poem.info(FIXTURES / "v1.poem") == expected["info"] | {
         "format": model_file.FORMAT_VERSION,
+        "relations": "paper",
         "kind": "classifier",
     }
     lines = poem.predict(FIXTURES / "v1.poem", expected["rows"])

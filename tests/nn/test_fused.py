@@ -1,5 +1,6 @@
 import copy
 import gc
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
@@ -24,7 +25,11 @@ IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 def random_network(graphs, **shape):
     torch.manual_seed(0)
     network = Classifier(
-        Architecture(**shape), Vocabulary(sorted({word for one in graphs for word in one.words}), ()), 0, 2
+        Architecture(**shape),
+        Vocabulary(sorted({word for one in graphs for word in one.words}), ()),
+        0,
+        2,
+        graphs[0].relations,
     )
     torch.nn.init.normal_(network.vectors)
     for parameter in network.encoders.parameters():  # or the norms' gains and offsets would be 1 and 0
@@ -40,8 +45,9 @@ def sums_and_gradients(network, sums):
 @settings(max_examples=25)
 @given(randoms(use_true_random=True))
 def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
-    graphs = [poem.build_graph(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
-    graphs += [*graphs[:1], poem.build_graph(IR_ALONE, "llvm")]
+    build = partial(poem.build_graph, relations=random.choice(["paper", "extended"]))
+    graphs = [build(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
+    graphs += [*graphs[:1], build(IR_ALONE, "llvm")]
     shape = {"rounds": random.randint(1, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
     network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
     at_once = sum(map(len, graphs)) // random.randint(1, 2)

@@ -26,7 +26,9 @@ IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 def random_network(graphs, shape=SMALL):
     torch.manual_seed(0)
     words = sorted({word for graph in graphs for word in graph.words})
-    network = Classifier(shape, Vocabulary(words, "abcdefghijklmnopqrstuvwxyz0123456789"), 0, 2).double()
+    network = Classifier(
+        shape, Vocabulary(words, "abcdefghijklmnopqrstuvwxyz0123456789"), 0, 2, graphs[0].relations
+    ).double()
     torch.nn.init.normal_(network.vectors)
     return network
 
@@ -75,6 +77,18 @@ def test_each_variant_shares_states_exactly_and_sees_only_its_own_relations(vari
         looped = replace(graph, edges={**graph.edges, name: graph.edges[name][:, [0, 0]]})
         is_seen = any(name in view for view in VARIANTS[variant])
         assert torch.allclose(network.embed(network.plan([looped])), whole, atol=1e-9, rtol=0) != is_seen, name
+
+
+@pytest.mark.parametrize("variant", ["poem", "rgcn", "concat"])
+def test_each_extended_relation_reaches_the_embedding_and_sharing_stays_exact(variant):
+    text = "int g(int a) { if (a) a = g(a + 1); return a; }"
+    graphs = [poem.build_graph(code, ir="source", relations="extended") for code in (text, CFunction(Random(3)).text)]
+    network = random_network(graphs, replace(SMALL, variant=variant))
+    whole = network.embed(network.plan(graphs))
+    torch.testing.assert_close(whole, network.embed_plain(network.batch(graphs)), atol=1e-5, rtol=1e-5)
+    for name in set(graphs[0].edges) - set(poem.RELATIONS):
+        without = replace(graphs[0], edges={**graphs[0].edges, name: graphs[0].edges[name][:0]})
+        assert not torch.allclose(network.embed(network.plan([without])), whole[:1], atol=1e-9, rtol=0), name
 
 
 def test_the_plain_layer_is_equation_1():

@@ -28,14 +28,14 @@ Outcome = list[ProgramGraph] | PoemError
 
 def separate_graphs(jobs: Sequence[Job], workers: int | None, on_error: OnError) -> Iterator[ProgramGraph]:
     """One for each file or function."""
-    outcomes = run_together(jobs, workers) if _is_extended(jobs) else _run_front_end(jobs, workers)
+    outcomes = run_together(jobs, workers) if is_extended(jobs) else _run_front_end(jobs, workers)
     return _graphs_in(jobs, outcomes, on_error)
 
 
 def program_graph(jobs: Sequence[Job], workers: int | None, on_error: OnError) -> Iterator[ProgramGraph]:
     """The one graph of all the files, unless none gives a graph."""
     graphs = list(_graphs_in(jobs, _run_front_end(jobs, workers), on_error))
-    if graphs and _is_extended(jobs):
+    if graphs and is_extended(jobs):
         flow = analyse(jobs, workers)
         numbers = {str(graph.path): number for number, graph in enumerate(graphs)}
         _warn_of(flow.gaps + _failures(flow, numbers))
@@ -76,7 +76,7 @@ def _joined(job: Job, stored: bytes, edges: SpanEdges) -> list[ProgramGraph]:
     return from_bytes(records, defer_record)
 
 
-def _is_extended(jobs: Sequence[Job]) -> bool:
+def is_extended(jobs: Iterable[Job]) -> bool:
     return any(job.relations == "extended" for job in jobs)
 
 

@@ -18,7 +18,7 @@ def migrated(tensors: dict[str, Tensor], header: Header) -> tuple[dict[str, Tens
     if header["format"] < 4:
         tensors = {_OF_OWN_ROUNDS.sub(_on_the_backbone, name): tensor for name, tensor in tensors.items()}
         header = {**header, "kind": _kind_of(header)}
-    return tensors, header
+    return tensors, {"relations": "paper", **header}
 
 
 def _with_stacked_channels(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

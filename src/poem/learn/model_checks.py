@@ -10,6 +10,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from poem.frontend.job import IR_CHOICES
+from poem.graph.program import RELATION_SETS
 from poem.learn.model import Model
 from poem.nn.backbone import Header
 
@@ -25,6 +26,7 @@ def check_header(header: Header) -> None:
     for key in _LISTS_OF_NAMES:
         _require(set(map(type, header.get(key, ()))) <= {str}, key)
     _require(header["ir"] in IR_CHOICES, "ir")
+    _require(header["relations"] in RELATION_SETS, "relations")
     sizes = header["architecture"]
     rounds, depth = sizes["rounds"], sizes.get("mlp_depth", sizes.get("readers", 1))
     _require(type(rounds) is type(depth) is int and rounds >= 0 and 0 < max(1, rounds) * depth <= _MOST_LAYERS, "depth")

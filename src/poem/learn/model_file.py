@@ -70,6 +70,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "aux": list(model.aux_names),
         "languages": list(model.languages),
         "ir": model.ir,
+        "relations": model.network.relations,
         "routes": list(model.routes),
         "front_end": model.front_end,
         "architecture": asdict(model.network.shape),

@@ -72,7 +72,8 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
         graphs = list(train.graphs().values())
         vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.vector_size, settings.seed)
         weights = {"vectors": torch.from_numpy(vectors)}
-    network = Classifier(settings.architecture, vocabulary, len(train.aux_names), len(classes))
+    relations = train.rows[0].graph.relations
+    network = Classifier(settings.architecture, vocabulary, len(train.aux_names), len(classes), relations)
     network.load_state_dict(weights, strict=False)
     network.aux_scaler.fit(torch.from_numpy(train.aux))
     return network

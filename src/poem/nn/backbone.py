@@ -33,6 +33,7 @@ class Backbone(nn.Module):
     KIND: ClassVar[str]  # its name in a model file
     DESCRIPTION: ClassVar[str]  # for a user who has given the wrong kind of model
     READS_SOURCE: ClassVar[bool] = True  # it takes the graphs of files and functions, so `predict` can use it
+    relations = "paper"  # the set that its graphs must have
 
     def __init__(
         self,

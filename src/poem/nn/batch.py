@@ -10,7 +10,7 @@ from itertools import chain, compress
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.graph.program import AST_RELATIONS, IR_RELATIONS, ProgramGraph
+from poem.graph.program import AST_RELATIONS, IR_RELATIONS, VIEWS_OF, ProgramGraph
 from poem.graph.shards import unpacked
 from poem.nn.sparse import Sparse
 from poem.nn.vocabulary import Vocabulary
@@ -57,7 +57,7 @@ def _view(
     self_loops: bool,
     relations: Sequence[str],
 ) -> ViewBatch:
-    has_ast, has_ir = (any(name in view for name in relations) for view in TWO_VIEWS)
+    has_ast, has_ir = (any(view in VIEWS_OF[name] for name in relations) for view in ("ast", "ir"))
     firsts = [0 if has_ast else graph.ast_size for graph in graphs]
     lasts = [len(graph) if has_ir else graph.ast_size for graph in graphs]
     ids = np.concatenate([one[first:last] for one, first, last in zip(word_ids, firsts, lasts, strict=True)])

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
-from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
+from poem.graph.program import AST_RELATIONS, FLOW_RELATIONS, IR_RELATIONS, RELATION_SETS, RELATIONS, ProgramGraph
 from poem.nn.backbone import Backbone, Header
 from poem.nn.batch import TWO_VIEWS, ViewBatch, Views
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
@@ -35,6 +35,13 @@ VARIANTS: dict[str, Views] = {
     "ir-only": [IR_RELATIONS],
     "concat": [[name] for name in RELATIONS],
 }
+# `Origin` joins the two views, so one encoder reads them both, and a path may pass from one to the other.
+_EXTENDED_VARIANTS: dict[str, Views] = VARIANTS | {
+    "poem": [RELATION_SETS["extended"]],
+    "rgcn": [RELATION_SETS["extended"]],
+    "ast-only": [AST_RELATIONS + FLOW_RELATIONS],
+    "concat": [[name] for name in RELATION_SETS["extended"]],
+}
 
 
 @dataclass(frozen=True)
@@ -56,16 +63,19 @@ class Classifier(Backbone):
     KIND, DESCRIPTION = "classifier", "a model from `poem train`"
     shape: Architecture
 
-    def __init__(self, shape: Architecture, vocabulary: Vocabulary, aux_count: int, class_count: int) -> None:
+    def __init__(
+        self, shape: Architecture, vocabulary: Vocabulary, aux_count: int, class_count: int, relations: str = "paper"
+    ) -> None:
         super().__init__(
             shape,
             vocabulary,
-            VARIANTS[shape.variant],
+            (_EXTENDED_VARIANTS if relations == "extended" else VARIANTS)[shape.variant],
             vector_size=shape.vector_size,
             self_loops=shape.self_loops,
             mlp_depth=shape.mlp_depth,
             layer=RelationalLayer if shape.variant == "rgcn" else Layer,
         )
+        self.relations = relations
         sum_count = len(self.encoders) * (shape.rounds + 1) * shape.width
         self.sum_scaler = SumScaler(sum_count) if shape.scale_sums else nn.Identity()
         self.readout = nn.Linear(sum_count, shape.embedding_size)
@@ -82,7 +92,8 @@ class Classifier(Backbone):
 
     @classmethod
     def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
-        return cls(Architecture(**header["architecture"]), vocabulary, len(header["aux"]), len(header["classes"]))
+        shape = Architecture(**header["architecture"])
+        return cls(shape, vocabulary, len(header["aux"]), len(header["classes"]), header["relations"])
 
     @property
     def can_fuse(self) -> bool:

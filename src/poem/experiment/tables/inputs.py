@@ -48,8 +48,9 @@ def labelled_samples(
     flags: Sequence[str],
     jobs: int | None,
     on_error: OnError,
+    relations: str = "paper",
 ) -> Samples:
-    loader = Loader(JobMaker(Job(language or "c", ir=ir), flags), columns, on_error, language)
+    loader = Loader(JobMaker(Job(language or "c", ir=ir, relations=relations), flags), columns, on_error, language)
     for table in each_input(tables):
         loader.add_table(table)
     samples = loader.load(jobs)
@@ -120,7 +121,7 @@ def unlabelled_samples(
     on_error: OnError,
 ) -> Samples:
     check_reads_source(model)
-    maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
+    maker = JobMaker(Job(language or "c", ir=model.ir, per=per, relations=model.network.relations), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, aux)
     _add_inputs(loader, inputs)
     samples = loader.load(jobs)

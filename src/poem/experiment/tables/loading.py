@@ -67,10 +67,12 @@ class Loader:
             self._pending.append((job, place, fields))
 
     def load(self, workers: int | None = None) -> Samples:
-        outcomes = graphs_by_job(((job, place) for job, place, _ in self._pending), workers)
+        in_rows = [(job, place) for job, place, fields in self._pending if "row" in fields["origin"]]
+        in_files = [(job, place) for job, place, fields in self._pending if "row" not in fields["origin"]]
+        of_rows, of_files = graphs_by_job(in_rows, workers), graphs_by_job(in_files, workers, together=True)
         rows, skipped = [], 0
         for job, place, fields in self._pending:
-            outcome = outcomes[job]
+            outcome = (of_rows if "row" in fields["origin"] else of_files)[job]
             if isinstance(outcome, PoemError):
                 self.on_error(PoemError(f"{place}: {outcome}"))
                 skipped += 1

@@ -40,6 +40,7 @@ def evaluate(
     methods: str | Sequence[str] = (),
     language: str | None = None,
     ir: str = "auto",
+    relations: str = "paper",
     flags: Sequence[str] = (),
     preset: StrPath = "default",
     epochs: int | None = None,
@@ -70,7 +71,7 @@ def evaluate(
     result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
 
     columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
-    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
     divided = make_folds(samples, split, folds, seed)
     warn_of_split_groups(samples, divided)
     duplicates = warn_of_duplicates(samples, divided)

@@ -31,6 +31,7 @@ def search(
     split_column: str | None = None,
     language: str | None = None,
     ir: str = "auto",
+    relations: str = "paper",
     flags: Sequence[str] = (),
     preset: StrPath = "default",
     epochs: int | None = None,
@@ -49,7 +50,7 @@ def search(
     usual, where, tables = settings_of(preset, epochs, seed), choose_device(device), each_input(tables)
     columns = Columns(code, label, names_in(aux), group, split_column, regression=regression, weight=weight)
     with resumable(output, "trials", tables) as store:
-        samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+        samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
         if split_column:
             fold, *others = make_folds(samples, "column", 1, seed)
             if others:

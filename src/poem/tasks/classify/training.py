@@ -14,7 +14,7 @@ from poem.learn.ranks import join
 from poem.learn.settings import choose_device
 from poem.learn.training import fit
 from poem.nn.classifier import Classifier
-from poem.support.errors import PoemWarning
+from poem.support.errors import PoemError, PoemWarning
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
 
@@ -32,6 +32,7 @@ def train(
     id: str | None = None,
     language: str | None = None,
     ir: str = "auto",
+    relations: str | None = None,
     flags: Sequence[str] = (),
     init: Model | StrPath | None = None,
     preset: StrPath = "default",
@@ -54,6 +55,7 @@ def train(
         group: rows with the same value in this column are held out together.
         id: a column that names the rows.
         language, ir, flags, jobs: as for `build_graphs`.
+        relations: `paper` or `extended`; each row is a program by itself. By default `paper`, or those of `init`.
         init: a model whose vocabulary and graph network are the starting point.
         preset: `default`, `paper`, or a model file whose settings to use.
         epochs: the most to train for.
@@ -69,10 +71,13 @@ def train(
             f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
         )
     ir = start.ir if start and ir == "auto" else ir
+    relations = relations or (start.network.relations if start else "paper")
+    if start and relations != start.network.relations:
+        raise PoemError(f"the starting model reads the {start.network.relations} relations, not the {relations} ones")
     columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
     with resumable(output, "checkpoint", tables, owns=ranks.is_first) as checkpoint:
         with ranks.first_ahead():
-            samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
+            samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
         model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
         if output is not None and ranks.is_first:
             save_model(model, output)

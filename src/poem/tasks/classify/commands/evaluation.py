@@ -33,6 +33,7 @@ def evaluate(
     methods: Annotated[str, Option(metavar="M,M", help="Some of poem, majority, tokens, no-code, or rivals.")] = "",
     language: options.Language = None,
     ir: options.Route = "auto",
+    relations: options.Relations = "paper",
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     seed: options.Seed = 0,

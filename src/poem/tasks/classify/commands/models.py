@@ -26,6 +26,9 @@ def train(
     id: options.Id = None,
     language: options.Language = None,
     ir: options.Route = "auto",
+    relations: Annotated[
+        Literal["paper", "extended"] | None, Option(help="As for `poem graph`. [default: paper, or those of --init]")
+    ] = None,
     init: Annotated[Path | None, Option(metavar="MODEL", help="Start from this model's graph network.")] = None,
     preset: options.Preset = "default",
     epochs: options.Epochs = None,

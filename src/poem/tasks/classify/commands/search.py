@@ -26,6 +26,7 @@ def search(
     ] = None,
     language: options.Language = None,
     ir: options.Route = "auto",
+    relations: options.Relations = "paper",
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
