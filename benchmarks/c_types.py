@@ -5,7 +5,8 @@ python benchmarks/c_types.py 'FOLDER [CLANG FLAGS]'... [--files N] [--misses] [-
 poem reads each folder with no flags. Clang gets the flags, with paths from the folder, and dumps the syntax tree of a
 seeded sample of the `.c` files that compile. A use is a name in a function that is evaluated, after macros expand.
 Types are compared without typedefs and qualifiers, and with the lengths of arrays. Uses are matched by function, name
-and type, and each use to which poem gives another type, or none, cancels a match of that name.
+and type, and each use to which poem gives another type, or none, cancels a match of that name. That errs
+against poem where an initialiser sets a field that has the name of a variable.
 """
 
 import argparse
@@ -38,6 +39,7 @@ VARIABLE_USE = re.compile(r"DeclRefExpr [^'\n]*'([^']*)'.* (?:Parm)?Var 0x\w+ '(
 FIELD_USE = re.compile(r"MemberExpr [^'\n]*'([^']*)'.*(?:\.|->)(\w+) 0x\w+$", re.M)
 IGNORED = re.compile(r"\b(?:const|volatile|restrict|__restrict)\b|__attribute__\(\(\w+\)\)")
 UNNAMED = re.compile(r"(?:\w+::)*\((?:unnamed|anonymous)[^)]*\)")
+BOOL = re.compile(r"\bbool\b")
 SPECIFIER = re.compile(r"[\w\s]*")
 LENGTH = re.compile(r"\[\d*\]$")
 STAND_IN = re.compile(r"\((\w+) [0-9a-f]{8}\)")
@@ -83,7 +85,7 @@ def type_reader(typedefs):
     def read(text):
         if text == "...":
             return text
-        text = UNNAMED.sub("unnamed", IGNORED.sub("", text))
+        text = BOOL.sub("_Bool", UNNAMED.sub("unnamed", IGNORED.sub("", text)))
         base = " ".join(SPECIFIER.match(text)[0].split())
         base = read(typedefs[base]) if typedefs.get(base, base) != base else base
         return derived(base, text[SPECIFIER.match(text).end() :]).replace("struct __va_list_tag[1]", "va_list")

@@ -27,6 +27,7 @@ def body_texts(body):
         ("node a = *p;", "%1 = p; %2 = (*%1); a := %2"),
         ("int a[2]; *a = 1; g(a, &a[1]);", "a := ?; a[0] := 1; %3 = call g(&a, &a[1])"),
         ("int (*r)[3] = 0; (*r)[1] = 1;", "r := null; %1 = r; (*%1)[0][1] := 1"),
+        ("unheard_of u = {.a = 1};", "%1 = unknown(); u := %1; u.a := 1"),
         ("*&n = 1;", "n := 1"),
         ("p->i += 2;", "%1 = p; %2 = (*%1).<1>.i; %3 = +(%2, 2); (*%1).<1>.i := %3"),
         ("g(n--);", "%1 = n; %2 = -(%1, 1); n := %2; %3 = call g(%1)"),
@@ -138,7 +139,7 @@ def test_a_table_of_functions_with_designators_and_braces_left_out():
 
 def test_a_long_table_keeps_its_functions_and_not_its_numbers():
     procedure = lowered(f"void g(void); void *table[] = {{{'0, ' * 1000} g}};")["a.c:<initialiser>"]
-    assert texts_of(procedure)[:-1] == ["table := 0", "%1 = unknown()", "table := %1", "table[1000] := @g"]
+    assert texts_of(procedure)[:-1] == ["%1 = unknown()", "table := %1", "table[1000] := @g"]
 
 
 @pytest.mark.parametrize(

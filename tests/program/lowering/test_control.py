@@ -86,6 +86,19 @@ def test_a_lambda_is_a_procedure_that_shares_what_it_captures():
     assert texts_of(procedures["A.f.<lambda>"]) == ["%1 = x", "%2 = A.f.n", "%3 = +(%1, %2)", "return %3"]
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("std::cin >> n;", ["%1 = cin", "%2 = unknown(%1)", "n := %2"]),
+        ("std::cin >> p->x;", ["%1 = cin", "%2 = p", "%4 = unknown(%1)", "(*%2).x := %4"]),
+        ("std::advance(n, 2);", ["%1 = n", "%2 = call advance(%1, 2)", "%3 = unknown(%2)", "n := %3"]),
+        ("p->x = &n;", ["%2 = p", "(*%2).x := &n"]),
+    ],
+)
+def test_the_writes_of_cpp(body, expected):
+    assert texts_of(lowered(f"void f(Box<int> *p, int n) {{ {body} }}", "cpp")["f"])[:-1] == expected
+
+
 def test_an_inout_argument_is_an_address():
     assert texts_of(lowered("func f() { var n = 1\n g(&n) }", "swift")["f"])[:2] == ["n := 1", "%2 = call g(&n)"]
 

@@ -66,7 +66,7 @@ class TypeReader(ABC):
 
     def variable_type(self, variable: Hashable) -> Type | None:
         if not isinstance(variable, int):
-            return self.name_type(str(variable))
+            return self.name_type(name) if self.find(name := str(variable)) else None
         tree, declarator = self.tree, variable
         while tree.kinds[tree.parents[declarator]].endswith("declarator"):
             declarator = tree.parents[declarator]

@@ -14,7 +14,7 @@ from poem.frontend.syntax.tree import Piece, Tree
 from poem.program.c.declarations import Declarations, Declared
 from poem.program.c.disguise import disguise
 from poem.program.c.expressions import ExpressionReader
-from poem.program.c.handlers import HANDLERS
+from poem.program.c.handlers import lowering_handlers
 from poem.program.c.procedure import CProcedureLowering
 from poem.program.c.records import Definition, Records
 from poem.program.lowering.file import FileLowering, Locator
@@ -30,7 +30,7 @@ _USUALLY_NEVER_RETURN = ("err", "verr", "errc", "verrc")
 def _grammar(language: str, declarations: Declarations) -> Grammar:
     keywords = QUALIFIERS if language == "opencl" else None
     read = partial(outline, extra_keywords=keywords, disguise=partial(disguise, declarations.is_typedef))
-    return replace(GRAMMAR, outline=read, handlers=HANDLERS)
+    return replace(GRAMMAR, outline=read, handlers=lowering_handlers(GRAMMAR))
 
 
 @lru_cache(_HEADERS_KEPT)

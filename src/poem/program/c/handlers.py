@@ -1,8 +1,9 @@
 """Where the walk for lowering differs from the walk for graphs, which needs less."""
 
-from poem.frontend.c.language import GRAMMAR
+from functools import partial
+
 from poem.frontend.syntax import control
-from poem.frontend.syntax.grammar import Handler, Task
+from poem.frontend.syntax.grammar import Grammar, Handler, Task
 from poem.frontend.syntax.walk import Walk
 from poem.program.c.declarations import declarator_chain, has_storage
 from poem.program.c.initialisers import listed_value
@@ -43,9 +44,9 @@ def _strings(walk: Walk, node: int) -> Task:
     return walk.emit("strings", node)
 
 
-def _declaration(walk: Walk, node: int) -> Task:
+def _declaration(handler: Handler, walk: Walk, node: int) -> Task:
     """A static local is a global, with an initialiser of its own."""
-    declare = GRAMMAR.handlers["declaration"](walk, node)
+    declare = handler(walk, node)
     is_static_local = walk.scopes.depth and has_storage(walk.tree, node, "static")
     return _static_local(walk, node, declare) if is_static_local and isinstance(walk, StepWalk) else declare
 
@@ -60,11 +61,12 @@ def _static_local(walk: StepWalk, node: int, declare: Task) -> Task:
     return None
 
 
-HANDLERS: dict[str, Handler] = {
-    **GRAMMAR.handlers,
-    **dict.fromkeys(("sizeof_expression", "alignof_expression", "offsetof_expression"), _unevaluated),
-    **dict.fromkeys(("cast_expression", "compound_literal_expression"), _cast),
-    "initializer_list": _list,
-    "concatenated_string": _strings,
-    "declaration": _declaration,
-}
+def lowering_handlers(grammar: Grammar) -> dict[str, Handler]:
+    return {
+        **grammar.handlers,
+        **dict.fromkeys(("sizeof_expression", "alignof_expression", "offsetof_expression"), _unevaluated),
+        **dict.fromkeys(("cast_expression", "compound_literal_expression"), _cast),
+        "initializer_list": _list,
+        "concatenated_string": _strings,
+        "declaration": partial(_declaration, grammar.handlers["declaration"]),
+    }

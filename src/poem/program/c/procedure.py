@@ -17,6 +17,7 @@ from poem.program.types import Array, Pointer, Scalar, Signature, Type
 MOST_LISTED_CONSTANTS = 256  # in one initialiser. Those of a longer table are stored as one unknown value.
 _ZERO, _NULL = Constant(0), Constant(None)
 _FIRST = (Element(_ZERO),)
+_INITIALISED = ("init_declarator", "initializer_list", "initializer_pair", "compound_literal_expression")
 _FUNCTION_NAMES = ("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
 
 
@@ -201,15 +202,19 @@ class CProcedureLowering(ProcedureLowering):
 
     # Initialisers
 
-    def on_list(self, step: int, _: str) -> None:
-        nodes = (listed_value(self.tree, item) for item in self.tree.parts[self.nodes[step]])
-        self._listed.update(zip(nodes, self.operands[step], strict=True))
+    def on_list(self, step: int, _: str) -> Operand | None:
+        tree, node = self.tree, self.nodes[step]
+        self._listed.update(
+            zip((listed_value(tree, item) for item in tree.parts[node]), self.operands[step], strict=True)
+        )
+        return None if tree.kinds[tree.parents[node]] in _INITIALISED else self.unknown(step)
 
     def on_declare(self, step: int, _: str) -> None:
         place = self.variable_place(*self.walk.written[self.body, step])
-        if not isinstance(place.type, Signature):  # as in `handler_t on_click;`
-            is_global = isinstance(place.base, Variable) and place.base.storage == "global"
-            self.statements.append(Store(self.location(step), place, _ZERO if is_global else None))
+        if isinstance(place.base, Variable) and place.base.storage == "local":
+            self.statements.append(Store(self.location(step), place, None))
+        elif not isinstance(place.type, Signature | None):  # the first as in `handler_t on_click;`
+            self.statements.append(Store(self.location(step), place, _ZERO))
 
     def on_assign(self, step: int, operator: str) -> Operand | None:
         source = self.operands[step][0]
@@ -225,17 +230,20 @@ class CProcedureLowering(ProcedureLowering):
         return self.load(step, place)
 
     def _initialise(self, step: int, whole: Place, listed: int) -> None:
-        """All is zero first, and then each part gets its value."""
-        self.statements.append(Store(self.location(step), whole, _ZERO))
+        """All is zero first, or unknown if its type is or constants are left out. Then each part gets its value."""
         parts = list(self.types.initialisers.parts(whole.type, self.nodes[listed]))
         values = [self.converted(self._listed.get(part.value), part.type) for part in parts]
         is_long = sum(isinstance(value, Constant) for value in values) > MOST_LISTED_CONSTANTS
-        if is_long:
-            self.statements.append(Store(self.location(step), whole, self.assign(step, "unknown", type_=whole.type)))
-        for part, value in zip(parts, values, strict=True):
-            if value is not None and not (is_long and isinstance(value, Constant)):
-                place = Place(whole.base, whole.path + part.path, part.type)
-                self.statements.append(Store(self.code.location(part.value), place, value))
+        placed = [
+            (part, value)
+            for part, value in zip(parts, values, strict=True)
+            if value is not None and not (is_long and isinstance(value, Constant))
+        ]
+        first = self.assign(step, "unknown", type_=whole.type) if is_long or whole.type is None else _ZERO
+        self.statements.append(Store(self.location(step), whole, first))
+        for part, value in placed:
+            place = Place(whole.base, whole.path + part.path, part.type)
+            self.statements.append(Store(self.code.location(part.value), place, value))
 
     # Calls
 

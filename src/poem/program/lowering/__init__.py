@@ -11,7 +11,11 @@ from poem.frontend.syntax.source import Source
 from poem.program.lowering.file import FileLowering, Locator
 from poem.program.statements import Unit
 
-_LOWERINGS = dict.fromkeys(("c", "opencl"), "poem.program.c.file:CFileLowering")  # any other is lowered without types
+_LOWERINGS = {  # any other language is lowered without types
+    "c": "poem.program.c.file:CFileLowering",
+    "opencl": "poem.program.c.file:CFileLowering",
+    "cpp": "poem.program.c.cpp:CppFileLowering",
+}
 
 
 def lower_source(

@@ -232,6 +232,10 @@ class ProcedureLowering:
         self.statements.append(Store(self.code.location(token), place, value))
         return value
 
+    def on_overwrite(self, step: int, _: str) -> None:
+        place = self.variable_place(*self.walk.written[self.body, step])
+        self.statements.append(Store(self.location(step), place, self.unknown(step)))
+
     def on_store(self, step: int, operator: str) -> Operand | None:
         source, target = self.operands[step]
         if operator:

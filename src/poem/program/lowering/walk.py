@@ -49,7 +49,11 @@ class StepWalk(Walk):
         self.written[self.place.body, step] = token, variable
 
     def define(self, variable: Hashable, step: int) -> None:
-        self.written[self.place.body, step] = self.place.body.nodes[step], variable
+        """The step writes to the variable in passing, as a call does through a C++ reference."""
+        body = self.place.body
+        if not body.labels[step].startswith("assign") and not body.labels[step].endswith("&"):
+            token = variable if isinstance(variable, int) else body.nodes[step]
+            self.written[body, self.emit("overwrite", body.nodes[step], step)] = token, variable
 
     def _meet(self, token: int, variable: Hashable) -> None:
         self.variable_of[token] = variable
