@@ -56,10 +56,8 @@ class _Generator:
     def program(self):
         lines = [DECLARATIONS[kind].format(name) + ";" for name, kind in self.globals.items()]
         lines += [self.head(number) + ";" for number in range(len(self.signatures))]
-        for self.number in range(len(self.signatures)):
-            lines += self.function()
-        self.number = -1
-        return "\n".join([*lines, *self.function()]) + "\n"
+        lines += [line for number in (*range(len(self.signatures)), -1) for line in self.function(number)]
+        return "\n".join(lines) + "\n"
 
     def head(self, number, mark="{}"):
         result, kinds = self.signatures[number]
@@ -67,8 +65,8 @@ class _Generator:
         parameters = [DECLARATIONS[kind].format(name) for kind, name in zip(kinds, names, strict=True)]
         return DECLARATIONS[result].format(f"f{number}({', '.join(parameters)}, int {mark.format('v_depth')})")
 
-    def function(self):
-        rng, self.variables = self.rng, dict(self.globals)
+    def function(self, own_number):
+        rng, self.number, self.variables = self.rng, own_number, dict(self.globals)
         if self.number < 0:
             lines = [
                 "int main(void) {",

@@ -5,6 +5,7 @@ import subprocess
 from typing import NamedTuple
 
 from helpers.flow_programs import RECORDS, marked_program
+
 from poem.analysis.facts import flow_facts
 from poem.program.lowering import lower_source
 from poem.program.program import Program
@@ -27,12 +28,17 @@ static void *fresh(int size) {
     used += (size + 7) / 8 * 2;
     return start;
 }
+static void note(int store, int load) {
+    if (!seen[store][load]) printf("%d %d %d\\n", program, store, load);
+    seen[store][load] = 1;
+}
 static void *touch(int mark, void *at, int size, int is_store) {
     int *word = writer + ((int *)at - arena);
     if (*word == DEAD || !fuel--) longjmp(stop, 1);  /* C gives no meaning to a local that has ended */
+    note(0, mark);
     for (; size; size -= 4, word++)
         if (is_store) *word = mark;
-        else if (*word && !seen[*word][mark]) { seen[*word][mark] = 1; printf("%d %d %d\\n", program, *word, mark); }
+        else note(*word, mark);
     return at;
 }
 static void move(int mark, void *to, void *from, int size) {
@@ -65,6 +71,7 @@ class Comparison(NamedTuple):
 
     seed: int
     text: str
+    executed: set  # of spans
     observed: set
     edges: set
     bounds: list
@@ -76,17 +83,20 @@ def compare(seeds, folder):
     records = RECORDS.partition("int input")[0]
     twins = "".join(program.twin for program in programs)
     (folder / "twin.c").write_text(f"{_RUNTIME}{records}{twins}int main(void) {{\n{starts}}}\n")
-    subprocess.run(["cc", "-w", "-O0", "-fwrapv", "twin.c", "-o", "twin"], cwd=folder, check=True)
+    subprocess.run(["gcc", "-w", "-O0", "-fwrapv", "twin.c", "-o", "twin"], cwd=folder, check=True)
     output = subprocess.run([folder / "twin"], capture_output=True, text=True, check=True).stdout
-    observed = [set() for _ in programs]
+    executed, observed = [set() for _ in programs], [set() for _ in programs]
     for line in output.splitlines():
         number, store, load = map(int, line.split())
-        observed[number].add((programs[number].spans[store], programs[number].spans[load]))
-    for seed, program, pairs in zip(seeds, programs, observed, strict=True):
+        spans = programs[number].spans
+        executed[number].add(spans[load])
+        if store:
+            observed[number].add((spans[store], spans[load]))
+    for seed, program, ran, pairs in zip(seeds, programs, executed, observed, strict=True):
         facts = flow_facts(Program.of([lower_source(program.text.encode(), "c", "p.c")]), cache=False)
         memory = [edge for edge in facts.edges["p.c"] if edge.relation == "Memory"]
         edges = {(program.span(edge.source.location), program.span(edge.target.location)) for edge in memory}
-        yield Comparison(seed, program.text, pairs, edges, facts.bounds)
+        yield Comparison(seed, program.text, ran, pairs, edges, facts.bounds)
 
 
 class _Rendering:

@@ -43,7 +43,8 @@ class Accesses:
                 elif cell.path.root.kind == "parameter":
                     seen |= 1 << cell.path.root.number
         if node:
-            self.seen[node] |= seen
+            if seen:
+                self.seen[node] |= seen
             self.use(state, cells, node)
         return loaded
 

@@ -1,5 +1,6 @@
 """Analysing a whole program, callees first. A procedure is redone only if its file or a callee's summary changed."""
 
+import gc
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -9,18 +10,20 @@ from typing import NamedTuple
 from poem.analysis import outlines, paths, shapes, summaries
 from poem.analysis.body import Body
 from poem.analysis.outlines import Outline, outline
+from poem.analysis.recursion import joined
 from poem.analysis.shapes import Shapes
 from poem.analysis.summaries import Analysis, Summary
 from poem.analysis.summarising import analyse
 from poem.frontend.cache import package_digest
 from poem.frontend.cache_folder import cache_entry, read_entry, write_entry
+from poem.graph.dominance import postorder
 from poem.program import statements
 from poem.program.program import LinkedUnit, Program
 from poem.program.statements import Procedure
 from poem.program.storage import classes_of, pack, unpack
 
 MOST_MEMBERS = 12  # of a set of mutually recursive procedures that is solved exactly
-MOST_ROUNDS = 12
+MOST_ROUNDS = 16
 _STORED_CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
 _NEVER_RETURNS = Summary(returns=False)
 
@@ -62,6 +65,7 @@ class _File:
         given = {name: callee.analysis.summary for name, callee in callees.items() if callee.analysis.summary}
         procedure, unit_shapes = self._procedures[symbol]
         analysis = analyse(Body(procedure, cycle), unit_shapes, given, addressed)
+        gc.collect(0)  # its cells refer to each other, and the collector may be paused
         self._used[key], self._has_changed = (analysis, _digest(analysis.summary)), True
         return Result(*self._used[key]), True
 
@@ -94,7 +98,7 @@ class ProgramAnalysis:
         self.unsolved: set[str] = set()
         for component in program.call_graph.components:
             is_recursive = len(component) > 1 or component[0] in program.call_graph.callees[component[0]]
-            members = component[::-1]  # they were found callers first
+            members = _callees_first(component, program.call_graph.callees)
             if not (is_recursive and self._iterate(members)):
                 self._pass_once(members)
             for symbol in members:
@@ -109,27 +113,39 @@ class ProgramAnalysis:
         for _ in range(MOST_ROUNDS):
             before = [self._results[symbol].digest for symbol in members]
             for symbol in members:
-                self._update(symbol, members)
+                if (analysis := self._analysis(symbol, members).analysis).summary is None:
+                    return False
+                analysis = joined(self._results[symbol].analysis, analysis)
+                self._results[symbol] = Result(analysis, _digest(analysis.summary))
             if before == [self._results[symbol].digest for symbol in members]:
                 return True
-        for symbol in members:
-            del self._results[symbol]
         return False
 
     def _pass_once(self, members: Sequence[str]) -> None:
         for symbol in members:
+            self._results.pop(symbol, None)
+        for symbol in members:
             if any(callee not in self._results for callee in self._program.call_graph.callees[symbol]):
                 self.unsolved.add(symbol)
-            self._update(symbol)
+            self._results[symbol] = self._analysis(symbol, ())
 
-    def _update(self, symbol: str, cycle: Sequence[str] = ()) -> None:
+    def _analysis(self, symbol: str, cycle: Sequence[str]) -> Result:
         callees = {
             name: self._results[name] for name in self._program.call_graph.callees[symbol] if name in self._results
         }
         file = self._files[self._program.unit_numbers[symbol]]
-        self._results[symbol], is_computed = file.analysis(symbol, callees, self.addressed, cycle)
+        result, is_computed = file.analysis(symbol, callees, self.addressed, cycle)
         if is_computed:
             self.computed.add(symbol)
+        return result
+
+
+def _callees_first(component: Sequence[str], callees: Mapping[str, Sequence[str]]) -> list[str]:
+    """As far as recursion allows."""
+    members = sorted(component)
+    numbers = {symbol: number for number, symbol in enumerate(members)}
+    successors = [[numbers[callee] for callee in callees[symbol] if callee in numbers] for symbol in members]
+    return [members[number] for number in postorder(successors, 0, [False] * len(members))]
 
 
 def _entry(unit: LinkedUnit) -> Path:

@@ -45,7 +45,8 @@ def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key
     """The entry's state is empty. A block's last visit sees its final state."""
     rank = {block: position for position, block in enumerate(order)}
     states: dict[int, dict[Key, Value]] = {ENTRY: {}}
-    worklist, waiting = [rank[ENTRY]], {ENTRY}
+    last_source = {successor: rank[block] for block in order for successor in following(blocks[block])}
+    worklist, waiting = [(0.0, ENTRY)], {ENTRY}
 
     def flow(state: dict[Key, Value], block: int) -> None:
         if block not in states:
@@ -54,11 +55,12 @@ def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key
             return
         if block not in waiting:
             waiting.add(block)
-            heappush(worklist, rank[block])
+            # A loop's head waits for the rest of the loop, or each `case` of an interpreter would start it again.
+            heappush(worklist, (rank[block] if rank[block] > rank[number] else last_source[block] + 0.5, block))
 
     work = 0
     while worklist and work < MOST_WORK:
-        number = order[heappop(worklist)]
+        _, number = heappop(worklist)
         waiting.remove(number)
         block, state = blocks[number], states[number].copy()
         work += len(block.statements) + (1 + len(state) // _ENTRIES_PER_STEP) * len(block.successors)

@@ -7,11 +7,13 @@ from poem.analysis.edges import Bound, Edge, Facts, Site
 from poem.analysis.memory_edges import MOST_STORES, MemoryEdges
 from poem.analysis.outlines import ProcedureOutline
 from poem.program.program import Program
+from poem.support.collector import collector_paused
 
 MOST_TARGETS = 32  # that one call is joined to
 MOST_RETURNS = 32  # of one target
 
 
+@collector_paused()
 def flow_facts(program: Program, workers: int | None = None, cache: bool = True) -> Facts:
     analysis = ProgramAnalysis(program, cache)
     outlines = {procedure.symbol: procedure for unit in analysis.outlines for procedure in unit.procedures}

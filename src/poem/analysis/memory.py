@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from poem.analysis.aliases import AliasIndex
+from poem.analysis.aliases import AliasClass, AliasIndex
 from poem.analysis.paths import (
     ANYWHERE,
     AccessPath,
@@ -24,14 +24,14 @@ from poem.analysis.paths import (
 from poem.analysis.shapes import Shape
 from poem.analysis.summaries import CLOBBERED, INEXACT
 
-MOST_TARGETS = 12  # a pointer with more may point anywhere
+MOST_TARGETS = 8  # a pointer with more may point anywhere
 EVERY_STORE = -1
 
 
 class Cell:
-    """The memory at one access path."""
+    """The memory at one access path. The cells that it overlaps, covers and is covered by are in the same object."""
 
-    __slots__ = ("covered", "covering", "initial", "is_external", "is_single", "overlapping", "path")
+    __slots__ = "alias_class covered covering initial is_external is_single is_written overlapping owner path".split()
 
     def __init__(self, path: AccessPath) -> None:
         self.path = path
@@ -39,6 +39,9 @@ class Cell:
         self.overlapping: list[Cell] = []
         self.covering: list[Cell] = []
         self.covered: list[Cell] = []
+        self.alias_class: AliasClass[Cell] | None = None  # its members are the cells that were written
+        self.owner = 0  # the same for cells of one object
+        self.is_written = False
         self.initial: int | None = None
 
 
@@ -83,7 +86,9 @@ class Memory:
     def __init__(self, aliases: AliasIndex[Cell]) -> None:
         self._aliases = aliases
         self._cells: dict[AccessPath, Cell] = {}
+        self._owners: dict[Root | Cell, int] = {}
         self._pointers: dict[AccessPath, int] = {}
+        self._paths: dict[int, list[AccessPath]] = {}
         self._targets: dict[tuple[int, Steps, Shape], list[Cell]] = {}
         self._newest: dict[int, int] = defaultdict(int)  # pointers to the objects that each site made last
         self.sources = [AccessPath(ANYWHERE)] * (INEXACT | CLOBBERED).bit_length()
@@ -93,8 +98,9 @@ class Memory:
     def cell(self, path: AccessPath) -> Cell:
         if (cell := self._cells.get(path)) is None:
             cell = self._cells[path] = Cell(path)
-            cell.overlapping = self._aliases.overlapping(path)
-            self._aliases.add(path, cell)
+            cell.overlapping = self._aliases.add_part(path, cell)
+            cell.alias_class = self._aliases.alias_class(path)
+            cell.owner = self._owners.setdefault(cell if path.root.kind == "anywhere" else path.root, len(self._owners))
             for other in cell.overlapping:
                 other.overlapping.append(cell)
                 for whole, part in (cell, other), (other, cell):
@@ -117,14 +123,16 @@ class Memory:
         return bit
 
     def pointers(self, value: int) -> list[AccessPath]:
-        return [self.sources[bit] for bit in members(value & self.pointer_bits & ~(INEXACT | CLOBBERED))]
+        bits = value & self.pointer_bits & ~(INEXACT | CLOBBERED)
+        if (paths := self._paths.get(bits)) is None:
+            paths = self._paths[bits] = [self.sources[bit] for bit in members(bits)]
+        return paths
 
     def targets(self, value: int, steps: Steps, shape: Shape) -> list[Cell]:
         """The cells that an access through the value may touch."""
         key = value & self.pointer_bits, steps, shape
         if (cells := self._targets.get(key)) is None:
-            paths = dict.fromkeys(extended(pointer, steps, shape) for pointer in self._widened(value))
-            cells = self._targets[key] = [self.cell(path) for path in paths]
+            cells = self._targets[key] = [self.cell(extended(path, steps, shape)) for path in self._widened(value)]
         return cells
 
     def moved(self, value: int, steps: Steps, is_repeated: bool) -> int:
@@ -143,7 +151,7 @@ class Memory:
         stores, value, later = state.get(cell, UNWRITTEN)
         for other in cell.covering:
             later &= state.get(other, UNWRITTEN)[2]
-        for other in cell.overlapping:
+        for other in _sharing(cell):
             if (contents := state.get(other)) and (visible := contents[0] & later):
                 stores |= visible
                 value |= contents[1]
@@ -163,6 +171,7 @@ class Memory:
         """A strong update if it is sure, and else a weak one."""
         if cell.path.shape.kind == "aggregate":
             value |= INEXACT
+        _note_written(cell)
         if is_sure:
             for other in cell.covered:
                 state.pop(other, None)
@@ -170,7 +179,7 @@ class Memory:
         else:
             stores, old, later = state.get(cell, UNWRITTEN)
             state[cell] = stores | store, old | value, later | store
-        for other in cell.overlapping:
+        for other in _sharing(cell):
             if (contents := state.get(other)) and contents[2] != EVERY_STORE:
                 state[other] = contents[0], contents[1], contents[2] | store
 
@@ -191,6 +200,7 @@ class Memory:
             if (made := origin(root)).site == site and made.is_single:
                 is_release = self.releases.get(root) is cell
                 older = self.release(_older(root)) if is_release else self.cell(cell.path._replace(root=_older(root)))
+                _note_written(older)
                 new, old = state.pop(cell), state.get(older, UNWRITTEN)
                 state[older] = new[0] | old[0], new[1] | old[1], EVERY_STORE
 
@@ -208,6 +218,20 @@ class Memory:
     def _new_bit(self, path: AccessPath) -> int:
         self.sources.append(path)
         return 1 << len(self.sources) - 1
+
+
+def _sharing(cell: Cell) -> list[Cell]:
+    """The cells whose stores may change it."""
+    if cell.alias_class is None:
+        return cell.overlapping
+    owner = cell.owner
+    return cell.overlapping + [other for group in cell.alias_class.aliases for other in group if other.owner != owner]
+
+
+def _note_written(cell: Cell) -> None:
+    if cell.alias_class and not cell.is_written:
+        cell.is_written = True
+        cell.alias_class.members.append(cell)
 
 
 def _older(root: Root) -> Root:

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from itertools import islice
 from typing import TypeAlias
 
-from poem.analysis.aliases import AliasIndex
+from poem.analysis.aliases import sharing_paths
 from poem.analysis.bottom_up import ProgramAnalysis
 from poem.analysis.edges import Site
 from poem.analysis.paths import AccessPath, origin
 from poem.analysis.summaries import Node, Port
 from poem.program.call_graph import CallGraph
 
-MOST_STORES = 32  # that one use is joined to, and that pass through one entry of a summary
+MOST_STORES = 64  # that one use is joined to, and that pass through one entry of a summary
 Sites: TypeAlias = dict[Site, None]  # a set that keeps its order
 
 
@@ -64,15 +64,17 @@ class MemoryEdges:
             for position, write in enumerate(summary.writes):
                 if symbol != "main" and origin(write.path.root).kind == "global":
                     self._add(written[write.path], self._passing[Port(symbol, "writes", position)], symbol)
-        index: AliasIndex[AccessPath] = AliasIndex(analysis.addressed.__contains__, set())
-        for path in written:
-            index.add(path, path)
-        overlapping = cache(index.overlapping)
+        read: dict[AccessPath, list[Port]] = defaultdict(list)
         for symbol, summary in summaries.items():
-            for position, read in enumerate(summary.reads):
-                if origin(read.path.root).kind == "global":
-                    for path in overlapping(read.path)[: MOST_STORES + 1]:
-                        self._add(self._passing[Port(symbol, "reads", position)], written[path], symbol)
+            for position, (path, _) in enumerate(summary.reads):
+                if origin(path.root).kind == "global":
+                    read[path].append(Port(symbol, "reads", position))
+        for path, sharing in sharing_paths(read, written, analysis.addressed.__contains__):
+            sites: Sites = {}
+            for other in islice(sharing, MOST_STORES + 1):
+                self._add(sites, written[other], read[path][0].symbol)
+            for port in read[path]:
+                self._add(self._passing[port], sites, port.symbol)
 
     def _lower(self, symbol: str) -> None:
         for port, nodes in self._analyses[symbol].ports.items():

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from poem.analysis.aliases import field_key
 from poem.analysis.body import operands_of
-from poem.analysis.paths import last_field
-from poem.analysis.shapes import UNION_MEMBER
 from poem.program.places import Address, Field, Place, Variable
 from poem.program.statements import BasicBlock, Branch, Call, Location, Procedure, Return, Unit
 
@@ -42,9 +40,8 @@ def outline(unit: Unit) -> Outline:
 def _names(place: Place) -> Iterator[str]:
     if isinstance(place.base, Variable) and place.base.storage == "global":
         yield place.base.name
-    fields = tuple(UNION_MEMBER if step.overlaps else step.name for step in place.path if isinstance(step, Field))
-    if field := last_field(fields):
-        yield field_key(field)
+    if fields := [step.name for step in place.path if isinstance(step, Field) and not step.overlaps]:
+        yield field_key(fields[-1])
 
 
 def _outline(procedure: Procedure) -> ProcedureOutline:

@@ -1,11 +1,13 @@
 """Access paths: names for the parts of memory, as one procedure sees them."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from poem.analysis.shapes import UNION_MEMBER, UNKNOWN, Shape
 
 MOST_POINTERS = 4  # that one path follows
 MOST_STEPS = 8  # within one object
+_REMEMBERED = 1 << 14
 
 Step: TypeAlias = str | int | None  # a field, an element, or any element
 Steps: TypeAlias = tuple[Step, ...]
@@ -73,15 +75,18 @@ def is_single(path: AccessPath) -> bool:
     return path.root.is_single and None not in path.steps
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def last_field(steps: Steps) -> str | None:
-    """All members of unions count as one field."""
-    field = None
-    for step in steps:
-        if isinstance(step, str):
-            if step.startswith(UNION_MEMBER):
-                return UNION_MEMBER
-            field = step
-    return field
+    """A member of a union does not count, as it shares its memory with the others."""
+    for step in reversed(steps):
+        if isinstance(step, str) and step[:1] != UNION_MEMBER:
+            return step
+    return None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_in_union(steps: Steps) -> bool:
+    return any(isinstance(step, str) and step[:1] == UNION_MEMBER for step in steps)
 
 
 def extended(pointer: AccessPath, more: Steps, shape: Shape = UNKNOWN) -> AccessPath:
@@ -94,8 +99,8 @@ def extended(pointer: AccessPath, more: Steps, shape: Shape = UNKNOWN) -> Access
             steps, more = steps[:-1], (None if index is None or offset is None else index + offset, *more[1:])
     steps += more
     if pointer.root.kind == "anywhere" or len(steps) > MOST_STEPS:
-        field = last_field(steps)
-        return AccessPath(ANYWHERE, (None, field) if field else (None,), shape)
+        kept = filter(None, (last_field(steps), UNION_MEMBER * is_in_union(steps)))
+        return AccessPath(ANYWHERE, (None, *kept), shape)
     return AccessPath(pointer.root, steps, shape)
 
 
@@ -107,7 +112,7 @@ def parts_overlap(first: AccessPath, second: AccessPath) -> bool:
         if one == other or one is None or other is None:
             continue
         if isinstance(one, str) and isinstance(other, str):
-            return one[0] == other[0] == UNION_MEMBER
+            return one[:1] == other[:1] == UNION_MEMBER
         # Elements of two widths may overlap whatever their indexes.
         return first.shape.name != second.shape.name and not last_field(first.steps + second.steps)
     return True

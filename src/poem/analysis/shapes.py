@@ -16,7 +16,9 @@ class Shape(NamedTuple):
 
     kind: Literal["number", "pointer", "aggregate", "bytes", "unknown"]
     name: str = ""  # accesses with two different names do not alias
-    members: tuple[str, ...] = ()  # the fields within it, at any depth
+    # Paths are hashed very often, and a string keeps its hash. So these two lists are strings, with an item a line.
+    members: str = ""  # the fields within it, at any depth
+    member_types: str = ""  # the names of their shapes
 
 
 UNKNOWN, BYTES = Shape("unknown"), Shape("bytes")
@@ -48,9 +50,10 @@ class Shapes:
             if type_.name not in self._records:
                 return UNKNOWN
             fields = self._records[type_.name].fields
-            members = {name for field in fields.values() for name in self._shape(field, depth - 1).members}
-            overlapping = [UNION_MEMBER] if type_.name.startswith("union ") else []
-            return Shape("aggregate", type_.name, tuple(sorted(members.union(fields, overlapping))))
+            parts = [self._shape(field, depth - 1) for field in fields.values()]
+            members = {*fields, *(name for part in parts for name in part.members.splitlines())}
+            types = {name for part in parts for name in (part.member_types or part.name).split("\n")}
+            return Shape("aggregate", type_.name, "\n".join(sorted(members)), "\n".join(sorted(types)))
         target = type_.target if isinstance(type_, Pointer) else None
         if isinstance(target, Named):
             return Shape("pointer", f"{target.name} *")

@@ -43,6 +43,7 @@ class Summary(NamedTuple):
     constant: int | str | None = None  # the result, if it is always the same
     checks: tuple[int, ...] = ()  # the parameters that it may compare with null
     returns: bool = True
+    is_whole: bool = True  # False if a limit left out some of its effects, or of its callees'
 
     @property
     def allocates(self) -> bool:

@@ -14,7 +14,11 @@ from poem.analysis.summaries import CLOBBERED, INEXACT, Analysis, Flow, Node, Po
 from poem.analysis.value_flow import MOST_CALLEES, RESULT, ValueFlow
 from poem.program.statements import EXIT, Call
 
-MOST_EFFECTS = 32  # of each kind in a summary: reads, writes and releases
+# Of each kind in a summary: reads, writes and releases. A call costs as much as its callee's summary is long, and in a
+# large program most would be full. So one that cannot be whole keeps only the effects that are nearest.
+MOST_EFFECTS = 96
+MOST_OWN_EFFECTS = 32
+NEAREST_EFFECTS = 12
 MOST_NEW_OBJECTS = 6  # that a summary tells apart
 
 
@@ -28,27 +32,28 @@ def analyse(body: Body, shapes: Shapes, callees: Mapping[str, Summary], addresse
     solution = solve(procedure.blocks, body.order, ValueFlow(body, shapes, constants, callees, accesses))
     links = {node: accesses.nodes(stores) for node, stores in accesses.seen.items() if stores}
     bounds = []
-    if any(isinstance(call, Call) and len(call.targets) > MOST_CALLEES for call in body.definitions.values()):
+    calls = [statement for statement in body.definitions.values() if isinstance(statement, Call)]
+    if any(len(call.targets) > MOST_CALLEES for call in calls):
         bounds.append(f"a call with more than {MOST_CALLEES} targets is taken as unknown code")
     if not (solution.is_complete and constants.is_complete):
         bounds.append(f"its analysis stopped after {MOST_WORK:,} steps")
     if not solution.is_complete:
         return Analysis(None, links, {}, assumed, tuple(bounds))
-    effects = _Effects(body, accesses, solution.states.get(EXIT, {}))
+    is_whole = all(symbol in callees and callees[symbol].is_whole for call in calls for symbol in call.targets)
+    effects = _Effects(procedure.symbol, accesses, solution.states.get(EXIT, {}), is_whole)
     summary = effects.summary._replace(constant=constants.result(), returns=EXIT in solution.states)
     if effects.is_cut:
-        bounds.append(f"its callers see only its nearest {MOST_EFFECTS} reads, writes and releases")
+        bounds.append("its callers see only the nearest of its many reads, writes and releases")
     return Analysis(summary, links, effects.ports, assumed, tuple(bounds))
 
 
 class _Effects:
     """The objects that the procedure made are numbered anew, in the order in which they are found to escape."""
 
-    def __init__(self, body: Body, accesses: Accesses, state: State) -> None:
+    def __init__(self, symbol: str, accesses: Accesses, state: State, is_whole: bool) -> None:
         self._accesses, self._memory, self._state = accesses, accesses.memory, state
-        symbol, self._is_recursive = body.procedure.symbol, bool(body.cycle)
         self._new_roots: dict[Root, Root] = {}
-        self.is_cut = False
+        self._is_whole, self.is_cut = is_whole, False
         self.ports: dict[Port, tuple[Node, ...]] = {}
 
         read = self._nearest(list(accesses.exposed))
@@ -64,27 +69,34 @@ class _Effects:
         self.ports.update({Port(symbol, "frees", n): accesses.nodes(state[cell][0]) for n, cell in enumerate(freed)})
         reads = tuple(Read(cell.path, accesses.distances[cell]) for cell in read)
         frees = tuple(self._renamed(cell.path).root for cell in freed)
-        self.summary = Summary(reads, tuple(writes.values()), frees, result, checks=self._checks())
+        self.summary = Summary(
+            reads, tuple(writes.values()), frees, result, checks=self._checks(), is_whole=self._is_whole
+        )
 
     def _escapes(self, cell: Cell) -> bool:
         return cell.is_external or cell.path.root in self._new_roots
 
-    def _nearest(self, cells: list[Cell], room: int = MOST_EFFECTS) -> list[Cell]:
+    def _nearest(self, cells: list[Cell], taken: int = 0) -> list[Cell]:
+        cells.sort(key=lambda cell: self._accesses.distances.get(cell, 0))
+        if self._is_whole and taken + len(cells) <= MOST_EFFECTS:
+            return cells
+        own = sum(not self._accesses.distances.get(cell) for cell in cells)
+        room = max(0, NEAREST_EFFECTS - taken, min(own, MOST_OWN_EFFECTS - taken))
+        self._is_whole = False
         self.is_cut |= len(cells) > room
-        if self._is_recursive:  # the order in which they were met may change in each round, for ever
-            cells.sort(key=lambda cell: repr(cell.path))
-        return sorted(cells, key=lambda cell: self._accesses.distances.get(cell, 0))[:room]
+        return cells[:room]
 
     def _writes(self, written: Sequence[Cell]) -> dict[Cell, Write]:
         """A write may let a new object escape, and the writes to that one then count too."""
         writes: dict[Cell, Write] = {}
         while cells := self._nearest(
-            [cell for cell in written if cell not in writes and self._escapes(cell)], MOST_EFFECTS - len(writes)
+            [cell for cell in written if cell not in writes and self._escapes(cell)], len(writes)
         ):
             for cell in cells:
                 _, value, later = self._state[cell]
                 is_sure, distance = later != EVERY_STORE, self._accesses.distances.get(cell, 0)
-                writes[cell] = Write(self._renamed(cell.path), self._flow(value), is_sure, distance)
+                path = self._renamed(cell.path)
+                writes[cell] = Write(path, self._flow(value), is_sure and path.root.is_single, distance)
         return writes
 
     def _flow(self, value: int) -> Flow:
@@ -92,8 +104,6 @@ class _Effects:
         arguments = {path.root.number for path in inputs if path.root.kind == "parameter"}
         reads = {self._read_positions[path] for path in inputs if path in self._read_positions}
         pointers = [path for path in self._memory.pointers(value) if path.root.kind not in ("local", "parameter")]
-        if self._is_recursive:
-            pointers.sort(key=repr)
         pointers = list(dict.fromkeys(map(self._renamed, pointers)))
         if len(pointers) > MOST_TARGETS:
             pointers = [AccessPath(ANYWHERE, (None,))]
