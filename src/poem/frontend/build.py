@@ -11,7 +11,7 @@ from poem.frontend.ir.source import lower
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import grammar_of, walk_code
 from poem.frontend.owners import Owners
-from poem.frontend.syntax.grammar import Function
+from poem.frontend.syntax.grammar import FunctionSpan
 from poem.frontend.syntax.relations import ast_view
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.walk import Walk
@@ -61,7 +61,7 @@ class Builder:
                 graph = self._graph(walk_code(grammar, outline, function), source, own, function)
             yield graph
 
-    def _graph(self, walk: Walk, source: Source, compiled: Compiled, function: Function | None) -> ProgramGraph:
+    def _graph(self, walk: Walk, source: Source, compiled: Compiled, function: FunctionSpan | None) -> ProgramGraph:
         if len(walk.tree.kinds) == 1:
             raise PoemError("there is no code in it")
         ast = ast_view(walk, source)

@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from poem.frontend.syntax import control
-from poem.frontend.syntax.grammar import Function, Grammar, Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Grammar, Outline
 from poem.frontend.syntax.walk import Walk
 
 _MODULES = {"c": "c.language", "opencl": "opencl.language", "java": "java.language", "swift": "swift.language"}
@@ -12,12 +12,12 @@ LANGUAGES = tuple(_MODULES)
 
 
 @cache
-def grammar_of(language: str) -> Grammar:
-    grammar: Grammar = import_module(f"poem.frontend.{_MODULES[language]}").GRAMMAR
+def grammar_of(language: str) -> Grammar[Walk]:
+    grammar: Grammar[Walk] = import_module(f"poem.frontend.{_MODULES[language]}").GRAMMAR
     return grammar
 
 
-def walk_code(grammar: Grammar, outline: Outline, function: Function | None = None) -> Walk:
+def walk_code(grammar: Grammar[Walk], outline: Outline, function: FunctionSpan | None = None) -> Walk:
     """Parse and walk one function, or the whole file."""
     pieces = [function.parse()] if function else outline.parse()
     tree = grammar.tree(outline.text, pieces)

@@ -10,7 +10,7 @@ from poem.support.errors import PoemError
 from poem.tasks.opencl.coarsening import FACTORS, Coarsener
 from poem.tasks.opencl.generate.catalogue import FAMILIES, generate_kernels
 from poem.tasks.opencl.kernels import KernelFile
-from poem.tasks.opencl.measure.kernel_run import Run, build, host_data, queue_of
+from poem.tasks.opencl.measure.kernel_run import DeviceRun, build, host_data, queue_of
 
 
 def coarsened(code, kernel="k", factor=2, dimension=0):
@@ -28,7 +28,7 @@ def assert_same_output(one, factors, device=0):
     original = build(queue, content.decode(), one)
 
     def output(kernel, factor):
-        buffers = Run(queue, one, launch, host_data(one, launch)).results(kernel, factor)
+        buffers = DeviceRun(queue, one, launch, host_data(one, launch)).results(kernel, factor)
         return b"".join(values.tobytes() for values in buffers)
 
     expected = output(original, 1)
@@ -76,7 +76,7 @@ def test_another_dimension():
     one, queue = program(code, "k", global_size=[8, "n // 8"], local_sizes=[[2, 2]]), queue_of(0)
     (launch,) = one.launches()
     data, smaller = host_data(one, launch), launch._replace(global_size=(8, 8))
-    (found,) = Run(queue, one, smaller, data).results(build(queue, coarsened(code, "k", 4, 1), one), 1)
+    (found,) = DeviceRun(queue, one, smaller, data).results(build(queue, coarsened(code, "k", 4, 1), one), 1)
     assert np.array_equal(found, data[0] + 32)
 
 

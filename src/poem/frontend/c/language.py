@@ -8,9 +8,9 @@ from poem.frontend.c.lexing import TYPE_WORDS
 from poem.frontend.c.outline import outline
 from poem.frontend.c.repair import restore_keywords
 from poem.frontend.syntax import calls, control, expressions, jumps
-from poem.frontend.syntax.grammar import Grammar, Handler, Task, Work
+from poem.frontend.syntax.grammar import Grammar, Visit, Work
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import Walk
+from poem.frontend.syntax.walk import Handler, Walk
 
 _TYPE_KEYWORDS = {word.decode() for word in TYPE_WORDS} - {"bool"}  # which older code may use as a name
 
@@ -47,7 +47,7 @@ def _parameters(tree: Tree, declarator: int, *, all_named: bool = False) -> Iter
             yield tree.children[parameter][0], []  # `f(p) {`, where the grammar takes p for a type
 
 
-def _sizes_and_prototypes(walk: Walk, chain: list[int]) -> Task:
+def _sizes_and_prototypes(walk: Walk, chain: list[int]) -> Visit:
     """Evaluate array sizes, and give the parameters of function types their role."""
     tree, size = walk.tree, None
     for link in chain:
@@ -60,14 +60,14 @@ def _sizes_and_prototypes(walk: Walk, chain: list[int]) -> Task:
     return size
 
 
-def _function_definition(walk: Walk, node: int) -> Task:
+def _function_definition(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     chain = _declarator_chain(tree, tree.field(node, "declarator"))
     name = _name(tree, chain)
     own = next((link for link in reversed(chain) if tree.kinds[link] == "function_declarator"), None)
     parameters = [] if own is None else list(_parameters(tree, own, all_named=True))
 
-    def content() -> Task:
+    def content() -> Visit:
         for token, inner in parameters:
             yield _sizes_and_prototypes(walk, inner)
             walk.parameter(token)
@@ -80,7 +80,7 @@ def _function_definition(walk: Walk, node: int) -> Task:
     return control.function(walk, node, None if name is None else tree.labels[name], content(), len(parameters))
 
 
-def _declaration(walk: Walk, node: int) -> Task:
+def _declaration(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     external = "extern" in map(tree.source, tree.of_kind(node, "storage_class_specifier"))
     for part in tree.parts[node]:
@@ -100,13 +100,13 @@ def _declaration(walk: Walk, node: int) -> Task:
     return None
 
 
-def _member_or_typedef(walk: Walk, node: int) -> Task:
+def _member_or_typedef(walk: Walk, node: int) -> Visit:
     for declarator in walk.tree.all_in_field(node, "declarator"):
         yield _sizes_and_prototypes(walk, _declarator_chain(walk.tree, declarator))
     return (yield walk.tree.field(node, "type"))
 
 
-def _call(walk: Walk, node: int) -> Task:
+def _call(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     arguments = tree.field(node, "arguments")
     callee, parts = tree.field(node, "function"), tree.parts[arguments] if arguments is not None else []
@@ -117,7 +117,7 @@ def _call(walk: Walk, node: int) -> Task:
     return calls.call_expression(walk, node, callee, given)
 
 
-def _if_or_loop_macro(walk: Walk, node: int) -> Task:
+def _if_or_loop_macro(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     keyword = tree.first_of_kind(node, "if")
     head = tree.field(node, "condition")
@@ -126,10 +126,10 @@ def _if_or_loop_macro(walk: Walk, node: int) -> Task:
     return _loop_macro(walk, node, tree.labels[keyword], head)
 
 
-def _loop_macro(walk: Walk, node: int, name: str, head: int) -> Task:
+def _loop_macro(walk: Walk, node: int, name: str, head: int) -> Visit:
     tree = walk.tree
 
-    def run(yes: int, no: int, variables: list[int]) -> Task:
+    def run(yes: int, no: int, variables: list[int]) -> Visit:
         step = walk.emit(f"call {name}", node, (yield head))
         control.branch(walk, node, step, yes, no, variables)
         return None
@@ -139,7 +139,7 @@ def _loop_macro(walk: Walk, node: int, name: str, head: int) -> Task:
     return (yield tree.field(node, "alternative"))
 
 
-def _switch(walk: Walk, node: int) -> Task:
+def _switch(walk: Walk, node: int) -> Visit:
     return control.switch(walk, node, walk.tree.field(node, "condition"), walk.tree.field(node, "body"))
 
 
@@ -150,7 +150,7 @@ def _start_case(walk: Walk, *, is_default: bool) -> None:
         control.start_case(walk, frame)
 
 
-def _case(walk: Walk, node: int) -> Task:
+def _case(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     value = tree.field(node, "value")
     _start_case(walk, is_default=value is None)
@@ -159,7 +159,7 @@ def _case(walk: Walk, node: int) -> Task:
     return (yield from control.statements(walk, [part for part in tree.parts[node] if part != value]))
 
 
-def _labelled(walk: Walk, node: int) -> Task:
+def _labelled(walk: Walk, node: int) -> Visit:
     label = walk.tree.field(node, "label")
     if label is not None and walk.tree.labels[label] in ("case", "default"):  # of a switch without braces
         _start_case(walk, is_default=walk.tree.labels[label] == "default")
@@ -169,7 +169,7 @@ def _labelled(walk: Walk, node: int) -> Task:
     return control.statements(walk, [part for part in walk.tree.parts[node] if part != label])
 
 
-def _jump(walk: Walk, node: int) -> Task:
+def _jump(walk: Walk, node: int) -> Visit:
     kind, operand = walk.tree.kinds[node], walk.tree.first_part(node)
     if kind == "return_statement":
         yield from jumps.return_from(walk, node, operand)
@@ -193,7 +193,7 @@ def _any_label(walk: Walk) -> int:
     return targets["*"]
 
 
-def _generic(walk: Walk, node: int) -> Task:
+def _generic(walk: Walk, node: int) -> Visit:
     """`_Generic` runs one of its arms."""
     arms = [part for part in walk.tree.parts[node][1:] if walk.tree.kinds[part] != "type_descriptor"]
     value = yield walk.tree.first_part(node)
@@ -201,7 +201,7 @@ def _generic(walk: Walk, node: int) -> Task:
     return (yield control.choose(walk, node, zip(tests, arms, strict=False), has_value=True))
 
 
-def _conditional_compilation(walk: Walk, node: int) -> Task:
+def _conditional_compilation(walk: Walk, node: int) -> Visit:
     """Each branch of an `#if` is one way that the code can run."""
     tree = walk.tree
 

@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 from poem.frontend.c import forms, repair
 from poem.frontend.c.definitions import Definition, definitions
 from poem.frontend.c.lexing import KEYWORDS, Lexed, lex
-from poem.frontend.syntax.grammar import Function, Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Outline
 from poem.frontend.syntax.source import with_plain_spaces
 from poem.frontend.syntax.tree import Piece, Span
 
@@ -32,7 +32,9 @@ def outline(source: bytes, extra_keywords: re.Pattern[bytes] | None = None) -> O
         lexed.misplaced = sorted(lexed.misplaced + [match.span() for match in extra_keywords.finditer(code)])
     found = list(definitions(code))
     functions = [
-        Function(text[slice(*one.name)].decode(errors="replace"), one.start, one.end, partial(_function, lexed, one))
+        FunctionSpan(
+            text[slice(*one.name)].decode(errors="replace"), one.start, one.end, partial(_function, lexed, one)
+        )
         for one in found
     ]
 

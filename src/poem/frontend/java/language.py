@@ -3,10 +3,10 @@
 from poem.frontend.java import statements
 from poem.frontend.java.outline import FUNCTIONS, outline
 from poem.frontend.syntax import calls, control, expressions
-from poem.frontend.syntax.grammar import Grammar, Handler, Task
+from poem.frontend.syntax.grammar import Grammar, Visit
 from poem.frontend.syntax.jumps import may_throw
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import Walk
+from poem.frontend.syntax.walk import Handler, Walk
 
 
 def _parameters(tree: Tree, node: int) -> list[int]:
@@ -22,11 +22,11 @@ def _parameters(tree: Tree, node: int) -> list[int]:
     return tokens
 
 
-def _method(walk: Walk, node: int) -> Task:
+def _method(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     name, body, parameters = tree.field(node, "name"), tree.field(node, "body"), _parameters(tree, node)
 
-    def content() -> Task:
+    def content() -> Visit:
         for token in parameters:
             walk.parameter(token)
         return (yield body)
@@ -38,8 +38,8 @@ def _method(walk: Walk, node: int) -> Task:
     return None
 
 
-def _lambda(walk: Walk, node: int) -> Task:
-    def content() -> Task:
+def _lambda(walk: Walk, node: int) -> Visit:
+    def content() -> Visit:
         for token in _parameters(walk.tree, node):
             walk.parameter(token)
         return (yield walk.tree.field(node, "body"))
@@ -47,7 +47,7 @@ def _lambda(walk: Walk, node: int) -> Task:
     return control.closure(walk, node, content())
 
 
-def _class_body(walk: Walk, node: int) -> Task:
+def _class_body(walk: Walk, node: int) -> Visit:
     for member in walk.tree.parts[node]:
         if walk.tree.kinds[member] in ("block", "static_initializer"):
             yield control.function(walk, member, None, member)
@@ -56,7 +56,7 @@ def _class_body(walk: Walk, node: int) -> Task:
     return None
 
 
-def _declaration(walk: Walk, node: int) -> Task:
+def _declaration(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     for declarator in tree.all_in_field(node, "declarator"):
         token, source = tree.field(declarator, "name"), tree.field(declarator, "value")
@@ -69,7 +69,7 @@ def _declaration(walk: Walk, node: int) -> Task:
     return None
 
 
-def _field_access(walk: Walk, node: int) -> Task:
+def _field_access(walk: Walk, node: int) -> Visit:
     if own := expressions.assigned_variable(walk, node):
         return walk.read(*own)
     return (yield from expressions.operation(walk, node))
@@ -80,14 +80,14 @@ def _arguments(tree: Tree, node: int) -> list[int]:
     return [] if arguments is None else tree.parts[arguments]
 
 
-def _invocation(walk: Walk, node: int) -> Task:
+def _invocation(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     receiver, name = tree.field(node, "object"), tree.field(node, "name")
     name = tree.field(node, "constructor") if name is None else name
     return calls.call(walk, node, name, receiver, _arguments(tree, node))
 
 
-def _creation(walk: Walk, node: int) -> Task:
+def _creation(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     created, operands = tree.field(node, "type"), []
     for part in tree.parts[node]:
@@ -103,14 +103,14 @@ def _creation(walk: Walk, node: int) -> Task:
     return step
 
 
-def _method_reference(walk: Walk, node: int) -> Task:
+def _method_reference(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     owner, name = tree.children[node][0], tree.children[node][-1]
     own = calls.names_own_function(walk, name, owner)
     return walk.emit(f"reference {'function' if own else tree.labels[name]}", node, (yield owner))
 
 
-def _instanceof(walk: Walk, node: int) -> Task:
+def _instanceof(walk: Walk, node: int) -> Visit:
     tree, inputs = walk.tree, list[int]()
     value = yield from expressions.right_side(walk, tree.field(node, "left"), inputs)
     step = walk.emit("instanceof", node, value)

@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Parser
 
 from poem.frontend.java.repair import disguise, misleads_parser, without_unicode_escapes
 from poem.frontend.syntax.braces import missing_braces
-from poem.frontend.syntax.grammar import Function, Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Outline
 from poem.frontend.syntax.nodes import descendants
 from poem.frontend.syntax.source import with_plain_spaces
 from poem.frontend.syntax.tree import Piece, Span
@@ -24,7 +24,7 @@ def outline(text: bytes) -> Outline:
     text = without_unicode_escapes(text)
     pieces = _pieces(text)
     functions = [
-        Function(_name(node), *_span(node, piece), partial(_part, piece, node))
+        FunctionSpan(_name(node), *_span(node, piece), partial(_part, piece, node))
         for piece in pieces
         for node in _functions(piece)
     ]

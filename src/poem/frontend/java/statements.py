@@ -5,9 +5,9 @@ from contextlib import nullcontext
 from functools import partial
 
 from poem.frontend.syntax import control, expressions, jumps
-from poem.frontend.syntax.grammar import Handler, Task, Value, Work
+from poem.frontend.syntax.grammar import Value, Visit, Work
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import DEAD, Frame, Walk
+from poem.frontend.syntax.walk import DEAD, Frame, Handler, Walk
 
 _PATTERNS = ("pattern", "type_pattern", "record_pattern", "record_pattern_body", "record_pattern_component")
 _STATEMENT_HOLDERS = ("block", "constructor_body", "program", "switch_block_statement_group", "labeled_statement")
@@ -53,7 +53,7 @@ def _jumps_away(tree: Tree, statement: int | None) -> bool:
     return tree.kinds[statement] in _JUMPS
 
 
-def _if(walk: Walk, node: int) -> Task:
+def _if(walk: Walk, node: int) -> Visit:
     """A pattern's variables end with the statement, unless the test is negated: then they start after it."""
     tree, test = walk.tree, walk.tree.field(node, "condition")
     negated = test is not None and "!" in tree.labels[test : tree.last_token(test)]
@@ -64,17 +64,17 @@ def _if(walk: Walk, node: int) -> Task:
     return None
 
 
-def _for(walk: Walk, node: int) -> Task:
+def _for(walk: Walk, node: int) -> Visit:
     yield from control.for_statement(walk, node)
     _keep_matched(walk, walk.tree.field(node, "condition"), False)
     return None
 
 
-def _for_each(walk: Walk, node: int) -> Task:
+def _for_each(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     token, collection = tree.field(node, "name"), tree.field(node, "value")
 
-    def body(element: Value, inputs: list[int]) -> Task:
+    def body(element: Value, inputs: list[int]) -> Visit:
         if token is not None:
             expressions.bind(walk, token, element, inputs)
         return (yield walk.statement(tree.field(node, "body")))
@@ -91,12 +91,12 @@ def _is_statement(tree: Tree, switch: int) -> bool:
     return is_body or tree.kinds[parent] in _STATEMENT_HOLDERS
 
 
-def _switch(walk: Walk, node: int) -> Task:
+def _switch(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     block = tree.field(node, "body")
     has_value = not _is_statement(tree, node)
 
-    def cases() -> Task:
+    def cases() -> Visit:
         frame = walk.place.frames[-1]
         frame.name = "yield" if has_value else None
         for case in [] if block is None else tree.parts[block]:
@@ -108,7 +108,7 @@ def _switch(walk: Walk, node: int) -> Task:
         return (yield control.switch(walk, node, tree.field(node, "condition"), cases(), exhaustive=has_value))
 
 
-def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
+def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Visit:
     tree, value = walk.tree, None
     control.start_case(walk, frame)
     subject = walk.place.body.conditions[frame.again]
@@ -131,7 +131,7 @@ def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
     return None
 
 
-def _jump(walk: Walk, node: int) -> Task:
+def _jump(walk: Walk, node: int) -> Visit:
     kind, operand = walk.tree.kinds[node], walk.tree.first_part(node)
     if kind == "return_statement":
         yield from jumps.return_from(walk, node, operand)
@@ -147,17 +147,17 @@ def _jump(walk: Walk, node: int) -> Task:
     return None
 
 
-def _labelled(walk: Walk, node: int) -> Task:
+def _labelled(walk: Walk, node: int) -> Visit:
     label, *rest = walk.tree.parts[node]
     return jumps.labelled(walk, label, walk.tree.labels[label], rest[-1] if rest else None)
 
 
-def _try(walk: Walk, node: int) -> Task:
+def _try(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     listed = tree.field(node, "resources")
     resources = [] if listed is None else tree.parts[listed]
 
-    def protected() -> Task:
+    def protected() -> Visit:
         jumps.may_throw(walk)  # any statement can throw, so no handler is dead code
         with walk.scopes.nested():
             return (yield _with_resources(walk, resources, tree.field(node, "body")))
@@ -179,7 +179,7 @@ def _caught_types(walk: Walk, clause: int) -> list[int]:
     return [tree.last_token(one) for union in unions for one in tree.parts[union]]
 
 
-def _catch(walk: Walk, node: int) -> Task:
+def _catch(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     caught = walk.emit(" ".join(["catch", *(tree.labels[token] for token in _caught_types(walk, node))]), node)
     for parameter in tree.of_kind(node, "catch_formal_parameter"):
@@ -188,7 +188,7 @@ def _catch(walk: Walk, node: int) -> Task:
     return (yield tree.field(node, "body"))
 
 
-def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> Task:
+def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> Visit:
     if not resources:
         return (yield body)
     tree, resource = walk.tree, resources[0]
@@ -200,7 +200,7 @@ def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> T
     if token is not None:
         value = expressions.bind(walk, token, value, inputs)
 
-    def close() -> Task:
+    def close() -> Visit:
         yield None
         walk.emit("call close", resource, value)
         jumps.may_throw(walk)
@@ -209,17 +209,17 @@ def _with_resources(walk: Walk, resources: Sequence[int], body: int | None) -> T
     return (yield jumps.with_cleanup(walk, _with_resources(walk, resources[1:], body), close))
 
 
-def _assert(walk: Walk, node: int) -> Task:
+def _assert(walk: Walk, node: int) -> Visit:
     parts = iter(walk.tree.parts[node])
     test, failure = next(parts, None), jumps.throw(walk, node, next(parts, None))
     return control.choose(walk, node, [(control.condition(walk, test), None), (None, failure)])
 
 
-def _synchronized(walk: Walk, node: int) -> Task:
+def _synchronized(walk: Walk, node: int) -> Visit:
     lock = yield walk.tree.first_of_kind(node, "parenthesized_expression")
     walk.emit("lock", node, lock)
 
-    def unlock() -> Task:
+    def unlock() -> Visit:
         yield None
         return walk.emit("unlock", node, lock)
 

@@ -6,10 +6,10 @@ from poem.frontend.swift import precedence, statements
 from poem.frontend.swift.outline import ACCESSORS, FUNCTIONS, outline
 from poem.frontend.swift.patterns import match
 from poem.frontend.syntax import calls, control, expressions
-from poem.frontend.syntax.grammar import Grammar, Handler, Task, Work
+from poem.frontend.syntax.grammar import Grammar, Visit, Work
 from poem.frontend.syntax.jumps import may_throw
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import DEAD, Walk
+from poem.frontend.syntax.walk import DEAD, Handler, Walk
 
 _NUMBERED_PARAMETERS = 8
 _IMPLICIT_PARAMETER = {"computed_setter": "newValue", "willset_clause": "newValue", "didset_clause": "oldValue"}
@@ -52,7 +52,7 @@ def _parameters(tree: Tree, node: int, kind: str = "parameter") -> list[int]:
     return [tokens[-1] for tokens in named if tokens]
 
 
-def _body(walk: Walk, node: int, parameters: Sequence[int], holder: int, *, returns: bool) -> Task:
+def _body(walk: Walk, node: int, parameters: Sequence[int], holder: int, *, returns: bool) -> Visit:
     """`holder` has the statements. If there is only one, its value is the result."""
     tree = walk.tree
     for token in parameters:
@@ -68,7 +68,7 @@ def _body(walk: Walk, node: int, parameters: Sequence[int], holder: int, *, retu
     return None
 
 
-def _function(walk: Walk, node: int) -> Task:
+def _function(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     name, body, parameters = _function_name(tree, node), tree.field(node, "body"), _parameters(tree, node)
     if body is None:
@@ -79,7 +79,7 @@ def _function(walk: Walk, node: int) -> Task:
     return None
 
 
-def _accessor(walk: Walk, node: int) -> Task:
+def _accessor(walk: Walk, node: int) -> Visit:
     tree, kind = walk.tree, walk.tree.kinds[node]
     if inner := tree.of_kind(node, *ACCESSORS):
         return (yield control.statements(walk, inner))
@@ -87,7 +87,7 @@ def _accessor(walk: Walk, node: int) -> Task:
     owner = tree.parents[owner] if tree.kinds[owner] == "computed_property" else owner
     own = tree.of_kind(node, "simple_identifier")
 
-    def content() -> Task:
+    def content() -> Visit:
         if kind in _IMPLICIT_PARAMETER and not own:
             walk.scopes.bind(_IMPLICIT_PARAMETER[kind], node, "param")
         returns = kind in ("computed_property", "computed_getter")
@@ -96,10 +96,10 @@ def _accessor(walk: Walk, node: int) -> Task:
     return (yield control.function(walk, node, None, content()))
 
 
-def _closure(walk: Walk, node: int) -> Task:
+def _closure(walk: Walk, node: int) -> Visit:
     tree = walk.tree
 
-    def content() -> Task:
+    def content() -> Visit:
         for captures in tree.of_kind(node, "capture_list"):
             for item in tree.parts[captures]:
                 name, source = tree.field(item, "name"), tree.field(item, "value")
@@ -116,7 +116,7 @@ def _closure(walk: Walk, node: int) -> Task:
     return control.closure(walk, node, content())
 
 
-def _property(walk: Walk, node: int) -> Task:
+def _property(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     parts = [part for part in tree.parts[node] if tree.kinds[part] not in ("type_annotation", "type_constraints")]
     for part, following in zip(parts, [*parts[1:], None], strict=False):
@@ -130,7 +130,7 @@ def _property(walk: Walk, node: int) -> Task:
     return None
 
 
-def _call(walk: Walk, node: int) -> Task:
+def _call(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     callee, *suffixes = tree.children[node]
     arguments: list[Work] = []
@@ -155,7 +155,7 @@ def _call(walk: Walk, node: int) -> Task:
     return (yield calls.call_expression(walk, node, callee, arguments))
 
 
-def _assignment(walk: Walk, node: int) -> Task:
+def _assignment(walk: Walk, node: int) -> Visit:
     tree, parts = walk.tree, walk.tree.parts[node]
     target = walk.unwrap(parts[0]) if parts else node
     if tree.kinds[target] not in ("tuple_expression", "wildcard"):
@@ -171,28 +171,28 @@ def _assignment(walk: Walk, node: int) -> Task:
     return None
 
 
-def _member(walk: Walk, node: int) -> Task:
+def _member(walk: Walk, node: int) -> Visit:
     if own := expressions.assigned_variable(walk, node):
         return walk.read(*own)
     tree = walk.tree
     return walk.emit(f"member {tree.labels[tree.last_token(node)]}", node, (yield tree.children[node][0]))
 
 
-def _prefix(walk: Walk, node: int) -> Task:
+def _prefix(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     if tree.labels[tree.children[node][0]] == "." and not tree.children[tree.children[node][-1]]:
         return walk.constant(f"member {tree.labels[tree.last_token(node)]}", node)
     return (yield from expressions.operation(walk, node))
 
 
-def _string(walk: Walk, node: int) -> Task:
+def _string(walk: Walk, node: int) -> Visit:
     operands = []
     for part in walk.tree.of_kind(node, "interpolated_expression"):
         operands.append((yield part))
     return walk.emit("interpolate", node, *operands) if operands else walk.constant("string", node)
 
 
-def _try(walk: Walk, node: int) -> Task:
+def _try(walk: Walk, node: int) -> Visit:
     """`try` covers all that is to its right, though the grammar gives it only the first operand."""
     tree, whole = walk.tree, node
     if tree.labels[tree.last_token(tree.children[node][0])] != "try":  # `try?` and `try!` let nothing out
@@ -207,7 +207,7 @@ def _try(walk: Walk, node: int) -> Task:
     return value
 
 
-def _tuple(walk: Walk, node: int) -> Task:
+def _tuple(walk: Walk, node: int) -> Visit:
     operands = []
     for part in walk.tree.all_in_field(node, "value"):
         operands.append((yield part))

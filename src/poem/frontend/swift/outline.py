@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser
 from poem.frontend.swift.repair import disguise, functions_by_braces, join_continued_lines
 from poem.frontend.swift.simplify import simplify, with_known_accessors
 from poem.frontend.syntax.braces import missing_braces
-from poem.frontend.syntax.grammar import Function, Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Outline
 from poem.frontend.syntax.nodes import descendants
 from poem.frontend.syntax.source import with_plain_spaces
 from poem.frontend.syntax.tree import Piece
@@ -49,7 +49,7 @@ def outline(text: bytes) -> Outline:
                 if not (start <= found.start < end or (found.name == name and found.start < start < found.end))
             ]
             functions += [found for found in _functions(alone) if found.start > start]
-            functions.append(Function(name, start, end, alone._replace))
+            functions.append(FunctionSpan(name, start, end, alone._replace))
             pieces += Piece(root.children, position, start), alone
             position = end
     pieces.append(Piece(root.children, position, len(text)))
@@ -61,14 +61,14 @@ def _parse(text: bytes) -> Node:
     return Parser(_SWIFT).parse(text + b"\n").root_node
 
 
-def _functions(piece: Piece) -> Iterator[Function]:
+def _functions(piece: Piece) -> Iterator[FunctionSpan]:
     for node in descendants(piece.nodes, (*FUNCTIONS, *ACCESSORS, "computed_property", "subscript_declaration")):
         if name := _name(node):
             span = node.start_byte + piece.offset, min(node.end_byte + piece.offset, piece.end)
-            yield Function(name, *span, partial(Piece, [node], *span, piece.offset))
+            yield FunctionSpan(name, *span, partial(Piece, [node], *span, piece.offset))
 
 
-def _lost(text: bytes, found: Sequence[Function]) -> list[tuple[str, int, int]]:
+def _lost(text: bytes, found: Sequence[FunctionSpan]) -> list[tuple[str, int, int]]:
     known = {(function.name, function.end) for function in found}
     return sorted((one for one in functions_by_braces(text) if (one[0], one[2]) not in known), key=lambda one: one[1])
 

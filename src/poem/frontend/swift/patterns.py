@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from poem.frontend.syntax import control, expressions
-from poem.frontend.syntax.grammar import Task, Value
+from poem.frontend.syntax.grammar import Value, Visit
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk
 
 _NESTED = ("pattern", "switch_pattern")
 
 
-def match(walk: Walk, nodes: Sequence[int], value: Value, inputs: Sequence[int], *, binding: bool = False) -> Task:
+def match(walk: Walk, nodes: Sequence[int], value: Value, inputs: Sequence[int], *, binding: bool = False) -> Visit:
     """Bind the names that follow `let` or `var` to `value`, and evaluate the rest. Gives what it is compared to."""
     tree, compared = walk.tree, None
     labels = ["", *(tree.labels[node] for node in nodes), ""]
@@ -35,7 +35,7 @@ def conditions(walk: Walk, node: int) -> control.Test:
     """The test of an `if`, `guard` or `while`: each clause must hold in turn."""
     clauses = _clauses(walk.tree, node)
 
-    def run(yes: int, no: int, variables: list[int]) -> Task:
+    def run(yes: int, no: int, variables: list[int]) -> Visit:
         for clause in clauses:
             held = walk.new_block()
             if len(clause) == 1:
@@ -49,7 +49,7 @@ def conditions(walk: Walk, node: int) -> control.Test:
     return control.Test([walk.unwrap(clause[-1]) for clause in clauses], run)
 
 
-def _binding_clause(walk: Walk, clause: Sequence[int]) -> Task:
+def _binding_clause(walk: Walk, clause: Sequence[int]) -> Visit:
     equals = next((index for index, node in enumerate(clause) if walk.tree.labels[node] == "="), len(clause))
     inputs: list[int] = []
     source = clause[-1] if equals < len(clause) else clause[1]  # `if let x` means `if let x = x`

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from poem.frontend.swift.patterns import conditions, match
 from poem.frontend.syntax import control, jumps
-from poem.frontend.syntax.grammar import Handler, Task, Value, Work
+from poem.frontend.syntax.grammar import Value, Visit, Work
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import DEAD, Frame, Walk
+from poem.frontend.syntax.walk import DEAD, Frame, Handler, Walk
 
 _MOST_DEFERS = 16  # in one block; each adds to the cost of every exit
 _DEEPEST_IF = 32  # of `#if` within `#if`; each reads all that it holds
 _Branch = tuple[control.Test | None, Sequence[int]]
 
 
-def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0, depth: int = 0) -> Task:
+def sequence(walk: Walk, nodes: Sequence[int], defers: int = 0, depth: int = 0) -> Visit:
     """The grammar makes labels, `defer` and `#if` siblings of the statements that they govern."""
     tree, value, index = walk.tree, None, 0
     while index < len(nodes):
@@ -71,7 +71,7 @@ def _deferred(tree: Tree, node: int) -> int | None:
     return None
 
 
-def _statements(walk: Walk, node: int) -> Task:
+def _statements(walk: Walk, node: int) -> Visit:
     with walk.scopes.nested(), control.keeping_guards(walk):
         return (yield from sequence(walk, walk.tree.parts[node]))
 
@@ -89,7 +89,7 @@ def _has_value(tree: Tree, node: int) -> bool:
     return True
 
 
-def _if(walk: Walk, node: int) -> Task:
+def _if(walk: Walk, node: int) -> Visit:
     tree = walk.tree
 
     def arms() -> Iterator[tuple[control.Test | None, Work]]:
@@ -105,7 +105,7 @@ def _if(walk: Walk, node: int) -> Task:
     return control.choose(walk, node, arms(), has_value=_has_value(tree, node), scoped=True)
 
 
-def _guard(walk: Walk, node: int) -> Task:
+def _guard(walk: Walk, node: int) -> Visit:
     """Its condition guards, and its names live in, the rest of the enclosing block."""
     yes, no, mark = walk.new_block(), walk.new_block(), walk.scopes.mark()
     yield from control.decide(walk, conditions(walk, node), yes, no)
@@ -119,7 +119,7 @@ def _guard(walk: Walk, node: int) -> Task:
     return None
 
 
-def _while(walk: Walk, node: int) -> Task:
+def _while(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     body_first = tree.kinds[node] == "repeat_while_statement"
     test = control.condition(walk, tree.field(node, "condition")) if body_first else conditions(walk, node)
@@ -132,11 +132,11 @@ def _where(tree: Tree, node: int) -> int | None:
     return None if clause is None else tree.parts[clause][-1]
 
 
-def _for(walk: Walk, node: int) -> Task:
+def _for(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     item, collection = tree.field(node, "item"), tree.field(node, "collection")
 
-    def body(element: Value, inputs: list[int]) -> Task:
+    def body(element: Value, inputs: list[int]) -> Visit:
         if tree.of_kind(node, "try_operator"):
             jumps.may_throw(walk)
         if item is not None:
@@ -147,8 +147,8 @@ def _for(walk: Walk, node: int) -> Task:
     return body(None, []) if collection is None else control.for_each(walk, node, collection, body)
 
 
-def _switch(walk: Walk, node: int) -> Task:
-    def cases() -> Task:
+def _switch(walk: Walk, node: int) -> Visit:
+    def cases() -> Visit:
         frame, has_value = walk.place.frames[-1], _has_value(walk.tree, node)
         for entry in walk.tree.of_kind(node, "switch_entry", "ERROR"):
             with walk.scopes.nested(), control.keeping_guards(walk):
@@ -158,7 +158,7 @@ def _switch(walk: Walk, node: int) -> Task:
     return control.switch(walk, node, walk.tree.field(node, "expr"), cases(), exhaustive=True)
 
 
-def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Task:
+def _case(walk: Walk, frame: Frame, node: int, has_value: bool) -> Visit:
     tree, value = walk.tree, None
     start = walk.new_block() if frame.next_case == DEAD else frame.next_case  # after this case's tests
     frame.next_case = DEAD
@@ -189,7 +189,7 @@ def _fall_through(walk: Walk) -> None:
         walk.jump(frame.next_case)
 
 
-def _jump(walk: Walk, node: int) -> Task:
+def _jump(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     word, *rest = tree.children[node]
     operand = rest[-1] if rest else None
@@ -207,7 +207,7 @@ def _jump(walk: Walk, node: int) -> Task:
     return None
 
 
-def _do(walk: Walk, node: int) -> Task:
+def _do(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     body, catches = tree.first_of_kind(node, "statements"), tree.of_kind(node, "catch_block")
     if not catches:
@@ -216,7 +216,7 @@ def _do(walk: Walk, node: int) -> Task:
     return (yield jumps.try_catch(walk, body, [_catch(walk, one) for one in catches], catches_all=catches_all))
 
 
-def _catch(walk: Walk, node: int) -> Task:
+def _catch(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     caught, patterns = walk.emit("catch", node), tree.all_in_field(node, "error")
     if patterns:

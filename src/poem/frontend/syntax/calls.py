@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from poem.frontend.syntax.grammar import Task, Work
+from poem.frontend.syntax.grammar import Visit, Work
 from poem.frontend.syntax.jumps import may_throw
 from poem.frontend.syntax.walk import DEAD, Walk
 
 _OWN = ("this", "self", "Self")
 
 
-def call(walk: Walk, node: int, name: int | None, receiver: int | None, arguments: Iterable[Work]) -> Task:
+def call(walk: Walk, node: int, name: int | None, receiver: int | None, arguments: Iterable[Work]) -> Visit:
     """`name` is the callee's token, if it has one. Without one, `receiver` is the value that is called."""
     tree = walk.tree
     operands = [] if receiver is None else [(yield receiver)]
@@ -30,7 +30,7 @@ def call(walk: Walk, node: int, name: int | None, receiver: int | None, argument
     return step
 
 
-def call_expression(walk: Walk, node: int, callee: int | None, arguments: Iterable[Work]) -> Task:
+def call_expression(walk: Walk, node: int, callee: int | None, arguments: Iterable[Work]) -> Visit:
     """A call by name, unless the callee is a variable or an expression."""
     if callee is not None and walk.is_variable(callee) and walk.tree.labels[callee] not in walk.scopes.visible:
         return call(walk, node, callee, None, arguments)

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from poem.frontend.syntax.body import Body
-from poem.frontend.syntax.grammar import Task, Value, Work
-from poem.frontend.syntax.walk import DEAD, Frame, Place, Walk
+from poem.frontend.syntax.grammar import Value, Visit, Work
+from poem.frontend.syntax.walk import DEAD, Cursor, Frame, Walk
 
 CONDITION_VARIABLES = 16
 _TRUTH = {"0": False, "false": False, "1": True, "true": True}
@@ -16,7 +16,7 @@ class Test(NamedTuple):
     """`run(yes, no, variables)` branches to one of two blocks, and files `variables` under each branch."""
 
     roots: Sequence[int]
-    run: Callable[[int, int, list[int]], Task]
+    run: Callable[[int, int, list[int]], Visit]
 
 
 def condition(walk: Walk, node: int | None) -> Test | None:
@@ -28,7 +28,7 @@ def condition(walk: Walk, node: int | None) -> Test | None:
 def unknown_outcome(walk: Walk, node: int, label: str, value: Value, *roots: int) -> Test:
     """A test that is no expression, such as whether an iterator has more, or an `#if` holds."""
 
-    def run(yes: int, no: int, variables: list[int]) -> Task:
+    def run(yes: int, no: int, variables: list[int]) -> Visit:
         yield None
         branch(walk, node, walk.emit(label, node, value), yes, no, variables)
         return None
@@ -49,7 +49,7 @@ def _operator(walk: Walk, node: int) -> str | None:
     return "!" if len(children) == 2 and labels[children[0]] == "!" else None
 
 
-def branch_on(walk: Walk, node: int, yes: int, no: int, variables: list[int]) -> Task:
+def branch_on(walk: Walk, node: int, yes: int, no: int, variables: list[int]) -> Visit:
     node = walk.unwrap(node)
     children, operator = walk.tree.children[node], _operator(walk, node)
     truth = _TRUTH.get(walk.tree.labels[node])
@@ -68,7 +68,7 @@ def branch_on(walk: Walk, node: int, yes: int, no: int, variables: list[int]) ->
     return None
 
 
-def decide(walk: Walk, test: Test, yes: int, no: int, variables: Sequence[int] = ()) -> Task:
+def decide(walk: Walk, test: Test, yes: int, no: int, variables: Sequence[int] = ()) -> Visit:
     first, found = len(walk.tokens), list(variables)
     yield test.run(yes, no, found)
     found += walk.tokens[first : first + CONDITION_VARIABLES - len(found)]
@@ -90,14 +90,14 @@ class keeping_guards:
         self._walk.guards = self._guards
 
 
-def statements(walk: Walk, nodes: Iterable[int]) -> Task:
+def statements(walk: Walk, nodes: Iterable[int]) -> Visit:
     value = None
     for node in nodes:
         value = yield walk.statement(node)
     return value
 
 
-def block(walk: Walk, node: int) -> Task:
+def block(walk: Walk, node: int) -> Visit:
     value = None
     with walk.scopes.nested():
         for part in walk.tree.parts[node]:
@@ -107,7 +107,7 @@ def block(walk: Walk, node: int) -> Task:
 
 def choose(
     walk: Walk, node: int, arms: Iterable[tuple[Test | None, Work]], *, has_value: bool = False, scoped: bool = False
-) -> Task:
+) -> Visit:
     """A whole `if` / `else if` / `else` chain, with one join, so that its cost is linear."""
     end, values = walk.new_block(), []
     with keeping_guards(walk):
@@ -126,7 +126,7 @@ def choose(
     return walk.emit("phi", node, *values) if has_value else None
 
 
-def if_statement(walk: Walk, node: int) -> Task:
+def if_statement(walk: Walk, node: int) -> Visit:
     """For grammars with the fields condition, consequence and alternative."""
     tree = walk.tree
 
@@ -143,11 +143,11 @@ def if_statement(walk: Walk, node: int) -> Task:
     return choose(walk, node, arms())
 
 
-def statement(walk: Walk, node: int | None) -> Task:
+def statement(walk: Walk, node: int | None) -> Visit:
     return (yield walk.statement(node))
 
 
-def conditional(walk: Walk, node: int) -> Task:
+def conditional(walk: Walk, node: int) -> Visit:
     """`a ? b : c`, and `a ?: c`."""
     first, rest = walk.tree.first_part(node), walk.tree.parts[node][1:]
     if first is None or len(rest) > 1:
@@ -157,12 +157,12 @@ def conditional(walk: Walk, node: int) -> Task:
     value = yield first
     variables = walk.tokens[known : known + CONDITION_VARIABLES]
 
-    def run(yes: int, no: int, _: list[int]) -> Task:
+    def run(yes: int, no: int, _: list[int]) -> Visit:
         yield None
         branch(walk, node, value, yes, no, variables)
         return None
 
-    def itself() -> Task:
+    def itself() -> Visit:
         yield None
         return value
 
@@ -178,7 +178,7 @@ def loop(
     *,
     body_first: bool = False,
     variables: Sequence[int] = (),
-) -> Task:
+) -> Visit:
     head, inside, again, end = walk.new_block(), walk.new_block(), walk.new_block(), walk.new_block()
     outer_guards = walk.guards
     if body_first:
@@ -206,13 +206,13 @@ def loop(
     return None
 
 
-def while_statement(walk: Walk, node: int) -> Task:
+def while_statement(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     test, body = condition(walk, tree.field(node, "condition")), statement(walk, tree.field(node, "body"))
     return loop(walk, test, body, body_first=tree.kinds[node] == "do_statement")
 
 
-def for_statement(walk: Walk, node: int) -> Task:
+def for_statement(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     with walk.scopes.nested():
         for part in tree.parts[node]:
@@ -222,13 +222,13 @@ def for_statement(walk: Walk, node: int) -> Task:
         return (yield from loop(walk, test, body, tree.all_in_field(node, "update")))
 
 
-def for_each(walk: Walk, node: int, collection: int, body: Callable[[Value, list[int]], Task]) -> Task:
+def for_each(walk: Walk, node: int, collection: int, body: Callable[[Value, list[int]], Visit]) -> Visit:
     """`body` gets the element and the variable tokens that it is computed from."""
     first = len(walk.tokens)
     iterator = yield collection
     variables = walk.tokens[first : first + CONDITION_VARIABLES]
 
-    def round_() -> Task:
+    def round_() -> Visit:
         return (yield body(walk.emit("next", node, iterator), variables))
 
     test = unknown_outcome(walk, node, "has next", iterator, walk.unwrap(collection))
@@ -236,7 +236,7 @@ def for_each(walk: Walk, node: int, collection: int, body: Callable[[Value, list
         return (yield from loop(walk, test, round_(), variables=variables))
 
 
-def switch(walk: Walk, node: int, subject: int | None, cases: Work, *, exhaustive: bool = False) -> Task:
+def switch(walk: Walk, node: int, subject: int | None, cases: Work, *, exhaustive: bool = False) -> Visit:
     """`cases` calls `start_case` for each. Its frame's `values` begin with the subject's."""
     first = len(walk.tokens)
     value = yield subject
@@ -262,7 +262,7 @@ def start_case(walk: Walk, frame: Frame) -> None:
     walk.enter(start)
 
 
-def case_guard(walk: Walk, frame: Frame, node: int) -> Task:
+def case_guard(walk: Walk, frame: Frame, node: int) -> Visit:
     """A `where` or `when` clause. If it fails, the later cases are tried."""
     yes, later = walk.new_block(), walk.new_block()
     conditions = walk.place.body.conditions
@@ -276,13 +276,13 @@ def case_guard(walk: Walk, frame: Frame, node: int) -> Task:
     return None
 
 
-def function(walk: Walk, node: int, name: str | None, content: Work, arity: int = 0) -> Task:
+def function(walk: Walk, node: int, name: str | None, content: Work, arity: int = 0) -> Visit:
     if walk.scopes.depth:  # inside another function, whose variables it can use
         yield closure(walk, node, content)
         return None
     outer = walk.place
     walk.bodies.append(Body(name, node, arity, walk.enclosing_type(node)))
-    walk.place = Place(walk.bodies[-1])
+    walk.place = Cursor(walk.bodies[-1])
     with walk.scopes.nested(), keeping_guards(walk):
         yield content
     finish(walk, node)
@@ -296,13 +296,13 @@ def finish(walk: Walk, node: int) -> None:
         walk.jump(walk.place.exit)
 
 
-def closure(walk: Walk, node: int, content: Work) -> Task:
+def closure(walk: Walk, node: int, content: Work) -> Visit:
     """A lambda may run at any later time, or never. It is taken as a branch where it is written."""
     value = walk.emit("closure", node)
     inside, end = walk.new_block(), walk.new_block()
     walk.jump(inside, end)
     outer = walk.place
-    walk.place = Place(outer.body, inside, end)
+    walk.place = Cursor(outer.body, inside, end)
     with walk.scopes.nested(), keeping_guards(walk):
         result = yield content
     if walk.place.block != DEAD:
@@ -313,6 +313,6 @@ def closure(walk: Walk, node: int, content: Work) -> Task:
     return value
 
 
-def top_level(walk: Walk, node: int) -> Task:
+def top_level(walk: Walk, node: int) -> Visit:
     """Declarations here are global, and keep their names."""
     return statements(walk, walk.tree.parts[node])

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from poem.frontend.syntax.control import branch_on
-from poem.frontend.syntax.grammar import Task, Value, Work
+from poem.frontend.syntax.grammar import Value, Visit, Work
 from poem.frontend.syntax.jumps import may_throw
 from poem.frontend.syntax.tree import MASKED
 from poem.frontend.syntax.walk import Walk
@@ -11,7 +11,7 @@ from poem.frontend.syntax.walk import Walk
 _PUNCTUATION = frozenset("()[]{},;:")
 
 
-def operation(walk: Walk, node: int) -> Task:
+def operation(walk: Walk, node: int) -> Visit:
     """One instruction, labelled by the node's kind and by its tokens that are no operands: `binary +`."""
     tree = walk.tree
     children, labels, kind = tree.children[node], tree.labels, tree.kinds[node]
@@ -34,7 +34,7 @@ def operation(walk: Walk, node: int) -> Task:
     return step
 
 
-def _short_circuit(walk: Walk, node: int) -> Task:
+def _short_circuit(walk: Walk, node: int) -> Visit:
     left, token, right = walk.tree.children[node]
     operator = walk.tree.labels[token]
     second, end = walk.new_block(), walk.new_block()
@@ -50,7 +50,7 @@ def _short_circuit(walk: Walk, node: int) -> Task:
     return walk.emit(f"phi {operator}", node, first, value)
 
 
-def right_side(walk: Walk, work: Work, tokens: list[int]) -> Task:
+def right_side(walk: Walk, work: Work, tokens: list[int]) -> Visit:
     """Evaluate `work`, and add its variable tokens to `tokens`."""
     walk.place.right_sides.append(tokens)
     value = yield work
@@ -70,7 +70,7 @@ def assigned_variable(walk: Walk, target: int) -> tuple[int, Hashable] | None:
     return None
 
 
-def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Task:
+def assignment(walk: Walk, node: int, *, target_first: bool = True) -> Visit:
     """`a = b`, `a += b` and `a++`."""
     tree = walk.tree
     parts = tree.parts[node]
@@ -110,7 +110,7 @@ def bind(walk: Walk, token: int, value: Value, inputs: Sequence[int] = ()) -> in
     return step
 
 
-def declaration(walk: Walk, token: int, variable: Hashable, source: Work, size: Value = None) -> Task:
+def declaration(walk: Walk, token: int, variable: Hashable, source: Work, size: Value = None) -> Visit:
     """For a variable that is in scope in its own initialiser."""
     inputs: list[int] = []
     value = yield from right_side(walk, source, inputs)
@@ -119,7 +119,7 @@ def declaration(walk: Walk, token: int, variable: Hashable, source: Work, size: 
     return None
 
 
-def initialise(walk: Walk, token: int, source: Work) -> Task:
+def initialise(walk: Walk, token: int, source: Work) -> Visit:
     inputs: list[int] = []
     bind(walk, token, (yield from right_side(walk, source, inputs)), inputs)
     return None

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from poem.frontend.syntax.tree import Piece, Tree
 
-if TYPE_CHECKING:
-    from poem.frontend.syntax.walk import Walk
-
 Value: TypeAlias = int | None  # the step that computes an expression
-# Handlers yield a node or another task to have it evaluated, in place of a recursive call.
-Task: TypeAlias = Generator["Work", Value, Value]
-Work: TypeAlias = int | Task | None
-Handler: TypeAlias = Callable[["Walk", int], Task]
+# Handlers yield a node or another visit to have it evaluated, in place of a recursive call.
+Visit: TypeAlias = Generator["Work", Value, Value]
+Work: TypeAlias = int | Visit | None
+Walker = TypeVar("Walker")  # what a handler records its steps in
 
 
-class Function(NamedTuple):
+class FunctionSpan(NamedTuple):
     name: str
     start: int
     end: int
@@ -27,16 +24,16 @@ class Outline(NamedTuple):
     """A source file's functions, and the means to parse any of them or the whole."""
 
     text: bytes  # the source, byte for byte in place, to read labels from
-    functions: Sequence[Function]
+    functions: Sequence[FunctionSpan]
     parse: Callable[[], Iterable[Piece]]
     never_return: Collection[str] = ()  # functions that the file declares so
 
 
 @dataclass(frozen=True)
-class Grammar:
+class Grammar(Generic[Walker]):
     root: str
     outline: Callable[[bytes], Outline]
-    handlers: Mapping[str, Handler]
+    handlers: Mapping[str, Callable[[Walker, int], Visit]]
     function_name: Callable[[Tree, int], int | None]  # the token that names a node of `functions`
     never_return: Collection[str]
     # The rest are node kinds.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from poem.frontend.syntax.grammar import Task, Work
+from poem.frontend.syntax.grammar import Visit, Work
 from poem.frontend.syntax.walk import DEAD, Frame, Walk
 
 # A cleanup is walked twice so that normal and early exits stay apart. Nested ones would double each time.
@@ -46,7 +46,7 @@ def break_or_continue(walk: Walk, label: int | None, *, again: bool) -> None:
     leave(walk, index, again=again)
 
 
-def labelled(walk: Walk, label: int, name: str, statement: int | None) -> Task:
+def labelled(walk: Walk, label: int, name: str, statement: int | None) -> Visit:
     walk.roles[label] = "label"
     walk.place.frames.append(Frame("label", walk.new_block(), name=name))
     yield walk.statement(statement)
@@ -62,7 +62,7 @@ def goto_target(walk: Walk, label: int) -> int:
     return targets[name]
 
 
-def return_from(walk: Walk, node: int, result: Work) -> Task:
+def return_from(walk: Walk, node: int, result: Work) -> Visit:
     walk.emit("ret", node, (yield result))
     walk.jump(_route(walk, 0, walk.place.exit))
     return None
@@ -75,7 +75,7 @@ def _exception_target(walk: Walk) -> int:
     return _route(walk, index + 1, walk.place.frames[index].end)
 
 
-def throw(walk: Walk, node: int, exception: Work) -> Task:
+def throw(walk: Walk, node: int, exception: Work) -> Visit:
     walk.emit("throw", node, (yield exception))
     walk.jump(_exception_target(walk))
     return None
@@ -90,7 +90,7 @@ def may_throw(walk: Walk) -> None:
         walk.enter(walk.new_block())
 
 
-def try_catch(walk: Walk, protected: Work, catches: Iterable[Work], *, catches_all: bool) -> Task:
+def try_catch(walk: Walk, protected: Work, catches: Iterable[Work], *, catches_all: bool) -> Visit:
     dispatch, end = walk.new_block(), walk.new_block()
     walk.place.frames.append(Frame("handler", dispatch))
     yield protected
@@ -108,7 +108,7 @@ def try_catch(walk: Walk, protected: Work, catches: Iterable[Work], *, catches_a
     return None
 
 
-def with_cleanup(walk: Walk, protected: Work, cleanup: Callable[[], Work]) -> Task:
+def with_cleanup(walk: Walk, protected: Work, cleanup: Callable[[], Work]) -> Visit:
     """Run `cleanup` however `protected` is left: `finally`, `defer`, closing a resource."""
     frame = Frame("cleanup", walk.new_block())
     walk.place.frames.append(frame)

@@ -1,11 +1,12 @@
 """One pass over a tree in evaluation order. It resolves names and records each function's steps and blocks."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from poem.frontend.syntax.body import ENTRY, EXIT, Body
-from poem.frontend.syntax.grammar import Grammar, Task, Value
+from poem.frontend.syntax.grammar import Grammar, Value, Visit
 from poem.frontend.syntax.scopes import Scopes
 from poem.frontend.syntax.tree import MASKED, Tree
 
@@ -31,7 +32,7 @@ class Frame:
 
 
 @dataclass
-class Place:
+class Cursor:
     """Where the walk is. A function or closure starts a new one."""
 
     body: Body
@@ -45,7 +46,9 @@ class Place:
 
 
 class Walk:
-    def __init__(self, tree: Tree, grammar: Grammar, functions: set[str], never_return: Collection[str]) -> None:
+    def __init__(
+        self, tree: Tree, grammar: "Grammar[Walk]", functions: set[str], never_return: Collection[str]
+    ) -> None:
         self.tree = tree
         self.grammar = grammar
         self.functions = functions
@@ -53,7 +56,7 @@ class Walk:
         self.never_return = never_return
         self.scopes = Scopes()
         self.bodies = [Body(None, 0)]  # the first holds whatever is outside all functions
-        self.place = Place(self.bodies[0])
+        self.place = Cursor(self.bodies[0])
         self.guards: tuple[int, ...] = ()
         self.cleanup_copies = 0
 
@@ -63,18 +66,18 @@ class Walk:
         self.guards_of: dict[int, tuple[int, ...]] = {}
         self.computed_from: dict[int, list[int]] = {}
 
-    def run(self, task: Task) -> None:
+    def run(self, visit: Visit) -> None:
         tree, handlers, opaque = self.tree, self.grammar.handlers, self.grammar.opaque
         kinds, children, parts = tree.kinds, tree.children, tree.parts
-        waiting: list[Task] = []
+        waiting: list[Visit] = []
         value: Value = None
         while True:
             try:
-                work = task.send(value)
+                work = visit.send(value)
             except StopIteration as finished:
                 if not waiting:
                     break
-                task, value = waiting.pop(), finished.value
+                visit, value = waiting.pop(), finished.value
                 continue
             value = None
             while isinstance(work, int):
@@ -84,11 +87,11 @@ class Walk:
                     work = None
                 elif kind in handlers:
                     work = handlers[kind](self, work)
-                else:  # most have one part, and need no task of their own
+                else:  # most have one part, and need no visit of their own
                     work = parts[work][0] if len(parts[work]) == 1 else each_part(self, work)
             if work is not None:
-                waiting.append(task)
-                task = work
+                waiting.append(visit)
+                visit = work
         self._name_masked_tokens()
 
     # Steps and blocks
@@ -232,12 +235,15 @@ class Walk:
                     self.roles[token] = roles[tree.labels[token]]
 
 
+Handler: TypeAlias = Callable[[Walk, int], Visit]
+
+
 def _name_of(tree: Tree, node: int) -> str | None:
     name = tree.field(node, "name")
     return None if name is None else tree.labels[tree.last_token(name)]
 
 
-def each_part(walk: Walk, node: int) -> Task:
+def each_part(walk: Walk, node: int) -> Visit:
     """For nodes that do nothing themselves. Their value is that of their last part with one."""
     result = None
     for part in walk.tree.parts[node]:

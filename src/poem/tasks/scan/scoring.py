@@ -26,7 +26,7 @@ class _Function(NamedTuple):
     suppressed: bool
 
 
-class _File(NamedTuple):
+class _ScannedFile(NamedTuple):
     target: Target
     content: bytes
     functions: list[_Function]
@@ -37,7 +37,7 @@ def read_targets(
     targets: Sequence[Target], model: Model, workers: int | None, on_error: OnError
 ) -> Iterator[tuple[Target, bytes, Reading]]:
     """Each with the content that was read. Only a batch of graphs is held at a time."""
-    batch: list[_File] = []
+    batch: list[_ScannedFile] = []
     nodes = 0
     for file in _files(targets, workers, on_error):
         batch.append(file)
@@ -48,7 +48,7 @@ def read_targets(
     yield from _readings(batch, model)
 
 
-def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) -> Iterator[_File]:
+def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) -> Iterator[_ScannedFile]:
     jobs = [target.job for target in targets]
     for target, outcome in zip(targets, run_jobs(jobs, workers), strict=True):
         try:
@@ -60,7 +60,7 @@ def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) ->
         except (PoemError, OSError) as error:
             on_error(PoemError(f"{target.path}: {describe(error).removeprefix(f'{target.path}: ')}"))
             continue
-        yield _File(target, content, *_functions(target, source, outcome if isinstance(outcome, list) else []))
+        yield _ScannedFile(target, content, *_functions(target, source, outcome if isinstance(outcome, list) else []))
 
 
 def _functions(target: Target, source: Source, graphs: Sequence[ProgramGraph]) -> tuple[list[_Function], list[str]]:
@@ -83,7 +83,7 @@ def _functions(target: Target, source: Source, graphs: Sequence[ProgramGraph]) -
     return functions, garbled
 
 
-def _readings(files: Sequence[_File], model: Model) -> Iterator[tuple[Target, bytes, Reading]]:
+def _readings(files: Sequence[_ScannedFile], model: Model) -> Iterator[tuple[Target, bytes, Reading]]:
     assert isinstance(model.network, Detector)
     found = iter(verdicts(model.network, [function.graph for file in files for function in file.functions]))
     for file in files:

@@ -3,19 +3,19 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from poem.frontend.java.jvm.bytecode import Instruction, class_label, decode
-from poem.frontend.java.jvm.class_file import ClassFile, Method
+from poem.frontend.java.jvm.bytecode import JvmInstruction, class_label, decode
+from poem.frontend.java.jvm.class_file import ClassFile, JvmMethod
 
 
 @dataclass
 class Block:
-    instructions: list[tuple[Instruction, int]] = field(default_factory=list)  # each with its line
+    instructions: list[tuple[JvmInstruction, int]] = field(default_factory=list)  # each with its line
     successors: list[int] = field(default_factory=list)
     handlers: list[int] = field(default_factory=list)  # where an exception at its end goes
     caught: dict[str, None] = field(default_factory=dict)  # if it is a handler, of what
 
 
-def basic_blocks(method: Method, owner: ClassFile) -> list[Block]:
+def basic_blocks(method: JvmMethod, owner: ClassFile) -> list[Block]:
     decoded = list(decode(method.code, owner))
     offsets = [offset for offset, _ in decoded]
     raises: dict[int, list[int]] = {}  # by instruction, the offsets of its handlers

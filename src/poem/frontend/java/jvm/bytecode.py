@@ -16,7 +16,7 @@ _SIZES = {"l": 2, "d": 2}
 _CONDITIONS = ("eq", "ne", "lt", "ge", "gt", "le")
 
 
-class Instruction(NamedTuple):
+class JvmInstruction(NamedTuple):
     """Sizes are in stack slots, of which a long or a double fills two."""
 
     kind: Literal["operation", "constant", "load", "store", "increment", "shuffle"]
@@ -35,24 +35,24 @@ def _size(letter: str) -> int:
     return _SIZES.get(letter, 1)
 
 
-def _operation(label: str, takes: str, gives: str = "", *, throws: bool = False, ends: bool = False) -> Instruction:
+def _operation(label: str, takes: str, gives: str = "", *, throws: bool = False, ends: bool = False) -> JvmInstruction:
     sizes = tuple(map(_size, takes))
-    return Instruction("operation", label, sizes, sum(map(_size, gives)), falls_through=not ends, throws=throws)
+    return JvmInstruction("operation", label, sizes, sum(map(_size, gives)), falls_through=not ends, throws=throws)
 
 
-def _constant(type_: str, value: object) -> Instruction:
+def _constant(type_: str, value: object) -> JvmInstruction:
     text = f"{value:.7g}" if isinstance(value, float) else value
-    return Instruction("constant", f"{type_} {text}".rstrip(), gives=2 if type_ in ("long", "double") else 1)
+    return JvmInstruction("constant", f"{type_} {text}".rstrip(), gives=2 if type_ in ("long", "double") else 1)
 
 
-def _move(opcode: int, local: int) -> Instruction:
+def _move(opcode: int, local: int) -> JvmInstruction:
     """For iload to aload, and istore to astore."""
     if opcode < 54:
-        return Instruction("load", gives=_size("ilfda"[opcode - 21]), local=local)
-    return Instruction("store", takes=(_size("ilfda"[opcode - 54]),), local=local)
+        return JvmInstruction("load", gives=_size("ilfda"[opcode - 21]), local=local)
+    return JvmInstruction("store", takes=(_size("ilfda"[opcode - 54]),), local=local)
 
 
-def _without_operands() -> dict[int, Instruction]:
+def _without_operands() -> dict[int, JvmInstruction]:
     constants = [("null", ""), *(("int", n) for n in range(-1, 6)), ("long", 0), ("long", 1)]
     constants += [("float", 0), ("float", 1), ("float", 2), ("double", 0), ("double", 1)]
     shuffles = (
@@ -77,12 +77,12 @@ def _without_operands() -> dict[int, Instruction]:
     conversions = [(a, b) for a in "ilfd" for b in "ilfd" if a != b] + [("i", b) for b in "bcs"]
     comparisons = ("lcmp", "fcmpl", "fcmpg", "dcmpl", "dcmpg")
     runs = {
-        0: [Instruction("shuffle"), *(_constant(*pair) for pair in constants)],
+        0: [JvmInstruction("shuffle"), *(_constant(*pair) for pair in constants)],
         26: [_move(opcode, local) for opcode in range(21, 26) for local in range(4)],
         46: [_operation(t + "aload", "ai", t, throws=True) for t in "ilfdabcs"],
         59: [_move(opcode, local) for opcode in range(54, 59) for local in range(4)],
         79: [_operation(t + "astore", "ai" + t, throws=True) for t in "ilfdabcs"],
-        87: [Instruction("shuffle", takes=(count,), order=tuple(map(int, order))) for count, order in shuffles],
+        87: [JvmInstruction("shuffle", takes=(count,), order=tuple(map(int, order))) for count, order in shuffles],
         96: arithmetic,
         133: [_operation(f"{a}2{b}", a, b) for a, b in conversions],
         148: [_operation(name, name[0] * 2, "i") for name in comparisons],
@@ -125,7 +125,7 @@ def class_label(name: str) -> str:
     return type_label(name) if name.startswith("[") else name.rpartition("/")[2]
 
 
-def decode(code: bytes, owner: ClassFile) -> Iterator[tuple[int, Instruction]]:
+def decode(code: bytes, owner: ClassFile) -> Iterator[tuple[int, JvmInstruction]]:
     offset = 0
     while offset < len(code):
         instruction, size = _decode_one(code, offset, owner)
@@ -133,7 +133,7 @@ def decode(code: bytes, owner: ClassFile) -> Iterator[tuple[int, Instruction]]:
         offset += size
 
 
-def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction, int]:
+def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[JvmInstruction, int]:
     opcode = code[offset]
 
     def number(start: int, size: int, *, signed: bool = False) -> int:
@@ -157,7 +157,7 @@ def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction
         opcode = code[offset + size - 1]
         if opcode == 132:
             step = f"int {number(2 * size, size, signed=True)}"
-            return Instruction("increment", step, local=number(size, size)), 3 * size
+            return JvmInstruction("increment", step, local=number(size, size)), 3 * size
         return _move(opcode, number(size, size)), 2 * size
     if opcode == 188:
         return _operation(f"new {_PRIMITIVES['ZCFDBSIJ'[number(1, 1) - 4]]}[]", "i", "a", throws=True), 2
@@ -177,7 +177,7 @@ def _decode_one(code: bytes, offset: int, owner: ClassFile) -> tuple[Instruction
     return _operation(label.format(name), takes, "a", throws=opcode != 193), 3
 
 
-def _pooled_constant(owner: ClassFile, index: int) -> Instruction:
+def _pooled_constant(owner: ClassFile, index: int) -> JvmInstruction:
     tag, value, *_ = owner.constants[index]
     numeric = {class_file.INT: "int", class_file.FLOAT: "float", class_file.LONG: "long", class_file.DOUBLE: "double"}
     if tag in numeric:
@@ -187,7 +187,7 @@ def _pooled_constant(owner: ClassFile, index: int) -> Instruction:
     return _constant("string" if tag == class_file.STRING else "constant", "")
 
 
-def _switch(code: bytes, offset: int) -> tuple[Instruction, int]:
+def _switch(code: bytes, offset: int) -> tuple[JvmInstruction, int]:
     start = (offset + 4) & ~3
     default, first, last = struct.unpack_from(">iii", code.ljust(start + 12), start)
     if code[offset] == 170:
@@ -200,21 +200,21 @@ def _switch(code: bytes, offset: int) -> tuple[Instruction, int]:
     return _operation("switch", "i", ends=True)._replace(targets=targets), table + 4 * words - offset
 
 
-def _field(opcode: int, field: Member) -> Instruction:
+def _field(opcode: int, field: Member) -> JvmInstruction:
     name, size = ("getstatic", "putstatic", "getfield", "putfield")[opcode - 178], slots(field.descriptor)
     receiver = (1,) if opcode >= 180 else ()
     # javac names the field that holds a captured local after that local.
     label = f"{name} {type_label(field.descriptor)} {'val$' if field.name.startswith('val$') else field.name}"
     if name.startswith("put"):
-        return Instruction("operation", label, (*receiver, size), throws=bool(receiver))
-    return Instruction("operation", label, receiver, size, throws=bool(receiver))
+        return JvmInstruction("operation", label, (*receiver, size), throws=bool(receiver))
+    return JvmInstruction("operation", label, receiver, size, throws=bool(receiver))
 
 
-def _call(opcode: int, owner: ClassFile, index: int) -> Instruction:
+def _call(opcode: int, owner: ClassFile, index: int) -> JvmInstruction:
     site, callee = owner.dynamic_call(index) if opcode == 186 else (owner.member(index),) * 2
     *parameters, result = types_in(site.descriptor)
     takes = (*(() if opcode in (184, 186) else (1,)), *map(slots, parameters))
     named = callee or site
     name = named.name if named.owner in ("", owner.name) else f"{class_label(named.owner)}.{named.name}"
     label = f"{'closure' if opcode == 186 and callee else 'call'} {type_label(result)} {name}"
-    return Instruction("operation", label, takes, slots(result), throws=True, callee=callee)
+    return JvmInstruction("operation", label, takes, slots(result), throws=True, callee=callee)

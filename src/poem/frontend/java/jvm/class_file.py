@@ -18,7 +18,7 @@ class Member(NamedTuple):
     descriptor: str
 
 
-class Handler(NamedTuple):
+class ExceptionHandler(NamedTuple):
     start: int
     end: int
     target: int
@@ -26,15 +26,15 @@ class Handler(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Method:
+class JvmMethod:
     member: Member
     is_static: bool
     code: bytes
-    handlers: list[Handler]
+    handlers: list[ExceptionHandler]
     lines: dict[int, int]  # by the offset where each starts
 
 
-class _Reader:
+class _ByteReader:
     def __init__(self, content: bytes) -> None:
         self._content, self._position = content, 0
 
@@ -54,7 +54,7 @@ class _Reader:
 
 class ClassFile:
     def __init__(self, content: bytes) -> None:
-        reader = _Reader(content)
+        reader = _ByteReader(content)
         reader.take(8)
         self.constants: list[tuple[Any, ...]] = [()]  # each is its tag and its fields
         count = reader.number()
@@ -96,20 +96,20 @@ class ClassFile:
         is_closure = len(arguments) > 2 and arguments[1][0] == METHOD_HANDLE
         return site, self.member(arguments[1][2]) if is_closure else None
 
-    def _members(self, reader: _Reader) -> Iterator[tuple[Member, int, dict[str, _Reader]]]:
+    def _members(self, reader: _ByteReader) -> Iterator[tuple[Member, int, dict[str, _ByteReader]]]:
         for _ in range(reader.number()):
             access, name, descriptor = reader.unpack("HHH")
             yield Member(self.name, self.text(name), self.text(descriptor)), access, self._attributes(reader)
 
-    def _attributes(self, reader: _Reader) -> dict[str, _Reader]:
-        return {self.text(reader.number()): _Reader(reader.take(reader.number(4))) for _ in range(reader.number())}
+    def _attributes(self, reader: _ByteReader) -> dict[str, _ByteReader]:
+        return {self.text(reader.number()): _ByteReader(reader.take(reader.number(4))) for _ in range(reader.number())}
 
-    def _method(self, member: Member, access: int, reader: _Reader) -> Method:
+    def _method(self, member: Member, access: int, reader: _ByteReader) -> JvmMethod:
         reader.take(4)
         code = reader.take(reader.number(4))
         handlers = [
-            Handler(start, end, target, self.class_name(caught) if caught else None)
+            ExceptionHandler(start, end, target, self.class_name(caught) if caught else None)
             for start, end, target, caught in reader.rows("HHHH")
         ]
         table = self._attributes(reader).get("LineNumberTable")
-        return Method(member, bool(access & _STATIC), code, handlers, dict(table.rows("HH")) if table else {})
+        return JvmMethod(member, bool(access & _STATIC), code, handlers, dict(table.rows("HH")) if table else {})

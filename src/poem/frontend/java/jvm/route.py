@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable
 
 from poem.frontend.ir.routine import Routine
 from poem.frontend.java.jvm.blocks import Block, basic_blocks
-from poem.frontend.java.jvm.bytecode import Instruction, slots, type_label, types_in
-from poem.frontend.java.jvm.class_file import ClassFile, Method
+from poem.frontend.java.jvm.bytecode import JvmInstruction, slots, type_label, types_in
+from poem.frontend.java.jvm.class_file import ClassFile, JvmMethod
 from poem.graph.reaching import NEAREST, NOTHING, Event, Reaching
 from poem.support.errors import CompileError
 
@@ -22,7 +22,7 @@ def read_classes(class_files: Iterable[bytes]) -> list[Routine]:
         raise CompileError(f"cannot read the class file that javac wrote: {error!r}") from error
 
 
-def _source_name(method: Method) -> str | None:
+def _source_name(method: JvmMethod) -> str | None:
     owner, name, _ = method.member
     if name == "<init>":
         return owner.rpartition("/")[2].rpartition("$")[2].lstrip("0123456789") or name
@@ -35,7 +35,7 @@ def _source_name(method: Method) -> str | None:
 class _Lowering:
     """A value is a node, or below 0, read number n of a local or stack slot written as -1 - n."""
 
-    def __init__(self, method: Method, owner: ClassFile) -> None:
+    def __init__(self, method: JvmMethod, owner: ClassFile) -> None:
         self.routine = Routine(method.member, _source_name(method), method.lines.get(0, 0))
         blocks = basic_blocks(method, owner)
         self._events: list[list[Event]] = [[] for _ in range(len(blocks) + 1)]  # the first is before the code
@@ -55,7 +55,7 @@ class _Lowering:
         self.routine.connect(nodes, successors)
         self._resolve(Reaching([[1], *([target + 1 for target in dict.fromkeys(found)] for found in successors)]))
 
-    def _add_parameters(self, method: Method) -> None:
+    def _add_parameters(self, method: JvmMethod) -> None:
         local = 0
         for type_ in ([] if method.is_static else [""]) + types_in(method.member.descriptor)[:-1]:
             self._write(local, self.routine.add(f"param {type_label(type_)}" if type_ else "this", self.routine.line))
@@ -88,7 +88,7 @@ class _Lowering:
                 self._write(("stack", slot), value)
         return nodes, len(stack)
 
-    def _step(self, instruction: Instruction, line: int, stack: list[int], nodes: list[int]) -> None:
+    def _step(self, instruction: JvmInstruction, line: int, stack: list[int], nodes: list[int]) -> None:
         routine, kind, label = self.routine, instruction.kind, instruction.label
         first = len(stack) - sum(instruction.takes)
         taken, stack[first:] = stack[first:], []

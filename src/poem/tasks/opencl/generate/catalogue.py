@@ -5,7 +5,7 @@ from random import Random
 
 from poem.support.families import by_name, distinct_programs
 from poem.tasks.opencl.generate import cooperating, independent, matrices
-from poem.tasks.opencl.generate.draft import Draft
+from poem.tasks.opencl.generate.draft import KernelDraft
 from poem.tasks.opencl.generate.program import KernelProgram
 
 FAMILIES = by_name((*independent.FAMILIES, *matrices.FAMILIES, *cooperating.FAMILIES))
@@ -17,5 +17,5 @@ def generate_kernels(number: int, seed: int) -> list[KernelProgram]:
 
 
 def _kernel(name: str, family: str, random: Random) -> KernelProgram:
-    draft = Draft(random)
+    draft = KernelDraft(random)
     return draft.finish(FAMILIES[family](draft), name, family)

@@ -38,7 +38,7 @@ _DEAR_BITS = ("{x} / ({y} | 1u) + {k}u", "{x} % ({y} | 3u) + {y}", "mul_hi({x}, 
 _SIZES_A_KERNEL = 4
 
 
-class Draft:
+class KernelDraft:
     def __init__(self, random: Random) -> None:
         self.random = random
         self.type = "float" if random.random() < 0.75 else "uint"

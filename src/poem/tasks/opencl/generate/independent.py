@@ -1,9 +1,9 @@
 """Families of kernels with one work-item for each element of a list."""
 
-from poem.tasks.opencl.generate.draft import Draft
+from poem.tasks.opencl.generate.draft import KernelDraft
 
 
-def _item(draft: Draft, body: str, margin: int = 0) -> str:
+def _item(draft: KernelDraft, body: str, margin: int = 0) -> str:
     """With one of the usual guards. It leaves some items idle, as a size that was rounded up does."""
     random = draft.random
     start = f"{random.choice(('int', 'const int', 'unsigned int', 'size_t'))} i = " + random.choice(
@@ -16,7 +16,7 @@ def _item(draft: Draft, body: str, margin: int = 0) -> str:
     return f"{start}\n{guarded}"
 
 
-def elementwise(draft: Draft) -> str:
+def elementwise(draft: KernelDraft) -> str:
     names = "abcd"[: draft.random.randint(1, 4)]
     for name in names:
         draft.buffer(name, "in")
@@ -24,13 +24,13 @@ def elementwise(draft: Draft) -> str:
     return _item(draft, f"{draft.work(*(f'{name}[i]' for name in names))}\nout[i] = v;")
 
 
-def update(draft: Draft) -> str:
+def update(draft: KernelDraft) -> str:
     draft.buffer("x", "in")
     draft.buffer("y", "inout")
     return _item(draft, f"{draft.work('y[i]', 'x[i]')}\ny[i] = v;")
 
 
-def vectors(draft: Draft) -> str:
+def vectors(draft: KernelDraft) -> str:
     type_ = f"float{draft.random.choice((2, 4, 8))}"
     draft.over_items(18)
     draft.buffer("a", "in", type_=type_)
@@ -38,7 +38,7 @@ def vectors(draft: Draft) -> str:
     return _item(draft, f"{draft.work('a[i]', type_=type_)}\nout[i] = v;")
 
 
-def helper(draft: Draft) -> str:
+def helper(draft: KernelDraft) -> str:
     type_ = draft.type
     draft.helpers = f"{type_} combine({type_} p, {type_} q) {{\n{draft.work('p', 'q')}\nreturn v;\n}}\n"
     draft.buffer("a", "in")
@@ -49,7 +49,7 @@ def helper(draft: Draft) -> str:
     )
 
 
-def piecewise(draft: Draft) -> str:
+def piecewise(draft: KernelDraft) -> str:
     draft.buffer("a", "in")
     draft.buffer("b", "in")
     draft.buffer("out", "out")
@@ -59,14 +59,14 @@ def piecewise(draft: Draft) -> str:
     return _item(draft, draft.random.choice(forms))
 
 
-def neighbours(draft: Draft) -> str:
+def neighbours(draft: KernelDraft) -> str:
     width = draft.random.choice((2, 3, 5, 7))
     draft.buffer("a", "in")
     draft.buffer("out", "out")
     return _item(draft, f"{draft.work(*(f'a[i + {k}]' for k in range(width)))}\nout[i] = v;", width)
 
 
-def window(draft: Draft) -> str:
+def window(draft: KernelDraft) -> str:
     taps = draft.random.choice((4, 8, 16, 32, 64))
     draft.over_items(18)
     draft.buffer("signal", "in", f"n + {taps}")
@@ -78,7 +78,7 @@ def window(draft: Draft) -> str:
     )
 
 
-def records(draft: Draft) -> str:
+def records(draft: KernelDraft) -> str:
     fields = draft.random.choice((2, 3, 4, 8))
     draft.over_items(19)
     draft.buffer("a", "in", f"n * {fields}")
@@ -86,7 +86,7 @@ def records(draft: Draft) -> str:
     return _item(draft, f"{draft.work(*(f'a[{fields} * i + {k}]' for k in range(fields)))}\nout[i] = v;")
 
 
-def gather(draft: Draft) -> str:
+def gather(draft: KernelDraft) -> str:
     size = draft.random.choice(("256", "n", "4 * n"))
     draft.buffer("table", "in", size)
     draft.indexes("where", "n", f"{size} - 1")
@@ -94,7 +94,7 @@ def gather(draft: Draft) -> str:
     return _item(draft, f"{draft.work('table[where[i]]')}\nout[i] = v;")
 
 
-def scatter(draft: Draft) -> str:
+def scatter(draft: KernelDraft) -> str:
     draft.buffer("a", "in")
     draft.buffer("out", "out")
     odd = draft.random.randrange(3, 999, 2)
@@ -102,14 +102,14 @@ def scatter(draft: Draft) -> str:
     return _item(draft, f"{draft.work('a[i]')}\nout[{place}] = v;")
 
 
-def butterfly(draft: Draft) -> str:
+def butterfly(draft: KernelDraft) -> str:
     draft.buffer("a", "inout", "2 * n")
     draft.scalar("span", draft.random.choice((1, 8, "n // 2", "n")))
     pair = "int low = 2 * span * (i / span) + i % span;"
     return _item(draft, f"{pair}\n{draft.work('a[low + span]')}\na[low + span] = a[low] - v;\na[low] += v;")
 
 
-def grid_stride(draft: Draft) -> str:
+def grid_stride(draft: KernelDraft) -> str:
     share = draft.random.choice((2, 4, 16))
     draft.over_items(16)
     draft.buffer("a", "in", f"{share} * n")
@@ -119,13 +119,13 @@ def grid_stride(draft: Draft) -> str:
     return f"for (int i = get_global_id(0); i < total; i += {step}) {{\n{draft.work('a[i]')}\nout[i] = v;\n}}"
 
 
-def fill(draft: Draft) -> str:
+def fill(draft: KernelDraft) -> str:
     draft.buffer("out", "out")
     seed = "(float)i / get_global_size(0)" if draft.type == "float" else "(uint)i * 2654435761u"
     return _item(draft, f"{draft.work(seed)}\nout[i] = v;")
 
 
-def escape(draft: Draft) -> str:
+def escape(draft: KernelDraft) -> str:
     draft.over_items(18)
     draft.buffer("a", "in", type_="float")
     draft.buffer("b", "in", type_="float")
@@ -135,7 +135,7 @@ def escape(draft: Draft) -> str:
     return _item(draft, f"float x = 0.0f, y = 0.0f;\nuint k = 0;\nwhile ({test}) {{\n{step}\n}}\nout[i] = k;")
 
 
-def search(draft: Draft) -> str:
+def search(draft: KernelDraft) -> str:
     draft.over_items(19)
     draft.indexes("sorted", "n", "8 * n", ascending=True)
     draft.indexes("keys", "n", "8 * n")
@@ -146,7 +146,7 @@ def search(draft: Draft) -> str:
     return _item(draft, f"{found}\n{draft.work('a[low]', light=True)}\nout[i] = v;")
 
 
-def sparse_rows(draft: Draft) -> str:
+def sparse_rows(draft: KernelDraft) -> str:
     density = draft.random.choice((2, 8, 16))
     draft.over_items(17)
     draft.indexes("starts", "n + 1", f"{density} * n", ascending=True)
@@ -159,7 +159,7 @@ def sparse_rows(draft: Draft) -> str:
     return _item(draft, f"{total}\nout[i] = sum;")
 
 
-def histogram(draft: Draft) -> str:
+def histogram(draft: KernelDraft) -> str:
     bins = draft.random.choice((16, 256, 4096))
     draft.over_items(19)
     draft.buffer("a", "in", type_="uint")

@@ -1,9 +1,9 @@
 """Families of kernels over square matrices."""
 
-from poem.tasks.opencl.generate.draft import Draft
+from poem.tasks.opencl.generate.draft import KernelDraft
 
 
-def _cell(draft: Draft, body: str, margin: int = 0) -> str:
+def _cell(draft: KernelDraft, body: str, margin: int = 0) -> str:
     draft.scalar("side", "n")
     x, y = draft.random.choice(("xy", "xy", "yx"))
     inside = f"x >= {margin} && y >= {margin} && " * bool(margin) + f"x < side - {margin} && y < side - {margin}"
@@ -12,32 +12,32 @@ def _cell(draft: Draft, body: str, margin: int = 0) -> str:
     return f"int {x} = get_global_id(0);\nint {y} = get_global_id(1);\n{guarded}"
 
 
-def _sum(draft: Draft, bound: str, place: str, *inputs: str) -> str:
+def _sum(draft: KernelDraft, bound: str, place: str, *inputs: str) -> str:
     step = draft.work(*inputs, light=True)
     if draft.random.random() < 0.4:
         return f"out[{place}] = 0;\nfor (int k = 0; k < {bound}; k++) {{\n{step}\nout[{place}] += v;\n}}"
     return f"{draft.type} sum = 0;\nfor (int k = 0; k < {bound}; k++) {{\n{step}\nsum += v;\n}}\nout[{place}] = sum;"
 
 
-def _squares(draft: Draft, *names: str) -> None:
+def _squares(draft: KernelDraft, *names: str) -> None:
     for name in names:
         draft.buffer(name, "out" if name == "out" else "in", "n * n")
 
 
-def image(draft: Draft) -> str:
+def image(draft: KernelDraft) -> str:
     draft.over_square(9)
     _squares(draft, "a", "out")
     draft.buffer("scale", "in")
     return _cell(draft, f"{draft.work('a[y * side + x]', 'scale[x]')}\nout[y * side + x] = v;")
 
 
-def transpose(draft: Draft) -> str:
+def transpose(draft: KernelDraft) -> str:
     draft.over_square()
     _squares(draft, "a", "out")
     return _cell(draft, f"{draft.work('a[y * side + x]', light=True)}\nout[x * side + y] = v;")
 
 
-def stencil(draft: Draft) -> str:
+def stencil(draft: KernelDraft) -> str:
     draft.over_square(9)
     _squares(draft, "a", "out")
     around = [f"a[(y{dy}) * side + x{dx}]" for dy in (" - 1", "", " + 1") for dx in (" - 1", "", " + 1")]
@@ -45,7 +45,7 @@ def stencil(draft: Draft) -> str:
     return _cell(draft, f"{draft.work(*points)}\nout[y * side + x] = v;", 1)
 
 
-def convolve(draft: Draft) -> str:
+def convolve(draft: KernelDraft) -> str:
     width = draft.random.choice((3, 5, 7))
     draft.over_square(9)
     _squares(draft, "a", "out")
@@ -54,14 +54,14 @@ def convolve(draft: Draft) -> str:
     return _cell(draft, _sum(draft, str(width * width), "y * side + x", pixel, "mask[k]"), width // 2)
 
 
-def product(draft: Draft) -> str:
+def product(draft: KernelDraft) -> str:
     draft.over_square(7)
     _squares(draft, "a", "b", "out")
     other = draft.random.choice(("b[k * side + x]", "b[x * side + k]"))
     return _cell(draft, _sum(draft, "side", "y * side + x", "a[y * side + k]", other))
 
 
-def _row(draft: Draft, bound: str, *inputs: str) -> str:
+def _row(draft: KernelDraft, bound: str, *inputs: str) -> str:
     draft.over_rows()
     draft.buffer("x", "in")
     draft.buffer("out", "out")
@@ -69,17 +69,17 @@ def _row(draft: Draft, bound: str, *inputs: str) -> str:
     return f"int i = get_global_id(0);\nif (i < side) {{\n{_sum(draft, bound, 'i', *inputs)}\n}}"
 
 
-def row_sums(draft: Draft) -> str:
+def row_sums(draft: KernelDraft) -> str:
     _squares(draft, "a")
     return _row(draft, draft.random.choice(("side", "side", "i")), "a[i * side + k]", "x[k]")
 
 
-def column_sums(draft: Draft) -> str:
+def column_sums(draft: KernelDraft) -> str:
     _squares(draft, "a")
     return _row(draft, "side", *("a[k * side + i]", "x[k]")[: draft.random.randint(1, 2)])
 
 
-def all_pairs(draft: Draft) -> str:
+def all_pairs(draft: KernelDraft) -> str:
     return _row(draft, draft.random.choice(("side", "get_global_size(0)")), "x[k]", "x[i]")
 
 

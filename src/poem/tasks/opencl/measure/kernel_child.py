@@ -14,7 +14,7 @@ from poem.support.timing import time_in_turn
 from poem.support.worker import serve
 from poem.tasks.opencl.coarsening import Coarsener
 from poem.tasks.opencl.generate.program import KernelProgram, Launch
-from poem.tasks.opencl.measure.kernel_run import Array, Run, Unfit, all_devices, build, host_data, queue_of
+from poem.tasks.opencl.measure.kernel_run import Array, DeviceRun, Unfit, all_devices, build, host_data, queue_of
 
 _MOST_ROUNDS = 100
 _PATIENCE = 100_000  # microseconds for each variant of a launch, beyond the fewest rounds
@@ -46,9 +46,9 @@ class Prepared:
             code = coarsener.coarsened(content, program.kernel, factor).decode()
             self._kernels |= {(device, factor): build(queue_of(device), code, program) for device in self._devices}
 
-    def _runs(self, launch: Launch, devices: Sequence[int]) -> dict[int, Run]:
+    def _runs(self, launch: Launch, devices: Sequence[int]) -> dict[int, DeviceRun]:
         data = host_data(self._program, launch)
-        return {device: Run(queue_of(device), self._program, launch, data) for device in devices}
+        return {device: DeviceRun(queue_of(device), self._program, launch, data) for device in devices}
 
     def _working_variants(self, launch: Launch) -> list[tuple[int, int]]:
         working = []
@@ -82,7 +82,7 @@ class Prepared:
         return {"microseconds": rows, "bound": round(bound, 3), "notes": sorted(self.notes)}
 
 
-def _warm(run: Run, kernel: Any, factor: int) -> float:
+def _warm(run: DeviceRun, kernel: Any, factor: int) -> float:
     """A short run would otherwise pay for waking its device, by an amount that depends on which ran before."""
     first = run.microseconds(kernel, factor)
     return first if first > 1000 else run.microseconds(kernel, factor)

@@ -75,7 +75,7 @@ def _values(argument: Argument, launch: Launch, random: np.random.Generator) -> 
     return np.sort(values) if argument.ascending else values
 
 
-class Run:
+class DeviceRun:
     """One launch's buffers on one device."""
 
     def __init__(self, queue: Any, program: KernelProgram, launch: Launch, data: Sequence[Array]) -> None:

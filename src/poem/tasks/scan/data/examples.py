@@ -30,7 +30,7 @@ _OPTIONAL = ("id", "language", "cwe", "group", "pair", "source", "kind", "lines"
 
 
 @dataclass(frozen=True)
-class Function:
+class LabelledFunction:
     id: str
     language: str
     code: str
@@ -44,12 +44,12 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Example(Function):
+class Example(LabelledFunction):
     graph: ProgramGraph
     key: str
 
 
-def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[Function]:
+def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[LabelledFunction]:
     """Rows in other languages, such as C++, are counted in a warning and left out."""
     functions, others = [], Counter[str]()
     for source in tables:
@@ -76,7 +76,7 @@ def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Exa
     return train, test, sum(held) - len(test)
 
 
-def with_graphs(functions: Sequence[Function], workers: int | None, on_error: OnError) -> list[Example]:
+def with_graphs(functions: Sequence[LabelledFunction], workers: int | None, on_error: OnError) -> list[Example]:
     """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
     jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
     built, examples = graphs_by_job(zip(jobs, (one.id for one in functions), strict=True), workers), []
@@ -98,7 +98,7 @@ def as_samples(examples: Sequence[Example]) -> Samples:
     return Samples(tuple(map(sample, examples)))
 
 
-def _functions(table: Table, language: str | None) -> Iterator[Function]:
+def _functions(table: Table, language: str | None) -> Iterator[LabelledFunction]:
     columns = {name: table.cells(name) if table.find(name) else [None] * len(table.rows) for name in _OPTIONAL}
     for name in ("group", "pair"):  # two spellings of a group could fall on two sides of a split
         if table.find(name):
@@ -112,7 +112,7 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
         origin = next((name for name in (JULIET, GENERATED, *_FROM_PROJECTS) if source.startswith(name)), REAL)
         name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
         group = text["group"] or text["pair"] or name
-        yield Function(
+        yield LabelledFunction(
             id=name,
             language=written_in,
             code=without_leaks(code, written_in) if origin == JULIET and written_in in LANGUAGES else code,
@@ -126,7 +126,7 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
         )
 
 
-def _with_changed_lines(functions: Sequence[Function]) -> list[Function]:
+def _with_changed_lines(functions: Sequence[LabelledFunction]) -> list[LabelledFunction]:
     """A real flaw is taken to lie where its fix changed the code."""
     fixed = {one.pair: one.code for one in functions if one.origin == REAL and one.pair and not one.flawed}
     return [

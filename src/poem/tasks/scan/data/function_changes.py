@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from poem.frontend.syntax.grammar import Function, Grammar
+from poem.frontend.syntax.grammar import FunctionSpan, Grammar
 from poem.frontend.syntax.source import Source
+from poem.frontend.syntax.walk import Walk
 
 
 @dataclass(frozen=True)
 class Version:
     """A function as it is on one side of a commit."""
 
-    grammar: Grammar
+    grammar: Grammar[Walk]
     text: bytes
-    function: Function
+    function: FunctionSpan
     code: str
 
     @cached_property
@@ -32,14 +33,14 @@ class Version:
 _Change = tuple[Version | None, Version | None]
 
 
-def changes(grammar: Grammar, old: bytes | None, new: bytes | None) -> Iterator[_Change]:
+def changes(grammar: Grammar[Walk], old: bytes | None, new: bytes | None) -> Iterator[_Change]:
     """None stands for a file that is not there, and opposite a function that was added or removed."""
     before, after = ({} if content is None else _versions(grammar, Source(content).text) for content in (old, new))
     for name in before | after:
         yield from _changes(before.get(name, []), after.get(name, []))
 
 
-def _versions(grammar: Grammar, text: bytes) -> dict[str, list[Version]]:
+def _versions(grammar: Grammar[Walk], text: bytes) -> dict[str, list[Version]]:
     """By name. A function inside another is a part of that one."""
     outline = grammar.outline(text)
     versions: dict[str, list[Version]] = defaultdict(list)

@@ -28,7 +28,7 @@ _COMMITS_A_READ = 50
 
 
 @dataclass(frozen=True)
-class _File:
+class _ChangedFile:
     path: str
     language: str
     before: str  # blob ids, all zeros where there is no file
@@ -72,22 +72,22 @@ def mine(
     return rows
 
 
-def _changed_files(repository: Path, commits: Sequence[str]) -> dict[str, list[_File]]:
+def _changed_files(repository: Path, commits: Sequence[str]) -> dict[str, list[_ChangedFile]]:
     sources = [f":(icase)*{suffix}" for suffix, language in LANGUAGE_OF_SUFFIX.items() if language in LANGUAGES]
     stdin = "".join(f"{commit}\n" for commit in commits).encode()
     listing = git(repository, "diff-tree", "--stdin", "-r", "-z", "--find-renames", "--", *sources, stdin=stdin)
-    files: dict[str, list[_File]] = defaultdict(list)
+    files: dict[str, list[_ChangedFile]] = defaultdict(list)
     commit = ""
     for entry in _COMMIT_OR_FILE.findall(listing):
         before, after, path, heading = (field.decode(errors="backslashreplace") for field in entry)
         commit = heading or commit
         if (language := language_of(Path(path))) and before != after and not _TEST_PATH.search(path):
-            files[commit].append(_File(path, language, before, after))
+            files[commit].append(_ChangedFile(path, language, before, after))
     return files
 
 
 def _with_blobs(
-    repository: Path, commits: Sequence[str], files: Mapping[str, Sequence[_File]]
+    repository: Path, commits: Sequence[str], files: Mapping[str, Sequence[_ChangedFile]]
 ) -> Iterator[tuple[str, Mapping[str, bytes]]]:
     for start in range(0, len(commits), _COMMITS_A_READ):
         batch = commits[start : start + _COMMITS_A_READ]
@@ -96,7 +96,9 @@ def _with_blobs(
         yield from ((commit, blobs) for commit in batch)
 
 
-def _pairs(files: Sequence[_File], blobs: Mapping[str, bytes], most: int) -> list[tuple[_File, Version, Version]]:
+def _pairs(
+    files: Sequence[_ChangedFile], blobs: Mapping[str, bytes], most: int
+) -> list[tuple[_ChangedFile, Version, Version]]:
     """Empty if the commit changes, adds and removes more than `most` functions in all."""
     found = []
     for file in files:

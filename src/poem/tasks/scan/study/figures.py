@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poem.experiment.scores import balanced_interval, mean_interval
-from poem.tasks.scan.data.examples import Function
+from poem.tasks.scan.data.examples import LabelledFunction
 
 Flags = NDArray[np.bool_]
 
 
-def detection_scores(functions: Sequence[Function], scores: NDArray[np.float64], threshold: float) -> dict[str, Any]:
+def detection_scores(
+    functions: Sequence[LabelledFunction], scores: NDArray[np.float64], threshold: float
+) -> dict[str, Any]:
     flawed, flagged = np.array([one.flawed for one in functions]), scores >= threshold
     groups, cwes = [one.group for one in functions], np.array([one.cwe or "" for one in functions])
     right = (flawed == flagged).astype(float)
@@ -42,7 +44,7 @@ def _mean(values: Flags) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def _pair_scores(functions: Sequence[Function], scores: NDArray[np.float64], flagged: Flags) -> dict[str, Any]:
+def _pair_scores(functions: Sequence[LabelledFunction], scores: NDArray[np.float64], flagged: Flags) -> dict[str, Any]:
     """A flawed function of Juliet has several safe twins, and makes a pair with each."""
     flawed = {one.pair: index for index, one in enumerate(functions) if one.flawed and one.pair}
     pairs = [(flawed[one.pair], index) for index, one in enumerate(functions) if not one.flawed and one.pair in flawed]

@@ -25,7 +25,7 @@ from poem.support.errors import PoemError, check_choice
 from poem.tasks.scan.data.examples import (
     JULIET,
     Example,
-    Function,
+    LabelledFunction,
     as_samples,
     read_functions,
     split_for_test,
@@ -79,22 +79,22 @@ def _method(name: str, dataset: str, settings: DetectorSettings, row_count: int)
     return _CONTROLS.get(name, settings)
 
 
-def find_datasets(data: Path) -> dict[str, list[Function]]:
+def find_datasets(data: Path) -> dict[str, list[LabelledFunction]]:
     tables = sorted(filter(is_table, data.iterdir())) if data.is_dir() else []
     if not tables:
         raise PoemError(f"{data}: no table here; `poem import` and `poem mine` write them")
-    found: dict[str, list[Function]] = {}
+    found: dict[str, list[LabelledFunction]] = {}
     for function in read_functions(tables):
         found.setdefault(f"{JULIET if function.origin == JULIET else 'real'}-{function.language}", []).append(function)
     return dict(sorted(found.items()))
 
 
-def generated_swift() -> list[Function]:
+def generated_swift() -> list[LabelledFunction]:
     return read_functions([list(swift_twins(_SWIFT_PAIRS, seed=0))])
 
 
 def _divide(
-    dataset: str, found: dict[str, list[Function]], build: Callable[[Sequence[Function]], list[Example]]
+    dataset: str, found: dict[str, list[LabelledFunction]], build: Callable[[Sequence[LabelledFunction]], list[Example]]
 ) -> tuple[list[Example], list[Example], int]:
     """Mined Swift fixes are too few to learn from, so all of them test a model of the generated twins."""
     if dataset == "real-swift":

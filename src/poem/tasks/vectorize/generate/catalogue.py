@@ -5,7 +5,7 @@ from random import Random
 
 from poem.support.families import by_name, distinct_programs
 from poem.tasks.vectorize.generate import carried, elementwise, strided
-from poem.tasks.vectorize.generate.draft import Draft
+from poem.tasks.vectorize.generate.draft import LoopDraft
 from poem.tasks.vectorize.generate.program import LoopProgram
 
 FAMILIES = by_name((*elementwise.FAMILIES, *strided.FAMILIES, *carried.FAMILIES))
@@ -17,6 +17,6 @@ def generate_loops(number: int, seed: int) -> list[LoopProgram]:
 
 
 def _loop(name: str, family: str, random: Random) -> LoopProgram:
-    draft = Draft(random)
+    draft = LoopDraft(random)
     FAMILIES[family](draft)
     return draft.finish(name, family)

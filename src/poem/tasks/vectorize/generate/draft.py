@@ -45,7 +45,7 @@ class Stream:
         return Value(f"{self.array.name}[{place}]", self.array.type, self.array.low, self.array.high)
 
 
-class Draft:
+class LoopDraft:
     def __init__(self, random: Random) -> None:
         self.random = random
         self.known_trips = self.pick(_KNOWN_TRIPS) if self.chance(0.15) else None

@@ -1,6 +1,6 @@
 """Families whose iterations each read and write their own neighbouring elements."""
 
-from poem.tasks.vectorize.generate.draft import ANY, BYTES, INTEGERS, NARROW, SHORTS, WORDS, Draft
+from poem.tasks.vectorize.generate.draft import ANY, BYTES, INTEGERS, NARROW, SHORTS, WORDS, LoopDraft
 from poem.tasks.vectorize.generate.formulas import (
     combined,
     condition,
@@ -14,25 +14,25 @@ from poem.tasks.vectorize.generate.formulas import (
 from poem.tasks.vectorize.generate.values import FLOATS, Value
 
 
-def same_type(draft: Draft) -> None:
+def same_type(draft: LoopDraft) -> None:
     types = [draft.pick(INTEGERS)]
     draft.store(draft.output(types)[0], formula(draft, [draft.stream(types)[0] for _ in range(draft.between(1, 3))]))
 
 
-def update(draft: Draft) -> None:
+def update(draft: LoopDraft) -> None:
     target = draft.output(INTEGERS)[0]
     others = [draft.stream(draft.pick(([target.type], INTEGERS)))[0] for _ in range(draft.between(0, 2))]
     put(draft, target, formula(draft, [target, *others]))
 
 
-def widen(draft: Draft) -> None:
+def widen(draft: LoopDraft) -> None:
     source = [draft.pick((*NARROW, "int32_t"))]
     target = draft.output(SHORTS + WORDS if source[0] in BYTES else (*WORDS, "int64_t"))[0]
     inputs = [draft.stream(source)[0] for _ in range(draft.between(1, 2))]
     draft.store(target, inputs[0] if len(inputs) == 1 and draft.chance(0.4) else formula(draft, inputs))
 
 
-def narrow(draft: Draft) -> None:
+def narrow(draft: LoopDraft) -> None:
     source = [draft.pick(SHORTS + WORDS)]
     target = draft.output(BYTES if source[0] in SHORTS else NARROW)[0]
     value = formula(draft, [draft.stream(source)[0] for _ in range(draft.between(1, 2))], 0)
@@ -40,12 +40,12 @@ def narrow(draft: Draft) -> None:
     draft.store(target, saturated(draft, value, target.type) if draft.chance(0.6) else value)
 
 
-def mixed_widths(draft: Draft) -> None:
+def mixed_widths(draft: LoopDraft) -> None:
     target = draft.output(INTEGERS)[0]
     put(draft, target, formula(draft, [draft.stream(INTEGERS)[0] for _ in range(draft.between(2, 4))]))
 
 
-def blend(draft: Draft) -> None:
+def blend(draft: LoopDraft) -> None:
     types = [draft.pick(("uint8_t", "uint8_t", "uint16_t", "int16_t"))]
     target, front = draft.output(types)[0], draft.stream(types)[0]
     back = target if draft.chance(0.4) else draft.stream(types)[0]
@@ -54,7 +54,7 @@ def blend(draft: Draft) -> None:
     draft.store(target, mix / 255 if draft.chance(0.3) else rounded(draft, mix, draft.pick((6, 8, 8))))
 
 
-def saturating(draft: Draft) -> None:
+def saturating(draft: LoopDraft) -> None:
     target = draft.output(NARROW)[0]
     first = target if draft.chance(0.5) else draft.stream([target.type])[0]
     second = draft.stream(draft.pick(([target.type], ["int16_t"], ["int32_t"])))[0]
@@ -62,7 +62,7 @@ def saturating(draft: Draft) -> None:
     draft.store(target, saturated(draft, first + second if draft.chance(0.6) else first - second, target.type))
 
 
-def fixed_point(draft: Draft) -> None:
+def fixed_point(draft: LoopDraft) -> None:
     types = [draft.pick(("int16_t", "int16_t", "int32_t", "int32_t", "uint32_t"))]
     target = draft.output(draft.pick((types, types, NARROW)))[0]
     sample = target if target.type in types and draft.chance(0.3) else draft.stream(types)[0]
@@ -73,7 +73,7 @@ def fixed_point(draft: Draft) -> None:
     put(draft, target, value + draft.stream([target.type])[0] if draft.chance(0.4) else value)
 
 
-def bit_mixing(draft: Draft) -> None:
+def bit_mixing(draft: LoopDraft) -> None:
     type_ = draft.pick(("uint8_t", "uint16_t", "uint32_t", "uint32_t", "uint64_t"))
     bits, target = int(type_[4:-2]), draft.output([type_])[0]
     value = target if draft.chance(0.4) else draft.stream([type_])[0]
@@ -97,7 +97,7 @@ def bit_mixing(draft: Draft) -> None:
     draft.store(target, value)
 
 
-def packed_channels(draft: Draft) -> None:
+def packed_channels(draft: LoopDraft) -> None:
     pixels = [draft.let(draft.stream(["uint32_t"], span=(0, 2**32 - 1))[0]) for _ in range(draft.between(1, 2))]
     parts = [
         formula(draft, [((pixel >> shift if shift else pixel) & 255).cast("int32_t") for pixel in pixels], 0)
@@ -114,13 +114,13 @@ def packed_channels(draft: Draft) -> None:
     draft.store(draft.output(["uint32_t"])[0], packed)
 
 
-def division(draft: Draft) -> None:
+def division(draft: LoopDraft) -> None:
     source = draft.stream(ANY)[0]
     divisor = draft.stream([source.type], span=(1, 100))[0] if draft.chance(0.25) else draft.factor(source)
     put(draft, draft.output([source.type])[0], (varied(draft, source) if draft.chance(0.5) else source) / divisor)
 
 
-def conversion(draft: Draft) -> None:
+def conversion(draft: LoopDraft) -> None:
     real = draft.pick(("float", "float", "double"))
     source, target = draft.pick(
         ((NARROW + WORDS, [real]), ([real], NARROW + WORDS), (NARROW, NARROW), (FLOATS, FLOATS))
@@ -129,14 +129,14 @@ def conversion(draft: Draft) -> None:
     draft.store(draft.output(target)[0], draft.let(formula(draft, inputs)))
 
 
-def real_arithmetic(draft: Draft) -> None:
+def real_arithmetic(draft: LoopDraft) -> None:
     types = [draft.pick(FLOATS)]
     target, inputs = draft.output(types)[0], [draft.stream(types)[0] for _ in range(draft.between(1, 4))]
     value = formula(draft, inputs)
     draft.store(target, target + value * draft.factor(value) if draft.chance(0.5) else value)
 
 
-def polynomial(draft: Draft) -> None:
+def polynomial(draft: LoopDraft) -> None:
     source = draft.let(draft.stream(("float", "double", "uint32_t", "uint16_t"))[0])
     source = source if source.is_float else source.cast("uint32_t")
     value = draft.factor(source)
@@ -145,20 +145,20 @@ def polynomial(draft: Draft) -> None:
     draft.store(draft.output([source.type])[0], value)
 
 
-def counter(draft: Draft) -> None:
+def counter(draft: LoopDraft) -> None:
     target = draft.output(ANY)[0]
     position = draft.counter.cast(target.type) if target.is_float else draft.counter
     inputs = [draft.stream([target.type])[0]] if draft.chance(0.6) else []
     draft.store(target, formula(draft, [position, *inputs]))
 
 
-def fill(draft: Draft) -> None:
+def fill(draft: LoopDraft) -> None:
     for _ in range(draft.between(1, 2)):
         target = draft.output((*SHORTS, *WORDS, "int64_t", *FLOATS), draft.pick((1, 1, 1, 2)))[0]
         draft.store(target, draft.stream([target.type])[0] if draft.chance(0.5) else draft.factor(target))
 
 
-def several_outputs(draft: Draft) -> None:
+def several_outputs(draft: LoopDraft) -> None:
     types = [draft.pick(ANY)]
     inputs = [draft.let(draft.stream(types)[0]) for _ in range(draft.between(2, 3))]
     outputs = draft.pick((types, types, INTEGERS))
@@ -166,21 +166,21 @@ def several_outputs(draft: Draft) -> None:
         put(draft, draft.output(outputs)[0], draft.pick((weighted, formula))(draft, inputs))
 
 
-def filter_taps(draft: Draft) -> None:
+def filter_taps(draft: LoopDraft) -> None:
     source = draft.stream(ANY)
     gap, taps = draft.pick((1, 1, 1, 3, 4)), draft.pick((2, 2, 3, 3, 4, 5, 6, 8))
     target = draft.output(draft.pick(([source.array.type], [source.array.type], ["int32_t"])))[0]
     put(draft, target, weighted(draft, [source[gap * tap] for tap in range(taps)]))
 
 
-def neighbourhood(draft: Draft) -> None:
+def neighbourhood(draft: LoopDraft) -> None:
     types = [draft.pick(("uint8_t", "uint8_t", "int16_t", "int32_t", "float", "double", "double"))]
     rows = [draft.stream(types) for _ in range(draft.between(2, 3))]
     points = [row[offset] for row in rows for offset in draft.pick(((1,), (0, 1), (0, 2), (0, 1, 2)))]
     put(draft, draft.output(types)[0], weighted(draft, points) if draft.chance(0.7) else formula(draft, points, 0))
 
 
-def choice(draft: Draft) -> None:
+def choice(draft: LoopDraft) -> None:
     types = [draft.pick(ANY)]
     first, second = (draft.let(draft.stream(types)[0]) for _ in range(2))
     other = draft.pick((second, varied(draft, second), first.like(0)))
@@ -188,7 +188,7 @@ def choice(draft: Draft) -> None:
     draft.store(draft.output(draft.pick((types, types, INTEGERS)))[0], draft.let(chosen))
 
 
-def conditional_store(draft: Draft) -> None:
+def conditional_store(draft: LoopDraft) -> None:
     target = draft.output(ANY)[0]
     tested = draft.pick((target, draft.stream([target.type])[0])) if draft.chance(0.6) else draft.stream(INTEGERS)[0]
     with draft.block(f"if ({condition(draft, tested)})"):
@@ -196,7 +196,7 @@ def conditional_store(draft: Draft) -> None:
         draft.store(target, formula(draft, inputs))
 
 
-def branches(draft: Draft) -> None:
+def branches(draft: LoopDraft) -> None:
     types = [draft.pick(ANY)]
     target, first = draft.output(draft.pick((types, types, NARROW)))[0], draft.let(draft.stream(types)[0])
     second = draft.stream(types)[0]
@@ -208,7 +208,7 @@ def branches(draft: Draft) -> None:
             )
 
 
-def sign_and_magnitude(draft: Draft) -> None:
+def sign_and_magnitude(draft: LoopDraft) -> None:
     types = [draft.pick(("int16_t", "int16_t", "int32_t", "int8_t"))]
     source = draft.let(draft.stream(types)[0])
     size = draft.let(formula(draft, [abs(source), *(draft.stream(SHORTS)[0] for _ in range(draft.between(0, 2)))]))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from poem.tasks.vectorize.generate.draft import Draft
+from poem.tasks.vectorize.generate.draft import LoopDraft
 from poem.tasks.vectorize.generate.values import INTEGER_RANGES, Value, fits
 
 
-def formula(draft: Draft, inputs: Sequence[Value], steps: int | None = None) -> Value:
+def formula(draft: LoopDraft, inputs: Sequence[Value], steps: int | None = None) -> Value:
     """Uses every input."""
     values = list(inputs)
     for _ in range(draft.pick((0, 0, 1, 1, 2, 3)) if steps is None else steps):
@@ -18,7 +18,7 @@ def formula(draft: Draft, inputs: Sequence[Value], steps: int | None = None) -> 
     return varied(draft, values[0]) if len(inputs) == 1 or draft.chance(0.35) else values[0]
 
 
-def combined(draft: Draft, left: Value, right: Value) -> Value:
+def combined(draft: LoopDraft, left: Value, right: Value) -> Value:
     choices = [left + right, left + right, left - right, left - right, left * right, abs(left - right)]
     choices += [draft.pick((left.at_least, left.at_most))(right), (left + right + 1) >> 1]
     if not (left.is_float or right.is_float):
@@ -26,7 +26,7 @@ def combined(draft: Draft, left: Value, right: Value) -> Value:
     return _named_if_long(draft, draft.pick(choices))
 
 
-def varied(draft: Draft, value: Value) -> Value:
+def varied(draft: LoopDraft, value: Value) -> Value:
     match draft.between(0, 5 if value.is_float else 8):
         case 0 | 1:
             value = value * draft.factor(value)
@@ -47,7 +47,7 @@ def varied(draft: Draft, value: Value) -> Value:
     return _named_if_long(draft, value)
 
 
-def weighted(draft: Draft, inputs: Sequence[Value]) -> Value:
+def weighted(draft: LoopDraft, inputs: Sequence[Value]) -> Value:
     """A filter: a sum of multiples, scaled back with rounding."""
     small = draft.chance(0.5)
     terms = [one * draft.pick((2, 3, 4, 5)) if small else one * draft.factor(one) for one in inputs]
@@ -58,21 +58,21 @@ def weighted(draft: Draft, inputs: Sequence[Value]) -> Value:
     return total if draft.chance(0.2) else rounded(draft, total, draft.between(1, 4) if small else draft.between(6, 15))
 
 
-def rounded(draft: Draft, value: Value, bits: int) -> Value:
+def rounded(draft: LoopDraft, value: Value, bits: int) -> Value:
     return (value + (1 << bits - 1) if draft.chance(0.6) and not value.is_float else value) >> bits
 
 
-def saturated(draft: Draft, value: Value, type_: str) -> Value:
+def saturated(draft: LoopDraft, value: Value, type_: str) -> Value:
     if type_ not in INTEGER_RANGES or not fits(*INTEGER_RANGES[type_], "int32_t") or type_ == "int32_t":
         return value
     return draft.let(value).clamp(*INTEGER_RANGES[type_])
 
 
-def put(draft: Draft, target: Value, value: Value) -> None:
+def put(draft: LoopDraft, target: Value, value: Value) -> None:
     draft.store(target, saturated(draft, value, target.type) if draft.chance(0.25) else value)
 
 
-def condition(draft: Draft, value: Value, other: Value | None = None) -> str:
+def condition(draft: LoopDraft, value: Value, other: Value | None = None) -> str:
     """True seldom, often or half of the time."""
     if other is not None and draft.chance(0.5):
         return f"{value} {draft.pick(('<', '>', '>=', '!='))} {other}"
@@ -84,5 +84,5 @@ def condition(draft: Draft, value: Value, other: Value | None = None) -> str:
     return f"{value} {draft.pick(('<', '>', '>='))} {bound}"
 
 
-def _named_if_long(draft: Draft, value: Value) -> Value:
+def _named_if_long(draft: LoopDraft, value: Value) -> Value:
     return draft.let(value) if len(value.text) > 40 else value

@@ -23,7 +23,7 @@ _UNALIASED = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
 _LOOSE_ARITHMETIC = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
 
 
-class Function:
+class IrFunction:
     def __init__(self, head: str, body: str) -> None:
         self.lines = dict(blocks_of(body))
         self.blocks = {name: list(filter(None, map(parse_instruction, lines))) for name, lines in self.lines.items()}
@@ -55,7 +55,7 @@ class Function:
 
 @dataclass(frozen=True)
 class Loop:
-    function: Function
+    function: IrFunction
     block_names: Sequence[str]
     latch: str
     is_inlined: bool
@@ -76,13 +76,13 @@ def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:
     metadata, found = dict(_METADATA.findall(module)), dict[tuple[int, int], Loop]()
     for _, head, body in DEFINITION.findall(module):
         if "!llvm.loop" in body:
-            for position, loop in _loops_of(Function(head, body), metadata):
+            for position, loop in _loops_of(IrFunction(head, body), metadata):
                 if position not in found or found[position].is_inlined > loop.is_inlined:
                     found[position] = loop
     return found
 
 
-def _loops_of(function: Function, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
+def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
     ids = {name: mark[1] for name, lines in function.lines.items() if (mark := _LOOP_ID.search(lines[-1]))}
     loops = {latch: blocks for latch in ids if (blocks := function.loop_closed_by(latch))}
     for latch, blocks in loops.items():

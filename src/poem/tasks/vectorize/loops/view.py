@@ -8,7 +8,7 @@ import math
 from poem.frontend.ir.llvm_text import Instruction
 from poem.frontend.ir.routine import Routine
 from poem.graph.program import View
-from poem.tasks.vectorize.loops.finding import Function, Loop
+from poem.tasks.vectorize.loops.finding import IrFunction, Loop
 from poem.tasks.vectorize.loops.steps import Steps, opcode_of, size_of, whole_number
 
 _LONGEST_STRIDE = 4
@@ -59,7 +59,7 @@ def _access(instruction: Instruction, steps: Steps) -> str:
     return f"stride {stride:g}" if stride in range(-1, _LONGEST_STRIDE + 1) else "stride long"
 
 
-def _outside(function: Function, type_: str, value: str) -> str:
+def _outside(function: IrFunction, type_: str, value: str) -> str:
     if (number := whole_number(value)) is not None:
         is_round = not number & (number - 1) or not number & (number + 1)
         return (
@@ -73,7 +73,7 @@ def _outside(function: Function, type_: str, value: str) -> str:
     return f"outer {type_}"
 
 
-def _is_own_array(function: Function, value: str) -> bool:
+def _is_own_array(function: IrFunction, value: str) -> bool:
     """Such an array needs no check for overlap."""
     for _ in range(_LONGEST_TRACE):
         definition = function.definitions.get(value)

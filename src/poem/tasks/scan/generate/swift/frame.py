@@ -13,7 +13,7 @@ _MODIFIERS = "<< ~ ~ ~ private ~ public ~ internal ~ fileprivate ~ final ~ @Main
 
 
 @dataclass
-class Frame:
+class FunctionFrame:
     signature: str = ""
     parameters: list[str] = field(default_factory=list)
     opening: list[str] = field(default_factory=list)
@@ -34,9 +34,9 @@ class Frame:
         return [Line(self.signature + " {"), *lines, Line("}")]
 
 
-def draw_frame(family: Family, text: str, random: Random) -> tuple[Frame, str]:
+def draw_frame(family: Family, text: str, random: Random) -> tuple[FunctionFrame, str]:
     """The frame, and the part of the template that goes inside it."""
-    frame = Frame(opening=[surroundings.unrelated(random)])
+    frame = FunctionFrame(opening=[surroundings.unrelated(random)])
     if text.startswith("func "):
         signature, _, text = text.partition(" {\n")
         frame.signature = " ".join(signature.split())
@@ -77,7 +77,7 @@ def draw_frame(family: Family, text: str, random: Random) -> tuple[Frame, str]:
     return frame, text
 
 
-def _add_inputs(frame: Frame, text: str, random: Random, *, may_loop: bool) -> None:
+def _add_inputs(frame: FunctionFrame, text: str, random: Random, *, may_loop: bool) -> None:
     used = [name for name in _INPUT_TYPES if name in surroundings.placeholders(text)]
     # Templates that need no input get one too, or having one would hint at the family.
     main, *others = used or [random.choice(("$x", "$n"))]
@@ -106,7 +106,7 @@ def _add_inputs(frame: Frame, text: str, random: Random, *, may_loop: bool) -> N
         frame.opening.append(f"{mark}guard {check} else {{ {frame.exit} }}")
 
 
-def _add_delivery(frame: Frame, result: str | None, random: Random, *, returns: bool) -> None:
+def _add_delivery(frame: FunctionFrame, result: str | None, random: Random, *, returns: bool) -> None:
     if returns:
         later = f"let $outcome = $given\n{surroundings.unrelated(random)}\nreturn $outcome"
         frame.give = later if random.random() < 0.35 else "return $given"

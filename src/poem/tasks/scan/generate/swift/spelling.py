@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from poem.tasks.scan.generate.swift.frame import Frame
+from poem.tasks.scan.generate.swift.frame import FunctionFrame
 from poem.tasks.scan.generate.template import Line
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -29,7 +29,7 @@ def draw_style(random: Random) -> Style:
     )
 
 
-def spelled(lines: list[Line], frame: Frame, style: Style) -> list[Line]:
+def spelled(lines: list[Line], frame: FunctionFrame, style: Style) -> list[Line]:
     spelt: list[Line] = []
     depth = left_open = 0
     for line in lines:

@@ -8,7 +8,7 @@ from poem.tasks.scan.generate.swift.catalogue import FAMILIES
 from poem.tasks.scan.generate.swift.frame import draw_frame
 from poem.tasks.scan.generate.swift.spelling import draw_style, indented, spelled
 from poem.tasks.scan.generate.swift.surroundings import interleaved
-from poem.tasks.scan.generate.swift.vocabulary import Vocabulary
+from poem.tasks.scan.generate.swift.vocabulary import Placeholders
 from poem.tasks.scan.generate.template import Family, choose, draw_families, marked_lines
 
 
@@ -38,7 +38,7 @@ def _twins(family: Family, random: Random) -> Iterator[tuple[int, str, list[int]
     if "let $v " not in text:
         text = text.replace("$v", "$x")
     frame, text = draw_frame(family, text, random)
-    core, style, vocabulary = interleaved(marked_lines(text), random), draw_style(random), Vocabulary(random)
+    core, style, vocabulary = interleaved(marked_lines(text), random), draw_style(random), Placeholders(random)
     for label in (1, 0):
         body = spelled([line for line in core if line.is_in(vulnerable=bool(label))], frame, style)
         lines = [line for line in frame.around(body) if line.is_in(vulnerable=bool(label))]

@@ -51,7 +51,7 @@ _WORDS = {name: pool.split() for name, pool in _POOLS.items()}
 _ALPHABETS = (string.ascii_letters + string.digits, "0123456789abcdef", string.ascii_uppercase + string.digits)
 
 
-class Vocabulary:
+class Placeholders:
     """Gives a placeholder the same word each time. `$noise`, `$noise2` and so on are 32 random characters."""
 
     def __init__(self, random: Random) -> None:
