@@ -11,9 +11,9 @@ from typing import Any, BinaryIO, cast
 import typer
 
 from poem.report.spreadsheet import as_csv
-from poem.report.tables import printable, printable_lines
 from poem.support.errors import NoGraphs, PoemError
 from poem.support.files import naming, prepare_output, refuse_to_overwrite, replacing
+from poem.support.terminal import printable, printable_lines
 from poem.support.unpacking import is_packed
 
 FINDINGS, FAILURE = 1, 2

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from poem.report.tables import Line, aligned, printable
+from poem.report.tables import Line, aligned
+from poem.support.terminal import printable
 
 
 def _figures(line: Line, titles: Mapping[str, str]) -> dict[str, str]:

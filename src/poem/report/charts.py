@@ -11,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from poem.report.tables import Line, printable
+from poem.report.tables import Line
+from poem.support.terminal import printable
 
 # A label between two dollar signs would otherwise be read as a formula.
 _STYLE = {"svg.fonttype": "none", "text.parse_math": False, "font.size": 9, "svg.hashsalt": "poem"}

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
+from poem.support.terminal import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -34,10 +36,5 @@ def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
         TextColumn("{task.fields[status]}", markup=False),
     )
     with Progress(*columns, console=_console(), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(_plain(title), total=total, status="")
-        yield lambda status: bar.update(task, advance=1, status=_plain(status))
-
-
-def _plain(text: str) -> str:
-    """Rich would pass a name's escape sequences on to the terminal."""
-    return text if text.isprintable() else repr(text)
+        task = bar.add_task(printable(title), total=total, status="")
+        yield lambda status: bar.update(task, advance=1, status=printable(status))

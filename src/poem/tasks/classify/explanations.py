@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from poem.frontend.syntax.source import Source
-from poem.report.tables import Line, printable, quoted
+from poem.report.tables import Line, quoted
+from poem.support.terminal import printable
 from poem.tasks.classify.tables import prediction_cells
 
 _RESULT = ("prediction", "probabilities", "evidence")

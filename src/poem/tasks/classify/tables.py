@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from poem.report.tables import Line, aligned, printable
+from poem.report.tables import Line, aligned
+from poem.support.terminal import printable
 
 
 def prediction_table(lines: Sequence[Line]) -> str:

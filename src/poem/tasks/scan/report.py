@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from poem.frontend.discovery import unread_note
-from poem.report.tables import printable, quoted
+from poem.report.tables import quoted
+from poem.support.terminal import printable
 from poem.tasks.scan.scan import Finding, Scan
 from poem.tasks.scan.weaknesses import TITLES
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from poem.frontend.discovery import unread_note
-from poem.report.tables import printable
+from poem.support.terminal import printable
 from poem.tasks.scan.baseline import FINGERPRINT_KEY
 from poem.tasks.scan.scan import Finding, Scan
 from poem.tasks.scan.weaknesses import TITLES
