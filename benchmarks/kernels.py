@@ -12,15 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from poem.experiment.cross_validation import cross_validate
 from poem.experiment.methods.controls import Trees
 from poem.experiment.methods.network import Poem
-from poem.experiment.resuming import FoldStore
+from poem.experiment.run import Run
 from poem.experiment.scores import mean_interval, speedup_scores
 from poem.experiment.splits import Fold
 from poem.experiment.tables.inputs import labelled_samples
 from poem.experiment.tables.loading import Columns
-from poem.frontend.pool import core_count
 from poem.learn.settings import Settings
 from poem.support.errors import raise_error
 from poem.support.timing import BOUND
@@ -72,10 +70,10 @@ def main():
         for number, test in enumerate([*tested, ~generated])
         if test.any()
     ]
-    store = FoldStore(arguments.results.parent / "unfinished")
-    outcomes = cross_validate(samples, folds, METHODS, 0, store, core_count())
+    run = Run("kernels", "family", 0, "cpu", None, arguments.results)
+    outcomes = run.cross_validate(samples, folds, METHODS)
     numbers = np.array([devices.index(label) for label in samples.classes()])
-    choices = {name: numbers[outcome.probabilities.argmax(1)] for name, outcome in outcomes.items()}
+    choices = {name: numbers[outcome.predictions.argmax(1)] for name, outcome in outcomes.items()}
     results = {}
     for name, table in tables.items():
         own = sets == name
@@ -89,7 +87,7 @@ def main():
             "choices": {method: "".join(map(str, one)) for method, one in chosen.items()},
         }
     arguments.results.write_text(json.dumps(results, separators=(",", ":")) + "\n")
-    store.clear()
+    run.store.clear()
 
 
 if __name__ == "__main__":

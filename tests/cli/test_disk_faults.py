@@ -11,7 +11,7 @@ from helpers.kernels import description, needs_pocl
 from helpers.loops import program
 from helpers.processes import started
 
-from poem.experiment.resuming import FoldStore, run_resumably
+from poem.experiment.resuming import FoldStore
 from poem.frontend.cache import stored_graphs
 from poem.frontend.job import Job
 from poem.support import files
@@ -89,10 +89,10 @@ def test_a_damaged_cache_entry_is_built_again(monkeypatch):
 
 @pytest.mark.parametrize("damaged", [b"", b'{"result": [1, ', b"\xff\0\0"])
 def test_a_damaged_fold_is_run_again(damaged):
-    run_resumably("", {"a": lambda: 1, "b": lambda: 2}, FoldStore(Path("folds")), 1)
+    FoldStore(Path("folds")).run({"a": lambda: 1, "b": lambda: 2}, 1)
     Path("folds/b.json").write_bytes(damaged)
     store = FoldStore(Path("folds"))
-    assert (run_resumably("", {"a": lambda: 3, "b": lambda: 4}, store, 1), store.resumed) == ({"a": 1, "b": 4}, 1)
+    assert (store.run({"a": lambda: 3, "b": lambda: 4}, 1), store.resumed) == ({"a": 1, "b": 4}, 1)
 
 
 def test_a_loop_that_failed_is_tried_again_and_one_run_writes_at_a_time():

@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 import poem
-from poem.experiment.cross_validation import cross_validate
 from poem.experiment.methods.network import Poem
-from poem.experiment.resuming import FoldStore, run_resumably
+from poem.experiment.resuming import FoldStore
+from poem.experiment.run import Run
 from poem.experiment.splits import make_folds
 from poem.experiment.tables.inputs import labelled_samples
 from poem.experiment.tables.loading import Columns
@@ -87,9 +87,9 @@ def test_a_killed_worker_loses_nothing_and_an_error_keeps_its_message(address, t
 
     with poem.on_ray(address[0]):
         work = {str(number): partial(die_once, number) for number in range(2)}
-        assert run_resumably("", work, FoldStore(None), 1) == {"0": 0, "1": 1}
+        assert FoldStore(None).run(work, 1) == {"0": 0, "1": 1}
         with pytest.raises(poem.PoemError, match=r"^unknown language 'ada'"):
-            run_resumably("", {"": partial(poem.build_graph, "", "ada")}, FoldStore(None), 1)
+            FoldStore(None).run({"": partial(poem.build_graph, "", "ada")}, 1)
 
 
 @pytest.mark.slow
@@ -107,8 +107,9 @@ def test_a_fold_reserves_a_gpu_only_if_it_would_train_on_one(address):
     samples = labelled_samples(demo_rows(12), Columns(), "c", "source", (), 1, print)
     methods = {name: Reserved(name) for name in ("cpu", "auto")}
     with poem.on_ray(address[0]):
-        outcomes = cross_validate(samples, make_folds(samples, "random", 2, 0), methods, 0, FoldStore(None), 1)
-    assert {name: one.probabilities.max() for name, one in outcomes.items()} == {"cpu": 0, "auto": 1}
+        run = Run("test", "random", 0, "cpu", 1, None)
+        outcomes = run.cross_validate(samples, make_folds(samples, "random", 2, 0), methods)
+    assert {name: one.predictions.max() for name, one in outcomes.items()} == {"cpu": 0, "auto": 1}
 
 
 def test_the_device_is_chosen_on_the_machine_that_trains(monkeypatch):

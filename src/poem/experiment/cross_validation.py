@@ -1,71 +1,53 @@
-"""Running methods over the same folds."""
+"""One method on some folds: the part of `Run.cross_validate` that other processes do."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from poem.experiment.maps import map_of
-from poem.experiment.methods.method import Embedder, Method
-from poem.experiment.resuming import FoldStore, key_of, run_resumably
+from poem.experiment.methods.method import Embedder, Method, Pretraining
 from poem.experiment.splits import Fold
 from poem.learn.samples import Floats, Samples
-from poem.learn.validation import marked_for_validation
 from poem.report.charts import Point
-from poem.support.errors import PoemError
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """One method's predictions for every test row."""
 
     rows: list[int]
-    probabilities: Floats  # (rows, classes), or for regression (rows, 1) amounts
+    predictions: Floats  # as a `Predictor` gives them, with a column for every class of the data
     seconds: float
-    map: Sequence[Point] = ()  # from the first fold's model
+    map: Sequence[Point]  # from the first fold's model
 
 
-def cross_validate(
-    samples: Samples, folds: Sequence[Fold], methods: Mapping[str, Method], seed: int, store: FoldStore, jobs: int
-) -> dict[str, Outcome]:
-    classes, digest, validation = samples.classes(), samples.digest(), marked_for_validation(samples)
+class FoldResult(TypedDict):
+    predictions: list[object]
+    seconds: float
+    map: list[Point]  # plain lists, if it was stored
+
+
+def run_folds(
+    method: Method | Pretraining, samples: Samples, folds: Sequence[Fold], seed: int, mapped: bool
+) -> FoldResult:
+    start, predictions = time.perf_counter(), []
+    if isinstance(method, Pretraining):
+        method = method.pretrain(samples, seed)
     for fold in folds:
-        if len(left := {samples.rows[index].label for index in set(fold.train) - validation}) < min(2, len(classes)):
-            raise PoemError(f"fold {fold.name} has only the label {left.pop()!r} to train on; choose another split")
-    keys = {(name, fold.name): key_of(digest, fold, method, seed) for name, method in methods.items() for fold in folds}
-    work = {
-        keys[name, fold.name]: partial(
-            _run_fold, method, samples, fold, classes, seed, store.has_folder and fold is folds[0]
-        )
-        for name, method in methods.items()
-        for fold in folds
-    }
-    gpu_keys = {key for (name, _), key in keys.items() if getattr(methods[name], "device", "cpu") != "cpu"}
-    by_key = run_resumably("folds", work, store, min(jobs, len(folds)), gpu_keys=gpu_keys)
-    results = {place: by_key[key] for place, key in keys.items()}
-    rows = np.concatenate([fold.test for fold in folds])
-    return {
-        name: Outcome(
-            sorted(rows.tolist()),
-            np.concatenate([results[name, fold.name]["probabilities"] for fold in folds])[np.argsort(rows)],
-            sum(results[name, fold.name]["seconds"] for fold in folds),
-            [Point(*point) for point in results[name, folds[0].name].get("map", ())],
-        )
-        for name in methods
-    }
+        predict = method.fit(train := samples.subset(fold.train), seed)
+        outputs = predict(samples.subset(fold.test))
+        if train.rows[0].measured is None:  # a class that the training rows lack gets 0
+            outputs, known = np.zeros((len(outputs), len(samples.classes()))), outputs
+            outputs[:, np.searchsorted(samples.classes(), train.classes())] = known
+        predictions += outputs.tolist()
+    seconds = time.perf_counter() - start
+    points = map_of(predict.embed, samples, fold.train, seed) if mapped and isinstance(predict, Embedder) else []
+    return {"predictions": predictions, "seconds": seconds, "map": points}
 
 
-def _run_fold(
-    method: Method, samples: Samples, fold: Fold, classes: Sequence[str], seed: int, mapped: bool
-) -> dict[str, Any]:
-    start, train = time.perf_counter(), samples.subset(fold.train)
-    probabilities = np.zeros((len(fold.test), len(classes)))  # 0 for a class that the training rows lack
-    predict = method.fit(train, seed)
-    probabilities[:, np.searchsorted(classes, train.classes())] = predict(samples.subset(fold.test))
-    result: dict[str, Any] = {"probabilities": probabilities.tolist(), "seconds": time.perf_counter() - start}
-    if mapped and isinstance(predict, Embedder):
-        result["map"] = map_of(predict.embed, samples, fold.train, seed)
-    return result
+def outcome_of(folds: Sequence[Fold], results: Sequence[FoldResult]) -> Outcome:
+    rows = [row for fold in folds for row in fold.test]
+    predictions = np.array([row for result in results for row in result["predictions"]])[np.argsort(rows)]
+    points = [Point(*point) for point in results[0]["map"]]
+    return Outcome(sorted(rows), predictions, sum(result["seconds"] for result in results), points)

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from poem.catalogue import entries
 from poem.experiment.methods.catalogue import EVERY
 from poem.experiment.page import write_report
-from poem.experiment.resuming import FoldStore
-from poem.experiment.setup import Setup
-from poem.experiment.study import Study
+from poem.experiment.run import Run
+from poem.experiment.scores import ScoreLine
+from poem.experiment.study import Setup, Study
 from poem.experiment.tables.inputs import names_in
 from poem.learn.presets import settings_of
 from poem.learn.settings import check_run, choose_device
@@ -36,7 +35,7 @@ def reproduce(
     out: StrPath = "runs",
     device: str = "auto",
     jobs: int | None = None,
-) -> list[dict[str, Any]]:
+) -> list[ScoreLine]:
     """Run a case study of the paper beside its controls, and write a result file and a report to `out`.
 
     Args:
@@ -64,32 +63,23 @@ def reproduce(
         if value and option not in taken:
             raise PoemError(f"{task} takes no {option}; it takes {', '.join(taken)}")
     choose_device(device)
-    settings = settings_of(preset, epochs, seed)
-    store = FoldStore(Path(out, "unfinished"))
-    setups = [
-        Setup(
-            task=name,
-            data=Path(data) if data and task != EVERY else study.included_data or Path(data or "data", name),
-            split=split if split in study.splits else study.splits[0],
-            methods=[EVERY] if task == EVERY else names,
-            datasets=chosen,
-            folds=folds,
-            settings=settings,
-            epochs=epochs,
-            steps=steps,
-            out=Path(out),
-            store=store,
-            seed=seed,
-            device_name=device,
-            jobs=jobs,
-        )
+    settings, runs = settings_of(preset, epochs, seed), []
+    paths = {
+        name: Path(data) if data and task != EVERY else study.included_data or Path(data or "data", name)
         for name, study in studies.items()
-    ]
-    for setup in setups[1:]:  # missing data must not come to light hours into the run
-        studies[setup.task].check_data(setup.data)
-    reviews = [studies[setup.task].reproduce(setup) for setup in setups]
+    }
+    for name in list(studies)[1:]:  # missing data must not come to light hours into the run
+        studies[name].check_data(paths[name])
+    for name, study in studies.items():
+        setup = Setup(paths[name], [EVERY] if task == EVERY else names, chosen, folds, settings, epochs, steps)
+        own_split = split if split in study.splits else study.splits[0]
+        runs.append(run := Run(name, own_split, seed, device, jobs, Path(out, f"{name}-{own_split}.json")))
+        study.reproduce(setup, run)
+        run.finish()
+    reviews = [run.review for run in runs]
     write_report(Path(out, f"{task}-{split}.html"), [(review, studies[review.task].layout) for review in reviews])
-    store.clear()
+    for run in runs:
+        run.store.clear()
     return [line | {"task": review.task} if task == EVERY else line for review in reviews for line in review.lines]
 
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from joblib import Parallel, delayed
 
@@ -29,36 +29,28 @@ class FoldStore:
     """The finished folds of a run that has not ended. Without a folder, nothing is kept."""
 
     def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
-        self._used: list[Path] = []
-        self.resumed = 0
+        self._folder, self._used, self.resumed = folder, list[Path](), 0
 
-    @property
-    def has_folder(self) -> bool:
-        return self._folder is not None
-
-    def _path(self, key: str) -> Path:
-        assert self._folder
-        self._used.append(path := self._folder / f"{key}.json")
-        return path
-
-    def get(self, key: str) -> dict[str, Any] | None:
-        """None too if it is damaged."""
-        if self.has_folder:
-            with suppress(FileNotFoundError, ValueError):
-                result: dict[str, Any] = json.loads(self._path(key).read_bytes())
+    def run(
+        self, work: Mapping[str, Callable[[], Result]], jobs: int, *, here: bool = False, gpu_keys: Container[str] = ()
+    ) -> dict[str, Result]:
+        """Each call's result, which JSON must be able to hold, by its key. Calls that write files must run `here`."""
+        results, paths = {}, {key: self._folder / f"{key}.json" for key in work} if self._folder else {}
+        self._used += paths.values()
+        for key, path in paths.items():
+            with suppress(FileNotFoundError, ValueError):  # a damaged one is run again
+                results[key] = json.loads(path.read_bytes())
                 self.resumed += 1
-                return result
-        return None
-
-    def put(self, key: str, result: Mapping[str, Any]) -> None:
-        if self.has_folder:
-            write_atomically(self._path(key), json.dumps(result).encode())
-
-    def result(self, key: str, run: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-        if not (result := self.get(key)):
-            self.put(key, result := run())
-        return result
+        pending = [key for key in work if key not in results]
+        calls = [partial(_keyed, key, work[key]) for key in pending]
+        gpu_calls = {number for number, key in enumerate(pending) if key in gpu_keys}
+        with progress("folds", len(calls)) as advance:
+            for key, result in as_they_finish(calls, jobs, here=here, gpu_calls=gpu_calls):
+                if paths:
+                    write_atomically(paths[key], json.dumps(result).encode())
+                results[key] = result
+                advance("")
+        return results
 
     def clear(self) -> None:
         """Call when the run has ended, so that no later run can take its results for its own."""
@@ -74,28 +66,6 @@ def key_of(*inputs: object) -> str:
     return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
 
 
-def run_resumably(
-    title: str,
-    work: Mapping[str, Callable[[], Any]],
-    store: FoldStore,
-    jobs: int,
-    *,
-    here: bool = False,
-    gpu_keys: Container[str] = (),
-) -> dict[str, Any]:
-    """Each call's result, which JSON must be able to hold, by its key. Calls that write files must run `here`."""
-    results = {key: kept["result"] for key in work if (kept := store.get(key))}
-    pending = [key for key in work if key not in results]
-    calls = [partial(_keyed, key, work[key]) for key in pending]
-    gpu_calls = {number for number, key in enumerate(pending) if key in gpu_keys}
-    with progress(title, len(calls)) as advance:
-        for key, result in as_they_finish(calls, jobs, here=here, gpu_calls=gpu_calls):
-            store.put(key, {"result": result})
-            results[key] = result
-            advance("")
-    return results
-
-
 def as_they_finish(
     calls: Sequence[Callable[[], Result]], jobs: int, *, here: bool = False, gpu_calls: Container[int] = ()
 ) -> Iterable[Result]:
@@ -106,14 +76,14 @@ def as_they_finish(
         return (call() for call in calls)
     tie = {"initializer": _end_with, "initargs": (os.getpid(),)}
     parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None, **tie)
-    with _starting_deaf_processes():
+    with _sigint_blocked():
         results: Iterable[Result] = parallel(delayed(call)() for call in calls)
     return results
 
 
 @contextmanager
-def _starting_deaf_processes() -> Iterator[None]:
-    """They inherit a blocked SIGINT. Ctrl-C would otherwise make each print a traceback before this one ends it."""
+def _sigint_blocked() -> Iterator[None]:
+    """New processes inherit this. Ctrl-C would otherwise make each print a traceback before this one ends it."""
     if sys.platform == "win32":
         yield
         return
@@ -136,5 +106,5 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _keyed(key: str, call: Callable[[], Any]) -> tuple[str, Any]:
+def _keyed(key: str, call: Callable[[], Result]) -> tuple[str, Result]:
     return key, call()

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome
-from poem.learn.samples import Floats, Sample, Samples
+from poem.experiment.scores import ScoreLine
+from poem.learn.samples import Floats, Origin, Sample, Samples
 from poem.report.charts import Point
 from poem.support.errors import PoemError
 
@@ -16,7 +17,7 @@ _MOST_CLASSES = 20  # in a confusion matrix
 
 
 class Mistake(NamedTuple):
-    origin: Mapping[str, Any]
+    origin: Origin
     what: str
     code: str
 
@@ -31,7 +32,7 @@ class Review:
     """The keys are a data set's name and a method's."""
 
     task: str
-    lines: list[dict[str, Any]] = field(default_factory=list)
+    lines: list[ScoreLine] = field(default_factory=list)
     confusions: dict[tuple[str, str], Confusion] = field(default_factory=dict)
     mistakes: dict[tuple[str, str], list[Mistake]] = field(default_factory=dict)
     maps: dict[tuple[str, str], Sequence[Point]] = field(default_factory=dict)
@@ -46,15 +47,15 @@ class Review:
                 self.maps[dataset, name] = outcome.map
             if 1 < len(classes) <= _MOST_CLASSES:
                 truth, counts = samples.subset(outcome.rows).labels, np.zeros((len(classes), len(classes)), int)
-                np.add.at(counts, (np.searchsorted(classes, truth), outcome.probabilities.argmax(1)), 1)
+                np.add.at(counts, (np.searchsorted(classes, truth), outcome.predictions.argmax(1)), 1)
                 self.confusions[dataset, name] = Confusion(classes, counts.tolist())
         name, outcome = next(iter(outcomes.items()))
-        tested, answers = samples.subset(outcome.rows), outcome.probabilities.max(1)
+        tested, answers = samples.subset(outcome.rows), outcome.predictions.max(1)
         if samples.is_regression:
             costs = np.abs(answers - tested.amounts)
             said = [f"is {truth:.4g}, taken for {one:.4g}" for truth, one in zip(tested.amounts, answers, strict=True)]
         else:
-            taken = np.take(classes, outcome.probabilities.argmax(1))
+            taken = np.take(classes, outcome.predictions.argmax(1))
             costs = (taken != tested.labels) * (
                 answers * tested.row_weights() if stakes is None else stakes[outcome.rows]
             )

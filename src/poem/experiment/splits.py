@@ -3,12 +3,13 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from poem.learn.samples import Samples
-from poem.learn.validation import VALIDATION
+from poem.learn.validation import VALIDATION, marked_for_validation
 from poem.support.errors import PoemError, PoemWarning
 
 SPLITS = ("random", "grouped", "leave-one-group-out", "column")
@@ -29,10 +30,16 @@ def make_folds(samples: Samples, split: str, count: int, seed: int) -> list[Fold
     if split == "leave-one-group-out":
         if samples.rows[0].group is None:
             raise PoemError("leave-one-group-out needs a group column")
-        return _one_per_value(groups, "group")
+        return leave_one_out(groups, "group")
     if split == "random":
         return stratified_folds(samples.labels, None, count, seed)
     return stratified_folds(samples.labels, groups, count, seed)
+
+
+def train_and_test(train: Samples, test: Samples) -> tuple[Samples, list[Fold]]:
+    """Rows that are divided already, as one fold."""
+    samples = replace(train, rows=train.rows + test.rows)
+    return samples, [Fold("test", list(range(len(train))), list(range(len(train), len(samples))))]
 
 
 def stratified_folds(labels: Sequence[str], groups: Sequence[str] | None, count: int, seed: int) -> list[Fold]:
@@ -48,7 +55,7 @@ def stratified_folds(labels: Sequence[str], groups: Sequence[str] | None, count:
     return [Fold(str(number), train.tolist(), test.tolist()) for number, (train, test) in enumerate(pairs, 1)]
 
 
-def _one_per_value(values: Sequence[str], what: str) -> list[Fold]:
+def leave_one_out(values: Sequence[str], what: str) -> list[Fold]:
     names = sorted(set(values))
     if len(names) < 2:
         raise PoemError(f"every row has the {what} {names[0]!r}; there is nothing to hold out")
@@ -63,7 +70,7 @@ def _from_column(samples: Samples) -> list[Fold]:
     values = [(row.split or "").casefold() for row in samples.rows]
     known = _TRAINING + VALIDATION + _TEST
     if not any(value in known for value in values):
-        return _one_per_value(values, "split")
+        return leave_one_out(values, "split")
     for row, value in zip(samples.rows, values, strict=True):
         if value not in known:
             raise PoemError(f"row {row.origin.get('row')}: the split is {value!r}, not train, validation or test")
@@ -71,6 +78,13 @@ def _from_column(samples: Samples) -> list[Fold]:
     if not test or not any(value in _TRAINING for value in values):
         raise PoemError("the split column needs both train rows and test rows")
     return [Fold("test", [index for index, value in enumerate(values) if value not in _TEST], test)]
+
+
+def check_training_labels(samples: Samples, folds: Sequence[Fold]) -> None:
+    fewest, validation = min(2, len(samples.classes())), marked_for_validation(samples)
+    for fold in folds:
+        if len(left := {samples.rows[index].label for index in set(fold.train) - validation}) < fewest:
+            raise PoemError(f"fold {fold.name} has only the label {left.pop()!r} to train on; choose another split")
 
 
 def warn_of_split_groups(samples: Samples, folds: Sequence[Fold]) -> None:

@@ -1,19 +1,32 @@
 """What a case study fills in to be a task of `poem reproduce`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from poem.experiment.layout import Layout
-from poem.experiment.review import Review
-from poem.experiment.setup import Setup
+from poem.experiment.run import Run
+from poem.learn.settings import Settings
+
+
+class Setup(NamedTuple):
+    """The options of `reproduce` that are for studies alone. The `Run` has the others."""
+
+    data: Path
+    methods: Sequence[str]  # none for the usual ones
+    datasets: Sequence[str]  # none for all
+    folds: int | None  # how many to run; None for all
+    settings: Settings  # POEM's
+    epochs: int | None  # None for each method's own
+    steps: int | None
 
 
 @dataclass(frozen=True)
 class Study:
-    """Only `reproduce` is needed, if its lines come from `score_line`."""
+    """Only `reproduce` is needed, if its figures come from `Run.compare`."""
 
-    reproduce: Callable[[Setup], Review]
+    reproduce: Callable[[Setup, Run], None]
     splits: tuple[str, ...] = ("random",)  # the first is the default
     options: tuple[str, ...] = ("methods", "preset", "epochs")  # it may also take datasets, folds and steps
     check_data: Callable[[Path], object] = lambda data: None  # so that `all` fails before its first study starts

@@ -57,10 +57,7 @@ class Batches:
         kept_nodes: int = 0,
         ranks: Ranks = ALONE,
     ) -> None:
-        rows_by_graph: dict[str, list[int]] = {}
-        for index, row in enumerate(samples.rows):
-            rows_by_graph.setdefault(row.key, []).append(index)
-        members = list(rows_by_graph.values())
+        members = samples.rows_by_graph()
         if shuffle is not None:
             members = [members[index] for index in shuffle.permutation(len(members))]
         sizes = [len(samples.rows[rows[0]].graph) for rows in members]

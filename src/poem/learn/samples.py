@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,23 @@ from poem.support.errors import PoemError
 Floats = NDArray[np.float64]
 
 
+class Origin(TypedDict, total=False):
+    """Where a sample came from. It is carried through to the output."""
+
+    path: str
+    table: str
+    row: int
+    id: str | int
+    function: str
+    line: int
+    trip_count: int
+
+
 @dataclass(frozen=True)
 class Sample:
     graph: ProgramGraph
     key: str  # the graph's fingerprint
-    origin: Mapping[str, Any]  # the path or row, and any id: carried through to the output
+    origin: Origin
     aux: tuple[float, ...] = ()
     label: str = ""
     group: str | None = None
@@ -29,6 +41,7 @@ class Sample:
     amount: float | None = None  # for regression, where every row's label is the name of the column
     weight: float | None = None  # what a wrong answer costs
     job: Job | None = None  # where its code is
+    measured: Floats | None = None  # for a task that learns from several figures of a row, in place of a label
 
 
 @dataclass(frozen=True)
@@ -41,12 +54,30 @@ class Samples:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def __repr__(self) -> str:
+        return f"<{len(self)} samples {self.digest()}>"
+
     def subset(self, indexes: Iterable[int]) -> "Samples":
         return replace(self, rows=tuple(self.rows[index] for index in indexes))
 
     def graphs(self) -> dict[str, ProgramGraph]:
         """The distinct ones, by their keys."""
         return {row.key: row.graph for row in self.rows}
+
+    def rows_by_graph(self, order: Iterable[int] | None = None) -> list[list[int]]:
+        """The indexes of each distinct graph's rows."""
+        members: dict[str, list[int]] = {}
+        for index in range(len(self)) if order is None else order:
+            members.setdefault(self.rows[index].key, []).append(index)
+        return list(members.values())
+
+    @property
+    def ids(self) -> list[str]:
+        return [str(row.origin["id"]) for row in self.rows]
+
+    @property
+    def measured(self) -> Floats:
+        return np.array([row.measured for row in self.rows], np.float64)
 
     @property
     def aux(self) -> Floats:
@@ -87,6 +118,9 @@ class Samples:
         """What must stay on one side of a split: a group, or else the rows with the same inputs."""
         return [f"{row.key} {row.aux}" if row.group is None else row.group for row in self.rows]
 
+    def routes(self) -> dict[str, int]:
+        return dict(Counter(row.graph.ir_route for row in self.rows))
+
     def routes_by_class(self) -> dict[str, dict[str, int]]:
         counts = Counter((row.label, row.graph.ir_route) for row in self.rows)
         routes: dict[str, dict[str, int]] = {}
@@ -99,4 +133,5 @@ class Samples:
             (row.key, row.aux, row.label, row.amount, row.weight, row.group, row.split, dict(row.features))
             for row in self.rows
         ]
-        return hashlib.sha256(repr((self.aux_names, content)).encode()).hexdigest()
+        measured = b"".join(row.measured.tobytes() for row in self.rows if row.measured is not None)
+        return hashlib.sha256(repr((self.aux_names, content)).encode() + measured).hexdigest()

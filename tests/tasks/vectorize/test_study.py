@@ -40,7 +40,7 @@ def test_the_oracle_is_scored_on_a_fresh_run_and_strict_mode_holds_for_it_too():
     gains = np.full((2, 1, len(SETTINGS)), -1.0)
     gains[:, 0, :3] = np.log([[3, 2, np.nan], [3, 1.5, np.nan]])
     reassociates = np.arange(len(SETTINGS))[None] == 0
-    rows = LoopRows(Samples((Sample(None, "", {"id": "a"}, group="a"),)), gains, reassociates, np.zeros(1))
+    rows = LoopRows(Samples((Sample(None, "", {"id": "a"}, group="a"),)), gains, reassociates)
     for strict, speedup in ((True, 1.5), (False, 3)):
         line = score(choose("oracle", gains[0], rows, strict), rows, strict, True)
         assert line["speedup"] == line["oracle_speedup"] == pytest.approx(speedup)

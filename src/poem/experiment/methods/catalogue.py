@@ -52,15 +52,13 @@ _MOST_ROUNDS = 8
 def choose_names(names: Sequence[str], usual: Iterable[str], others: Iterable[str]) -> list[str]:
     """Those asked for. With none it is the usual ones, and with `all` the others too."""
     usual = list(usual)
-    known = [*usual, *others]
+    known = list(dict.fromkeys([*usual, *others]))
     for name in names:
         check_choice("method", name, [*known, EVERY])
     return known if EVERY in names else list(names) or usual
 
 
-def choose_methods(
-    names: Sequence[str], usual: Mapping[str, Method], others: Mapping[str, Method]
-) -> dict[str, Method]:
+def choose_methods(names: Sequence[str], usual: Mapping[str, Method], **others: Method) -> dict[str, Method]:
     return {name: {**usual, **others}[name] for name in choose_names(names, usual, others)}
 
 
@@ -69,7 +67,7 @@ def methods_for_table(
 ) -> dict[str, Method]:
     """One that does not suit the table is refused if it is named, and else left out."""
     known = {"poem": poem, **{name: baseline(name, epochs=epochs) for name in BASELINES}, **variants_of(poem, epochs)}
-    chosen = choose_names(names, _USUAL, (name for name in known if name not in _USUAL))
+    chosen = choose_names(names, _USUAL, known)
     for name, entry in BASELINES.items():
         if regression and not entry.predicts_amounts:
             obstacle = "predicts classes, not amounts"

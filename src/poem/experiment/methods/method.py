@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from sklearn.base import is_classifier
@@ -12,7 +12,7 @@ from poem.learn.amounts import Scale
 from poem.learn.samples import Floats, Samples
 
 # Test rows to (rows, classes) probabilities, with the training rows' classes in sorted order.
-# For regression, to (rows, 1) amounts.
+# For regression, to (rows, 1) amounts. For `measured` rows, to (rows, ...) whatever their study asks for.
 Predictor = Callable[[Samples], Floats]
 
 
@@ -20,6 +20,13 @@ class Method(Protocol):
     """A frozen dataclass, whose repr holds all its settings. One that can use a GPU has a `device`, by name."""
 
     def fit(self, train: Samples, seed: int) -> Predictor: ...
+
+
+@runtime_checkable
+class Pretraining(Protocol):
+    """Gives a method after work that all folds share. It may read the code of every row, but never the answers."""
+
+    def pretrain(self, samples: Samples, seed: int) -> Method: ...
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,21 @@
 """Cross-validating on the user's table."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from poem.experiment.cross_validation import cross_validate
 from poem.experiment.layout import Layout
 from poem.experiment.methods.catalogue import columns_of, methods_for_table
 from poem.experiment.methods.network import Poem
 from poem.experiment.page import write_report
-from poem.experiment.results import dataset_record, score_line, write_results
-from poem.experiment.resuming import FoldStore
-from poem.experiment.review import Review
-from poem.experiment.setup import training_processes
+from poem.experiment.run import Run
+from poem.experiment.scores import ScoreLine
 from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_of_split_groups
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn
 from poem.learn.presets import settings_of
-from poem.learn.settings import choose_device
 from poem.support.errors import PoemError, check_choice
-from poem.support.files import StrPath, prepare_output
+from poem.support.files import StrPath
 
 
 def evaluate(
@@ -48,7 +42,7 @@ def evaluate(
     device: str = "auto",
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[ScoreLine]:
     """Cross-validate POEM beside its controls. Gives each method's accuracy, F1, MCC and PR-AUC. See also `train`.
 
     Args:
@@ -60,34 +54,23 @@ def evaluate(
             rivals and variants such as `deeptune` and `rgcn`. See docs/methods.md.
         out: a folder for `evaluate.json` and the report `evaluate.html`. With it, an interrupted run resumes.
     """
-    start, where = time.perf_counter(), choose_device(device)
     if split_column and split not in (None, "column"):
         raise PoemError("give a split or a split column, not both")
     split = "column" if split_column else split or ("grouped" if group else "random")
     check_choice("split", split, SPLITS if split_column else SPLITS[:-1])
     network = Poem(settings_of(preset, epochs, seed), device)
     chosen = methods_for_table(names_in(methods), network, epochs, has_aux=bool(names_in(aux)), regression=regression)
-    result_file = None if out is None else prepare_output(Path(out) / "evaluate.json")
+    run = Run("evaluate", split, seed, device, jobs, None if out is None else Path(out, "evaluate.json"))
 
     columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
     samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error)
     divided = make_folds(samples, split, folds, seed)
     warn_of_split_groups(samples, divided)
     duplicates = warn_of_duplicates(samples, divided)
-    store = FoldStore(result_file and result_file.parent / "unfinished")
-    outcomes = cross_validate(samples, divided, chosen, seed, store, training_processes(jobs, where))
-
     dataset = ", ".join(Path(name).name for name in samples.tables)
-    groups = [row.group or row.key for row in samples.rows]
-    lines = [
-        score_line(name, dataset, split, samples, outcome, groups) | {"duplicates": duplicates}
-        for name, outcome in outcomes.items()
-    ]
-    if result_file:
-        run = {"seed": seed, "resumed_folds": store.resumed, "seconds": round(time.perf_counter() - start)}
-        write_results(result_file, lines, {dataset: dataset_record(samples, divided, outcomes)}, chosen, **run)
-        review = Review("evaluate", lines)
-        review.add_outcomes(dataset, samples, outcomes)
-        write_report(result_file.with_suffix(".html"), [(review, Layout())])
-    store.clear()
-    return lines
+    run.compare(dataset, samples, divided, chosen, lambda outcome: {"duplicates": duplicates})
+    run.finish()
+    if run.file:
+        write_report(run.file.with_suffix(".html"), [(run.review, Layout())])
+    run.store.clear()
+    return run.review.lines

@@ -33,6 +33,6 @@ def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int 
     leads = [list[float]() for _ in programs]
     for row, chances in zip(samples.rows, probabilities(model, samples, choose_device("cpu")), strict=True):
         *_, second, first = sorted(chances)
-        leads[row.origin["id"]].append(first - second)
+        leads[int(row.origin["id"])].append(first - second)
     order = sorted(range(len(programs)), key=lambda index: sum(leads[index]) / max(1, len(leads[index])))
     return [programs[index] for index in order]

@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from poem.experiment.cross_validation import Outcome, cross_validate
+from poem.experiment.cross_validation import Outcome
 from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import baseline, choose_methods, variants_of
 from poem.experiment.methods.controls import GraphCounts, Trees
 from poem.experiment.methods.grewe import Grewe
 from poem.experiment.methods.method import Method
 from poem.experiment.methods.network import Poem
-from poem.experiment.results import dataset_record, score_line
-from poem.experiment.review import Review
 from poem.experiment.run import Run
-from poem.experiment.scores import speedup_scores
-from poem.experiment.setup import Setup
+from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import Fold, make_folds
-from poem.experiment.study import Study
+from poem.experiment.study import Setup, Study
 from poem.experiment.tables import cells
 from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
@@ -45,29 +42,22 @@ _CONTROLS: dict[str, Method] = {
 _RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 
-def reproduce(setup: Setup) -> Review:
-    run, poem = Run(setup), Poem(setup.settings, setup.device_name)
+def reproduce(setup: Setup, run: Run) -> None:
+    poem = Poem(setup.settings, run.device)
     rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
-    methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, {**rivals, **variants_of(poem, setup.epochs)})
+    methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, **rivals, **variants_of(poem, setup.epochs))
     for platform in setup.datasets:
         check_choice("data set", platform, PLATFORMS)
-    run.methods |= methods
     run.facts["fold_seed"] = PUBLISHED_SEED
-    loaded = {platform: load(setup.data, platform, setup.jobs) for platform in setup.datasets or PLATFORMS}
+    loaded = {platform: load(setup.data, platform, run.jobs) for platform in setup.datasets or PLATFORMS}
     for platform, (samples, table) in loaded.items():
-        samples, folds = _divide(samples, table, setup.split)
-        folds = folds[: setup.folds]
-        outcomes = cross_validate(samples, folds, methods, setup.seed, setup.store, setup.processes)
+        samples, folds = _divide(samples, table, run.split)
         # Rows of one kernel are not independent, whichever way they were split.
         kernels = [row.key for row in samples.rows]
         cpu, gpu = (np.array(cells.numbers(table, f"runtime_{device}")) for device in ("cpu", "gpu"))
         cpu_gains = np.log(gpu / cpu)
-        for name, outcome in outcomes.items():
-            line = score_line(name, platform, setup.split, samples, outcome, kernels)
-            run.review.lines.append(line | _speedups(outcome, cpu_gains, kernels))
-        run.review.add_outcomes(platform, samples, outcomes, np.abs(cpu_gains))
-        run.datasets[platform] = dataset_record(samples, folds, outcomes)
-    return run.finish()
+        speedups = partial(_speedups, cpu_gains, kernels)
+        run.compare(platform, samples, folds[: setup.folds], methods, speedups, groups=kernels, stakes=abs(cpu_gains))
 
 
 def load(data: Path, platform: str, jobs: int | None) -> tuple[Samples, Table]:
@@ -90,9 +80,9 @@ def _divide(samples: Samples, table: Table, split: str) -> tuple[Samples, list[F
     return by_kernel, make_folds(replace(samples, rows=rows), "leave-one-group-out", _FOLDS, PUBLISHED_SEED)
 
 
-def _speedups(outcome: Outcome, cpu_gains: Floats, kernels: Sequence[str]) -> dict[str, Any]:
+def _speedups(cpu_gains: Floats, kernels: Sequence[str], outcome: Outcome) -> Scores:
     """Geometric means, over always using the GPU."""
-    chose_cpu, gains = outcome.probabilities.argmax(1) == 0, cpu_gains[outcome.rows]
+    chose_cpu, gains = outcome.predictions.argmax(1) == 0, cpu_gains[outcome.rows]
     return {
         **speedup_scores(gains * chose_cpu, [kernels[index] for index in outcome.rows]),
         "oracle_speedup": float(np.exp(gains.clip(min=0).mean())),

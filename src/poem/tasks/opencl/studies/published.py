@@ -1,7 +1,7 @@
 """The run times of Magni et al. (2014): 17 kernels, by coarsening factor, on four GPUs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,8 @@ from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
 from poem.experiment.tables.table import Table, read_table
 from poem.frontend.job import Job
-from poem.learn.samples import Floats, Sample, Samples
+from poem.graph.program import ProgramGraph
+from poem.learn.samples import Floats, Samples
 from poem.support.errors import PoemError
 from poem.tasks.opencl.coarsening import FACTORS
 from poem.tasks.opencl.downloads import published_file
@@ -24,20 +25,8 @@ Choices = NDArray[np.int64]  # (seeds, kernels, GPUs) places in FACTORS
 _ALIKE = 0.5  # of their token trigrams
 
 
-@dataclass(frozen=True)
-class Timed:
-    samples: Samples  # a row for each kernel
-    gains: Floats  # (kernels, GPUs, factors) log speedups over factor 1; NaN where it was not measured
-
-    @property
-    def names(self) -> list[str]:
-        return [row.origin["id"] for row in self.samples.rows]
-
-    def digest(self) -> tuple[str, bytes]:
-        return self.samples.digest(), self.gains.tobytes()
-
-
-def load(data: Path, jobs: int | None) -> Timed:
+def load(data: Path, jobs: int | None) -> Samples:
+    """A kernel's `measured` is (GPUs, factors) log speedups over factor 1, with NaN where it has no time."""
     table = _table(data)
     times = _by_kernel_and_factor(table, [f"runtime_{gpu}" for gpu in GPUS.values()]).transpose(0, 2, 1)
     sources = dict(zip(cells.names(table, "kernel"), cells.texts(table, "src"), strict=True))
@@ -45,7 +34,8 @@ def load(data: Path, jobs: int | None) -> Timed:
     if len(kernels) < 3 or np.isnan(times[:, :, 0]).any() or (times <= 0).any():
         raise PoemError(f"{table.name}: it takes 3 kernels or more, with times above 0, for factor 1 on every GPU")
     rows = [{"id": name, "code": sources[name]} for name in kernels]
-    return Timed(table_samples(rows, Job("opencl"), Columns(label=None), jobs), np.log(times[:, :, :1] / times))
+    samples, gains = table_samples(rows, Job("opencl"), Columns(label=None), jobs), np.log(times[:, :, :1] / times)
+    return Samples(tuple(replace(row, measured=own) for row, own in zip(samples.rows, gains, strict=True)))
 
 
 def load_components(data: Path) -> Floats:
@@ -59,7 +49,7 @@ def _table(data: Path) -> Table:
 
 def _by_kernel_and_factor(table: Table, columns: Sequence[str]) -> Floats:
     names = cells.names(table, "kernel")
-    kernels, numbers = sorted(set(names)), np.array([cells.optional_numbers(table, one) for one in columns], np.float64)
+    kernels, numbers = sorted(set(names)), np.array([cells.optional_numbers(table, name) for name in columns], float)
     values = np.full((len(kernels), len(FACTORS), len(columns)), np.nan)
     for index, factor in enumerate(cells.numbers(table, "cf")):
         if factor not in FACTORS:
@@ -85,12 +75,12 @@ def capped(choices: Choices, gains: Floats) -> Choices:
 
 def without_lookalikes(samples: Samples, tested: Samples) -> Samples:
     """Both data sets draw on the same benchmark suites, in versions that differ a little."""
-    known = [_trigrams(row) for row in tested.rows]
-    own = {row.key: _trigrams(row) for row in {row.key: row for row in samples.rows}.values()}
-    alike = {key for key, grams in own.items() if any(len(grams & one) >= _ALIKE * len(grams | one) for one in known)}
+    known = [_trigrams(row.graph) for row in tested.rows]
+    own = {key: _trigrams(graph) for key, graph in samples.graphs().items()}
+    alike = {key for key in own for other in known if len(own[key] & other) >= _ALIKE * len(own[key] | other)}
     return replace(samples, rows=tuple(row for row in samples.rows if row.key not in alike))
 
 
-def _trigrams(row: Sample) -> set[tuple[str, str, str]]:
-    words = tokens(row.graph)
+def _trigrams(graph: ProgramGraph) -> set[tuple[str, str, str]]:
+    words = tokens(graph)
     return set(zip(words, words[1:], words[2:], strict=False))

@@ -49,6 +49,11 @@ class Example(LabelledFunction):
     key: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExampleSample(Sample):
+    example: Example
+
+
 def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[LabelledFunction]:
     """Rows in other languages, such as C++, are counted in a warning and left out."""
     functions, others = [], Counter[str]()
@@ -93,7 +98,7 @@ def with_graphs(functions: Sequence[LabelledFunction], workers: int | None, on_e
 def as_samples(examples: Sequence[Example]) -> Samples:
     def sample(one: Example) -> Sample:
         label, job = VULNERABLE if one.flawed else SAFE, Job(one.language, code=one.code)
-        return Sample(one.graph, one.key, {"id": one.id}, label=label, group=one.group, job=job)
+        return ExampleSample(one.graph, one.key, {"id": one.id}, label=label, group=one.group, job=job, example=one)
 
     return Samples(tuple(map(sample, examples)))
 

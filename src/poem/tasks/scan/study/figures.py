@@ -1,22 +1,34 @@
 """The case study's figures, with bootstrap intervals over groups."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.experiment.scores import balanced_interval, mean_interval
+from poem.experiment.scores import Scores, balanced_interval, mean_interval
+from poem.learn.samples import Floats
 from poem.tasks.scan.data.examples import LabelledFunction
 
 Flags = NDArray[np.bool_]
 
 
-def detection_scores(
-    functions: Sequence[LabelledFunction], scores: NDArray[np.float64], threshold: float
-) -> dict[str, Any]:
-    flawed, flagged = np.array([one.flawed for one in functions]), scores >= threshold
-    groups, cwes = [one.group for one in functions], np.array([one.cwe or "" for one in functions])
+class DetectionScores(Scores, total=False):
+    balanced_accuracy: float | None
+    balanced_accuracy_interval: list[float]
+    fpr: float | None
+    fnr: float | None
+    pairs: int
+    both_right: float | None
+    both_right_interval: list[float] | None
+    pair_order: float | None
+    per_cwe: dict[str, "DetectionScores"]
+    train_rows: int
+    copies_of_training: int
+
+
+def detection_scores(functions: Sequence[LabelledFunction], scores: Floats, threshold: float) -> DetectionScores:
+    flawed, flagged = np.array([row.flawed for row in functions]), scores >= threshold
+    groups, cwes = [row.group for row in functions], np.array([row.cwe or "" for row in functions])
     right = (flawed == flagged).astype(float)
     named = sorted(set(cwes.tolist()) - {""}, key=lambda cwe: int(cwe.removeprefix("CWE-")))
     return {
@@ -28,7 +40,7 @@ def detection_scores(
     }
 
 
-def _rates(flawed: Flags, flagged: Flags) -> dict[str, Any]:
+def _rates(flawed: Flags, flagged: Flags) -> DetectionScores:
     fpr, fnr = _mean(flagged[~flawed]), _mean(~flagged[flawed])
     balanced = None if fpr is None or fnr is None else 1 - (fpr + fnr) / 2
     return {
@@ -44,10 +56,10 @@ def _mean(values: Flags) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def _pair_scores(functions: Sequence[LabelledFunction], scores: NDArray[np.float64], flagged: Flags) -> dict[str, Any]:
+def _pair_scores(functions: Sequence[LabelledFunction], scores: Floats, flagged: Flags) -> DetectionScores:
     """A flawed function of Juliet has several safe twins, and makes a pair with each."""
-    flawed = {one.pair: index for index, one in enumerate(functions) if one.flawed and one.pair}
-    pairs = [(flawed[one.pair], index) for index, one in enumerate(functions) if not one.flawed and one.pair in flawed]
+    flawed = {row.pair: index for index, row in enumerate(functions) if row.flawed and row.pair}
+    pairs = [(flawed[row.pair], index) for index, row in enumerate(functions) if not row.flawed and row.pair in flawed]
     if not pairs:
         return {"pairs": 0, "both_right": None, "both_right_interval": None, "pair_order": None}
     before, after = np.array(pairs).T

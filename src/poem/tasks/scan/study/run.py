@@ -1,30 +1,28 @@
 """The case study: for each data set, train on four fifths of its groups and test on the rest."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from poem.experiment.cross_validation import Outcome
 from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import baseline, choose_names
 from poem.experiment.methods.controls import Length, TokenGrams
-from poem.experiment.methods.method import Method
-from poem.experiment.resuming import key_of
-from poem.experiment.review import Review
+from poem.experiment.methods.method import Method, Predictor
 from poem.experiment.run import Run
-from poem.experiment.setup import Setup
-from poem.experiment.study import Study
+from poem.experiment.splits import train_and_test
+from poem.experiment.study import Setup, Study
 from poem.experiment.tables.table import is_table
-from poem.learn.samples import Floats
+from poem.learn.samples import Samples
+from poem.learn.settings import choose_device
 from poem.support.errors import PoemError, check_choice
 from poem.tasks.scan.data.examples import (
     JULIET,
     Example,
+    ExampleSample,
     LabelledFunction,
     as_samples,
     read_functions,
@@ -44,39 +42,48 @@ _STEPS = {"juliet-c": 3000, "juliet-java": 3000, "real-c": 1000, "real-java": 10
 _SWIFT_STEPS = 1500
 
 
-def reproduce(setup: Setup) -> Review:
-    names, run = choose_names(setup.methods, ("poem", *_CONTROLS), _RIVALS), Run(setup)
-    found = find_datasets(setup.data)
+@dataclass(frozen=True)
+class DetectorMethod:
+    settings: DetectorSettings
+    device: str
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        examples = [row.example for row in train.rows if isinstance(row, ExampleSample)]
+        judge = partial(verdicts, fit_detector(examples, self.settings, choose_device(self.device)))
+        return lambda test: np.array([(1 - said.score, said.score) for said in judge([row.graph for row in test.rows])])
+
+
+def reproduce(setup: Setup, run: Run) -> None:
+    names, found = choose_names(setup.methods, ("poem", *_CONTROLS), _RIVALS), find_datasets(setup.data)
     for name in setup.datasets:
         check_choice("data set", name, (*found, _SWIFT))
     for dataset in setup.datasets or (*found, _SWIFT):
         failures: list[PoemError] = []
-        build = partial(with_graphs, workers=setup.jobs, on_error=failures.append)
+        build = partial(with_graphs, workers=run.jobs, on_error=failures.append)
         train, test, copies = _divide(dataset, found, build)
-        counts: dict[str, Any] = {"train_rows": len(train), "copies_of_training": copies, "skipped_rows": len(failures)}
-        counts |= {"routes": {"source": len(train) + len(test)}}
-        settings = DetectorSettings(steps=setup.steps or _STEPS.get(dataset, _SWIFT_STEPS), seed=setup.seed)
-        outcomes = {}
-        for name in names:
-            method = run.methods[f"{name} on {dataset}"] = _method(name, dataset, settings, len(train))
-            scores, seconds = _scores(method, train, test, setup)
-            line = {"method": name, "dataset": dataset, "split": setup.split, **detection_scores(test, scores, 0.5)}
-            run.review.lines.append(line | counts | {"seconds": seconds})
-            outcomes[name] = Outcome(list(range(len(test))), np.column_stack([1 - scores, scores]), seconds)
-        if len({one.flawed for one in test}) > 1:
-            run.review.add_outcomes(dataset, as_samples(test), outcomes)
-        chances = {name: outcome.probabilities[:, 1].round(4).tolist() for name, outcome in outcomes.items()}
-        run.datasets[dataset] = {"rows": [{"id": one.id} for one in test], "vulnerable": chances}
-    return run.finish()
+        samples, folds = train_and_test(as_samples(train), as_samples(test))
+        settings = DetectorSettings(steps=setup.steps or _STEPS.get(dataset, _SWIFT_STEPS), seed=run.seed)
+        methods = {name: _method(name, dataset, DetectorMethod(settings, run.device), len(train)) for name in names}
+        outcomes = run.cross_validate(samples, folds, methods, here=True)
+        for name, outcome in outcomes.items():
+            run.methods[f"{name} on {dataset}"] = settings if name == "poem" else methods[name]
+            scores = detection_scores(test, outcome.predictions[:, 1], 0.5)
+            scores |= {"train_rows": len(train), "copies_of_training": copies, "skipped_rows": len(failures)}
+            scores |= {"routes": samples.routes(), "seconds": round(outcome.seconds, 1)}
+            run.add_scores(name, dataset, scores)
+        if len({example.flawed for example in test}) > 1:
+            run.review.add_outcomes(dataset, samples, outcomes)
+        chances = {name: outcome.predictions[:, 1].round(4).tolist() for name, outcome in outcomes.items()}
+        run.datasets[dataset] = {"rows": [{"id": example.id} for example in test], "vulnerable": chances}
 
 
-def _method(name: str, dataset: str, settings: DetectorSettings, row_count: int) -> Method | DetectorSettings:
+def _method(name: str, dataset: str, poem: DetectorMethod, row_count: int) -> Method:
     """A rival may learn from as many functions as POEM does, rounded up to whole epochs."""
     if name in _RIVALS:
-        epochs = math.ceil(2 * settings.contrasts * settings.steps / row_count)
+        epochs = math.ceil(2 * poem.settings.contrasts * poem.settings.steps / row_count)
         rate = 0.004 if dataset.startswith(JULIET) else 0.001  # on near twins, the higher ends in one answer for all
         return baseline(name, epochs=epochs, learning_rate=rate, mixed_batches=64, balance_classes=True)
-    return _CONTROLS.get(name, settings)
+    return _CONTROLS.get(name, poem)
 
 
 def find_datasets(data: Path) -> dict[str, list[LabelledFunction]]:
@@ -100,27 +107,9 @@ def _divide(
     if dataset == "real-swift":
         return split_for_test(build(generated_swift()))[0], build(found[dataset]), 0
     train, test, copies = split_for_test(build(generated_swift() if dataset == _SWIFT else found[dataset]))
-    if any(len({one.flawed for one in rows}) < 2 for rows in (train, test)):
+    if any(len({example.flawed for example in rows}) < 2 for rows in (train, test)):
         raise PoemError(f"{dataset} has too few groups to give both labels to training and to the test")
     return train, test, copies
-
-
-def _scores(
-    method: Method | DetectorSettings, train: Sequence[Example], test: Sequence[Example], setup: Setup
-) -> tuple[Floats, float]:
-    known, unknown = as_samples(train), as_samples(test)
-
-    def run() -> dict[str, Any]:
-        start = time.perf_counter()
-        if isinstance(method, DetectorSettings):
-            detector = fit_detector(train, method, setup.device)
-            scores = [verdict.score for verdict in verdicts(detector, [one.graph for one in test])]
-        else:
-            scores = method.fit(known, setup.seed)(unknown)[:, 1].tolist()
-        return {"scores": scores, "seconds": round(time.perf_counter() - start, 1)}
-
-    result = setup.store.result(key_of(method, setup.seed, known.digest(), unknown.digest()), run)
-    return np.array(result["scores"]), result["seconds"]
 
 
 _LAYOUT = Layout(

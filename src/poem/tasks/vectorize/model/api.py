@@ -52,7 +52,7 @@ def train_vectorizer(
         raise PoemError("the measurements hold their flags, so no others can be given")
     else:
         measured = read_measurements(Path(measurements))
-    rows = loop_rows(measured, find_clang(clang), workers)
+    rows = loop_rows(measured, find_clang(clang), workers).samples
     model = fit_model(rows, measured.conditions, LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where)
     if output is not None:
         save_model(model, output)

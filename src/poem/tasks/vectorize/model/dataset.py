@@ -24,14 +24,12 @@ from poem.tasks.vectorize.vectorizer import SCALAR, SETTINGS, Vectorizer
 
 @dataclass(frozen=True)
 class LoopRows:
-    samples: Samples  # a row's group is its family
+    samples: Samples  # a row's group is its family, and its `measured` is as `fit_loops` takes it
     gains: Floats  # (runs, rows, settings) log speedups; NaN where Clang declined, or there is no time
     reassociates: NDArray[np.bool_]  # (rows, settings)
-    default_times: Floats  # (rows,) logs of the nanoseconds that one pass through the loop takes
 
     def subset(self, chosen: NDArray[np.bool_]) -> "LoopRows":
-        samples = self.samples.subset(np.flatnonzero(chosen))
-        return LoopRows(samples, self.gains[:, chosen], self.reassociates[chosen], self.default_times[chosen])
+        return LoopRows(self.samples.subset(np.flatnonzero(chosen)), self.gains[:, chosen], self.reassociates[chosen])
 
 
 def sample_rows(
@@ -52,31 +50,29 @@ def loop_rows(measurements: Measurements, clang: str | None, jobs: int) -> LoopR
     def analyse(loop: Measured) -> LoopSample | None:
         return analyse_loops(Source(loop.program.source.encode()), compiler).loops.get(loop.program.position)
 
-    rows, gains, reassociates, times = [], [], [], []
+    rows, gains, reassociates = [], [], []
     with ThreadPoolExecutor(jobs) as pool, progress("graphs", len(timed)) as advance:
         for loop, sample in zip(timed, pool.map(analyse, timed), strict=True):
             if sample is not None:
                 program = loop.program
-                job = Job("c", code=program.source)
-                rows += [
-                    replace(row, job=job)
-                    for row in sample_rows(sample, program.trip_counts, program.id, program.family)
-                ]
                 gains.append(np.where(_obeyed(loop), loop.log_speedups()[:, :, 1:], np.nan))
-                times.append(np.log(np.array(loop.nanoseconds, np.float64)[:, :, 0] / program.rows).mean(0))
+                default_times = np.log(np.array(loop.nanoseconds, np.float64)[:, :, 0] / program.rows).mean(0)
+                own_rows = sample_rows(sample, program.trip_counts, program.id, program.family)
+                for row, measured in zip(own_rows, np.column_stack([default_times, gains[-1].mean(0)]), strict=True):
+                    rows.append(replace(row, job=Job("c", code=program.source), measured=measured))
                 reorders = loop.reassociates or sample.has_loose_arithmetic
                 reassociates += [[reorders and setting != SCALAR for setting in SETTINGS]] * len(program.trip_counts)
             advance("")
     if not rows:
         raise PoemError("no measured loop is left when Clang comes to vectorize")
     samples = Samples(tuple(rows), AUX_NAMES, skipped=len(measurements.loops) - len(gains))
-    return LoopRows(samples, np.concatenate(gains, 1), np.array(reassociates), np.concatenate(times))
+    return LoopRows(samples, np.concatenate(gains, 1), np.array(reassociates))
 
 
 def _obeyed(loop: Measured) -> list[bool]:
     """Turning off what was off anyway does not count."""
     default, *done = loop.done
-    return [one == asked and not asked == default == SCALAR for one, asked in zip(done, SETTINGS, strict=True)]
+    return [used == asked and not asked == default == SCALAR for used, asked in zip(done, SETTINGS, strict=True)]
 
 
 def _compiler_like(conditions: Conditions, clang: str | None) -> Vectorizer:

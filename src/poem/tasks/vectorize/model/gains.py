@@ -10,7 +10,6 @@ from poem.learn.model import Model, outputs
 from poem.learn.samples import Floats, Sample, Samples
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
 from poem.tasks.vectorize.measure.loop_file import Conditions
-from poem.tasks.vectorize.model.dataset import LoopRows
 from poem.tasks.vectorize.model.network import AUX_NAMES
 from poem.tasks.vectorize.model.training import LoopSettings, fit_loops
 from poem.tasks.vectorize.vectorizer import SETTINGS
@@ -21,17 +20,17 @@ USUAL_TRIP_COUNTS = (8, 15, 16, 32, 45, 64, 100, 160, 256, 437, 640, 1000, 1500,
 LEAST_GAIN = 0.01  # below this, a pragma is not worth its line
 
 
-def fit_model(rows: LoopRows, conditions: Conditions, settings: LoopSettings, device: torch.device) -> Model:
+def fit_model(samples: Samples, conditions: Conditions, settings: LoopSettings, device: torch.device) -> Model:
     record = {
         "poem": __version__,
-        "loops": len({row.origin["id"] for row in rows.samples.rows}),
-        "skipped_loops": rows.samples.skipped,
-        "rows": len(rows.samples),
+        "loops": len(set(samples.ids)),
+        "skipped_loops": samples.skipped,
+        "rows": len(samples),
         "measured_on": {**asdict(conditions), "flags": list(conditions.flags)},
         "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
     }
     return Model(
-        fit_loops(rows.samples, np.column_stack([rows.default_times, rows.gains.mean(0)]), settings, device),
+        fit_loops(samples, settings, device),
         classes=tuple(f"{vf}x{interleave}" for vf, interleave in SETTINGS),
         aux_names=AUX_NAMES,
         languages=("c",),

@@ -35,8 +35,8 @@ class LoopSettings:
     seed: int = 0
 
 
-def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device: torch.device) -> LoopNetwork:
-    """A row of `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
+def fit_loops(samples: Samples, settings: LoopSettings, device: torch.device) -> LoopNetwork:
+    """A row's `measured` is the log of the default's time, and each setting's log speedup, or NaN if it has none."""
     graphs = list(samples.graphs().values())
     vocabulary, vectors = learn_vocabulary(graphs, settings.architecture.width, settings.seed)
     # Labels are read by their pieces alone, so that `add i16` shares with `add i32` and `mul i16`.
@@ -44,7 +44,7 @@ def fit_loops(samples: Samples, measured: Floats, settings: LoopSettings, device
     with seeded(settings.seed):
         network = LoopNetwork(settings.architecture, vocabulary)
     network.vectors.data = torch.from_numpy(vectors)
-    objective = _Times(network.to(device), samples, measured, settings)
+    objective = _Times(network.to(device), samples, samples.measured, settings)
     optimization = Optimization(
         settings.other_rate,
         settings.weight_decay,

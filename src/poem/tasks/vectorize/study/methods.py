@@ -1,66 +1,74 @@
-"""POEM, its control and its rivals, as ways to expect the gain of each setting."""
+"""POEM, its control and its rivals, each of which predicts (rows, settings) log speedups."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from sklearn.ensemble import ExtraTreesRegressor
 
+from poem.experiment.methods.method import Predictor
 from poem.experiment.methods.neural import Rival
 from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
 from poem.frontend.job import Job
-from poem.learn.samples import Floats, Sample, Samples
+from poem.learn.samples import Floats, Samples
+from poem.learn.settings import choose_device
 from poem.tasks.vectorize.measure.loop_file import Conditions
-from poem.tasks.vectorize.model.dataset import LoopRows
 from poem.tasks.vectorize.model.gains import expected_gains, fit_model
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings
 
 RIVALS = ("deeptune", "gnn-ast", "gnn-cdfg", "neurovectorizer")
-Expect = Callable[[Sequence[Sample]], Floats]  # (rows, settings)
 
 
-def fit_poem(train: LoopRows, conditions: Conditions, settings: LoopSettings, device: torch.device) -> Expect:
-    model = fit_model(train, conditions, settings, device)
-    return lambda rows: expected_gains(model, [rows])[0]
+@dataclass(frozen=True)
+class LoopPoem:
+    settings: LoopSettings
+    conditions: Conditions
+    device: str
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        model = fit_model(train, self.conditions, self.settings, choose_device(self.device))
+        return lambda test: expected_gains(model, [test.rows])[0]
 
 
-def fit_no_code(train: LoopRows, seed: int) -> Expect:
-    trees = ExtraTreesRegressor(100, min_samples_leaf=5, random_state=seed)
-    trees.fit(_trip_features(train.samples.rows), np.nan_to_num(train.gains.mean(0)))
-    return lambda rows: trees.predict(_trip_features(rows))
+@dataclass(frozen=True)
+class NoCode:
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        trees = ExtraTreesRegressor(100, min_samples_leaf=5, random_state=seed)
+        trees.fit(_trip_features(train), np.nan_to_num(train.measured[:, 1:]))
+        return lambda test: trees.predict(_trip_features(test))
 
 
-def fit_rival(rival: Rival, train: LoopRows, functions: Mapping[str, Sample], seed: int) -> Expect:
+@dataclass(frozen=True)
+class LoopRival:
     """It reads the loop's whole function, and gets the control's inputs too."""
 
-    def as_functions(rows: Sequence[Sample]) -> Samples:
-        features = _trip_features(rows)
-        read = (
-            replace(functions[row.origin["id"]], aux=tuple(aux), group=row.group)
-            for row, aux in zip(rows, features, strict=True)
-        )
-        return Samples(tuple(read), tuple(map(str, range(features.shape[1]))))
+    rival: Rival
+    functions: Samples  # with the loops' ids
 
-    gains = np.pad(np.where(ERRATIC, np.nan, train.gains.mean(0)), ((0, 0), (0, 1)))  # the last leaves the loop alone
-    predict = rival.fit_gains(as_functions(train.samples.rows), gains, seed)
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        gains = np.where(ERRATIC, np.nan, train.measured[:, 1:])
+        choices = np.pad(gains, ((0, 0), (0, 1)))  # the last leaves the loop alone
+        predict = self.rival.fit_gains(self._as_functions(train), choices, seed)
 
-    def expect(rows: Sequence[Sample]) -> Floats:
-        outputs = predict(as_functions(rows))
-        return outputs[:, :-1] - outputs[:, -1:]
+        def expect(test: Samples) -> Floats:
+            outputs = predict(self._as_functions(test))
+            return outputs[:, :-1] - outputs[:, -1:]
 
-    return expect
+        return expect
+
+    def _as_functions(self, loops: Samples) -> Samples:
+        features, by_id = _trip_features(loops), dict(zip(self.functions.ids, self.functions.rows, strict=True))
+        rows = (replace(by_id[name], aux=tuple(aux)) for name, aux in zip(loops.ids, features, strict=True))
+        return Samples(tuple(rows), tuple(map(str, range(features.shape[1]))))
 
 
-def whole_functions(rows: Sequence[Sample], jobs: int) -> dict[str, Sample]:
-    """By the loop's id."""
-    codes = {row.origin["id"]: row.job.code for row in rows if row.job}
+def whole_functions(loops: Samples, jobs: int) -> Samples:
+    codes = {row.origin["id"]: row.job.code for row in loops.rows if row.job}
     table = [{"id": name, "code": code} for name, code in codes.items()]
-    return {row.origin["id"]: row for row in table_samples(table, Job("c"), Columns(label=None), jobs).rows}
+    return table_samples(table, Job("c"), Columns(label=None), jobs)
 
 
-def _trip_features(rows: Sequence[Sample]) -> Floats:
+def _trip_features(loops: Samples) -> Floats:
     """The auxiliary inputs, and the share of the iterations that each usual vector length leaves over."""
-    aux = np.array([row.aux for row in rows], np.float64)
+    aux = loops.aux
     return np.hstack([np.log2(aux[:, :3]), aux[:, 3:], aux[:, :1] % (4, 8, 16, 32, 64) / aux[:, :1]])
