@@ -43,9 +43,9 @@ def facts(table):
     measured = read_measurements(Path(f"{table}.times.gz"))
     return {
         "measured_on": str(measured.conditions),
-        "kernels": sum(one.error is None for one in measured.kernels),
-        "failed": sum(one.error is not None for one in measured.kernels),
-        "above_bound": sum(one.bound > BOUND for one in measured.kernels),
+        "kernels": len(measured.timed),
+        "failed": sum(one.error is not None for one in measured.results),
+        "above_bound": sum(one.bound > BOUND for one in measured.results),
     }
 
 

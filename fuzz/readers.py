@@ -25,7 +25,7 @@ import pyarrow.parquet
 import torch
 from mutation import as_json, as_lines
 
-with atheris.instrument_imports(include=["poem"], exclude=["poem.syntax", "poem.nn"]):
+with atheris.instrument_imports(include=["poem"], exclude=["poem.frontend.syntax", "poem.nn"]):
     import poem
     from poem.experiment.results import read_results
     from poem.experiment.tables import cells, code_column, table
@@ -155,7 +155,7 @@ def database_seeds():
 def loops(content):
     measured = loop_file.read_measurements(saved(content))
     str(measured.conditions), measured.write(saved(b""))
-    for loop in measured.loops:
+    for loop in measured.results:
         hash(loop.program), loop.program.position, loop.program.source.encode(), loop.bound > 0
         loop_library.driver_source(loop.program)
         assert loop.error is not None or not np.isinf(loop.log_speedups()).any()
@@ -163,8 +163,13 @@ def loops(content):
 
 def kernels(content):
     measured = kernel_file.read_measurements(saved(content))
-    str(measured.conditions), list(measured.table()), kernel_file.problems(measured), measured.write(saved(b""))
-    hash(tuple(kernel.program for kernel in measured.kernels))
+    (
+        str(measured.conditions),
+        list(kernel_file.launch_table(measured)),
+        kernel_file.problems(measured),
+        measured.write(saved(b"")),
+    )
+    hash(tuple(kernel.program for kernel in measured.results))
 
 
 def launches(content):

@@ -9,14 +9,15 @@ import poem
 from poem.experiment import results
 from poem.graph import store
 from poem.learn import model_file
+from poem.support import measurements
 from poem.tasks.opencl.measure import kernel_file
 from poem.tasks.scan.baseline import FINGERPRINT_KEY, read_baseline
 from poem.tasks.vectorize.measure import loop_file
 
 FIXTURES = Path(__file__).parent / "fixtures"
 IN_JSON = {
-    "loops.jsonl": (loop_file.FORMAT_VERSION, loop_file.read_measurements),
-    "kernels.jsonl": (kernel_file.FORMAT_VERSION, kernel_file.read_measurements),
+    "loops.jsonl": (measurements.FORMAT_VERSION, loop_file.read_measurements),
+    "kernels.jsonl": (measurements.FORMAT_VERSION, kernel_file.read_measurements),
     "results.json": (results.FORMAT_VERSION, results.read_results),
 }
 FORMATS = IN_JSON | {

@@ -16,8 +16,8 @@ from poem.frontend.cache import stored_graphs
 from poem.frontend.job import Job
 from poem.support import files
 from poem.support.errors import CompileError, PoemError
-from poem.tasks.opencl.measure import kernel_file
-from poem.tasks.opencl.measure.kernels import find_devices, resume
+from poem.support.measurements import Measurements
+from poem.tasks.opencl.measure import kernel_file, kernels
 from poem.tasks.vectorize.measure import loop_file
 from poem.tasks.vectorize.measure.commands import run_command
 from poem.tasks.vectorize.measure.loops import conditions_of, measure_loops
@@ -97,24 +97,24 @@ def test_a_damaged_fold_is_run_again(damaged):
 
 def test_a_loop_that_failed_is_tried_again_and_one_run_writes_at_a_time():
     add, compiler, path = program("add", "a[i] += 3;"), Vectorizer(("-O1",)), Path("m")
-    loop_file.Measurements(conditions_of(compiler), [loop_file.Measured(add, "it crashed")]).write(path)
+    Measurements(conditions_of(compiler), [loop_file.MeasuredLoop(add, "it crashed")]).write(path)
     with files.exclusive(path), pytest.raises(PoemError, match="another run is writing m"):
         measure_loops([add], path, compiler, 1)
-    assert [loop.error for loop in measure_loops([add], path, compiler, 1).loops] == [None]
+    assert [loop.error for loop in measure_loops([add], path, compiler, 1).results] == [None]
     assert list(Path().iterdir()) == [path]
 
 
 @needs_pocl
 def test_a_kernel_that_failed_is_tried_again_and_one_run_writes_at_a_time(cli):
     Path("k.jsonl").write_text(json.dumps(description()))
-    earlier = resume(kept := Path("t.csv.times.gz"), find_devices(["0"]), [1])
-    earlier.kernels = [kernel_file.Measured(*kernel_file.read_programs(Path("k.jsonl")), "it does not build")]
-    earlier.write(kept)
+    earlier = Measurements(kernels.conditions_of(kernels.find_devices(["0"]), [1]))
+    earlier.results = [kernel_file.MeasuredKernel(*kernel_file.read_programs(Path("k.jsonl")), "it does not build")]
+    earlier.write(kept := Path("t.csv.times.gz"))
     command = ("measure", "kernels", "k.jsonl", "-o", "t.csv", "--device", 0)
     with files.exclusive(Path("t.csv")):
         assert cli(*command).is_refusal("another run is writing t.csv")
     assert cli(*command).status == 0
-    assert [kernel.error for kernel in kernel_file.read_measurements(kept).kernels] == [None]
+    assert [kernel.error for kernel in kernel_file.read_measurements(kept).results] == [None]
 
 
 def test_an_output_that_names_an_open_file_is_added_to(tmp_path):

@@ -5,13 +5,14 @@ A message in either direction is an 8-byte big-endian length and that many bytes
 
 import atexit
 import contextlib
+import json
 import os
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from poem.support.children import Child
 from poem.support.errors import CompileError
@@ -60,6 +61,13 @@ class Worker:
             cause = f"took longer than {timeout:g} s" if expired.is_set() else "crashed or ran out of memory"
             raise CompileError(f"{self._name} {cause}")
         return reply
+
+    def ask_json(self, request: object, timeout: float) -> Any:
+        """A crash or a hang gives the reply `{"error": cause}`."""
+        try:
+            return json.loads(self.ask(json.dumps(request).encode(), timeout))
+        except CompileError as error:
+            return {"error": str(error)}
 
     def close(self) -> None:
         process, self._process = self._process, None

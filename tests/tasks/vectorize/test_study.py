@@ -19,13 +19,15 @@ def included():
 
 
 def test_the_included_measurements_are_of_the_generators_loops(included):
-    assert [loop.program for loop in included.loops] == generate_loops(len(included.loops), 0)
-    assert sum(loop.error is None and not loop.wrong for loop in included.loops) >= 1500
+    assert [loop.program for loop in included.results] == generate_loops(len(included.results), 0)
+    assert sum(loop.error is None and not loop.wrong for loop in included.results) >= 1500
 
 
 def test_the_study_scores_every_method_on_families_that_training_never_saw(cli, included):
-    families = sorted({loop.program.family for loop in included.loops})[:6]
-    replace(included, loops=[one for one in included.loops[:160] if one.program.family in families]).write(Path("m.gz"))
+    families = sorted({loop.program.family for loop in included.results})[:6]
+    replace(included, results=[one for one in included.results[:160] if one.program.family in families]).write(
+        Path("m.gz")
+    )
     lines = cli("reproduce", "vectorization", "--data", "m.gz", "--epochs", "3", "--format", "json").lines
     assert {(line["method"], line["dataset"]) for line in lines} >= {
         (method, mode) for method in ("poem", "no-code", "constant", "oracle") for mode in ("strict", "reassociation")

@@ -8,8 +8,15 @@ import pytest
 from helpers.kernels import TWICE, description, needs_pocl, program
 
 import poem
+from poem.support.measurements import Measurements
 from poem.tasks.opencl.measure.doubt import least_sure_first
-from poem.tasks.opencl.measure.kernel_file import Conditions, Measured, Measurements, read_measurements, read_programs
+from poem.tasks.opencl.measure.kernel_file import (
+    DeviceConditions,
+    MeasuredKernel,
+    launch_table,
+    read_measurements,
+    read_programs,
+)
 
 ROOT = Path(__file__).parents[4]
 
@@ -64,7 +71,7 @@ def test_kernels_that_fail_are_recorded_and_the_run_goes_on(measure):
         "took longer than 3 s"
         in measure([with_body("hangs", "while (a[0] < 2);")], "--device", "0", "--timeout", "3").err
     )
-    errors = {one.program.id: one.error for one in read_measurements(Path("t.csv.times.gz")).kernels}
+    errors = {one.program.id: one.error for one in read_measurements(Path("t.csv.times.gz")).results}
     assert "line 1" in errors["broken"] and "undeclared identifier 'nowhere'" in errors["broken"]
     assert "crashed" in errors["crashes"] and "takes 2 arguments" in errors["short"]
     assert "WORK_GROUP_SIZE" in errors["wide"]
@@ -124,11 +131,11 @@ def test_a_table_trains_as_it_is_and_the_least_sure_kernel_comes_first(cli):
         return program(TWICE.replace("2;", f"{number};"), "twice", sizes=[size])
 
     kernels = [
-        Measured(kernel(number, size), microseconds=[[[size, 2 * size], [1024, 999]]])
+        MeasuredKernel(kernel(number, size), microseconds=[[[size, 2 * size], [1024, 999]]])
         for number in range(12)
         for size in (16, 64, 256, 4096, 16384, 65536)
     ]
-    table = list(Measurements(Conditions(("near", "far"), ("", ""), (1, 2)), kernels).table())
+    table = list(launch_table(Measurements(DeviceConditions(("near", "far"), ("", ""), (1, 2)), kernels)))
     model = poem.train(table, aux="transfer,wgsize,items", epochs=30)
     assert [line["prediction"] for line in poem.predict(model, table[:6])] == ["near"] * 3 + ["far"] * 3
     pending = [kernel(3, size) for size in (16, 65536, 1024)]
@@ -138,6 +145,6 @@ def test_a_table_trains_as_it_is_and_the_least_sure_kernel_comes_first(cli):
 def test_measurements_of_version_1_open_whole(tmp_path):
     fixture = ROOT / "tests" / "fixtures" / "v1.kernels.jsonl"
     measurements = read_measurements(Path(shutil.copy(fixture, tmp_path)))
-    assert len(list(measurements.table())) == 8
+    assert len(list(launch_table(measurements))) == 8
     measurements.write(tmp_path / "again.jsonl")
     assert (tmp_path / "again.jsonl").read_bytes() == fixture.read_bytes()

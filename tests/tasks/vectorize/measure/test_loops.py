@@ -25,7 +25,7 @@ def test_every_setting_is_timed_and_what_clang_did_is_recorded(tmp_path):
     chain = program("chain", "a[i] = s = s * s + a[i];", "uint32_t", before="uint32_t s = 1;")
     total = program("total", "s += a[i];", "float", "float", "float s = 0;", "return s;")
     measure_loops([ADD, chain, total], tmp_path / "m.gz", SSE, 2)
-    add, chain, total = read_measurements(tmp_path / "m.gz").loops
+    add, chain, total = read_measurements(tmp_path / "m.gz").results
     assert [(one.error, one.wrong, one.reassociates) for one in (add, chain, total)] == [
         (None, [], False),
         (None, [], False),
@@ -47,7 +47,7 @@ def test_loops_that_fail_are_recorded_and_the_run_goes_on(cli):
         ADD,
     )
     result = cli("measure", "loops", "loops.jsonl", "-o", "m.jsonl", "--timeout", "6", "--", "-march=x86-64")
-    errors = {loop.program.id: loop.error for loop in read_measurements(Path("m.jsonl")).loops}
+    errors = {loop.program.id: loop.error for loop in read_measurements(Path("m.jsonl")).results}
     assert result.status == 0 and errors["add"] is None
     assert "expected" in errors["syntax"] or "indirection" in errors["syntax"]
     assert "crashed" in errors["crash"]
@@ -57,7 +57,7 @@ def test_loops_that_fail_are_recorded_and_the_run_goes_on(cli):
 
 def test_a_variant_with_another_output_is_marked_and_has_no_speedup(tmp_path):
     marked = program("marked", "a[i] += 3;", after="a[0] = __func__[7] == '7';")  # kernel_7 alone
-    (loop,) = measure_loops([marked], tmp_path / "m", SSE, 2).loops
+    (loop,) = measure_loops([marked], tmp_path / "m", SSE, 2).results
     assert loop.wrong == [7]
     assert np.isnan(loop.log_speedups()[:, :, 7]).all() and np.isfinite(loop.log_speedups()[:, :, 8]).all()
 
@@ -66,8 +66,8 @@ def test_it_resumes_and_never_mixes_conditions(tmp_path):
     path = tmp_path / "m.jsonl"
     first = measure_loops([ADD], path, SSE, 2)
     measure_loops([ADD, program("bad", "?")], path, SSE, 2)
-    assert read_measurements(path).loops[0].nanoseconds == first.loops[0].nanoseconds
-    assert len(read_measurements(path).loops) == 2
+    assert read_measurements(path).results[0].nanoseconds == first.results[0].nanoseconds
+    assert len(read_measurements(path).results) == 2
     with pytest.raises(PoemError, match="choose another output"):
         measure_loops([ADD], path, Vectorizer(("-O2",)), 2)
     replace(first, conditions=replace(first.conditions, cpu="Another CPU")).write(path)

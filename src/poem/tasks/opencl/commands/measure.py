@@ -55,8 +55,9 @@ def kernels(
     """Time OpenCL kernels on each device, transfers included. The same command resumes."""
     from poem.experiment.tables.table import is_table
     from poem.frontend.pool import core_count
-    from poem.tasks.opencl.measure.kernel_file import problems, read_programs
-    from poem.tasks.opencl.measure.kernels import find_devices, measure_kernels, resume, unmeasured
+    from poem.support.measurements import resume
+    from poem.tasks.opencl.measure.kernel_file import launch_table, problems, read_measurements, read_programs
+    from poem.tasks.opencl.measure.kernels import conditions_of, find_devices, measure_kernels, unmeasured
 
     form = format_of(output, *ROW_FORMATS)
     if not is_table(output):
@@ -68,7 +69,7 @@ def kernels(
     if output.exists() and not kept.exists():
         raise PoemError(f"{output} exists, but not its measurements, {kept.name}; choose another output")
     chosen_factors, programs, chosen = _factors(factors), read_programs(source), find_devices(device or ())
-    measured = resume(kept, chosen, chosen_factors)
+    measured = resume(kept, conditions_of(chosen, chosen_factors), read_measurements)
     if len(chosen) == len(measured.conditions.factors) == 1:
         tell(f"warning: one device and one factor leave no choice to learn; {_MORE_CHOICES}")
     pending, failed = unmeasured(programs, measured)
@@ -79,10 +80,9 @@ def kernels(
     try:
         measure_kernels([*pending, *failed][:limit], measured, kept, chosen, timeout, jobs or min(4, core_count()))
     finally:  # after an interruption too, the table holds what was measured
-        if rows := list(measured.table()):
+        if rows := list(launch_table(measured)):
             write_lines(rows, form, path=output)
-    timed = sum(one.error is None for one in measured.kernels)
-    tell(f"{output} holds {len(rows):,} launches of {timed:,} kernels, timed on {measured.conditions}")
+    tell(f"{output} holds {len(rows):,} launches of {len(measured.timed):,} kernels, timed on {measured.conditions}")
     for problem, names in problems(measured).items():
         tell(f"{names[0]}{f' and {len(names) - 1:,} more' * (len(names) > 1)} {problem}")
     if not rows:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +12,16 @@ from numpy.typing import NDArray
 from poem.frontend.job import Job
 from poem.frontend.syntax.source import Source
 from poem.support.errors import PoemError, describe
-from poem.support.field_types import Time, well_typed
-from poem.support.records import Fields, read_records, read_versioned, write_records
+from poem.support.measurements import Fields, Measured, Measurements, Time, read_measured, read_records, well_typed
 from poem.support.timing import BOUND
 from poem.tasks.opencl.generate.program import KernelProgram, Launch
 from poem.tasks.opencl.kernels import KernelFile, check_kernels
 
-FORMAT_VERSION = 1
 AUX_NAMES = ("transfer", "wgsize", "items")
 
 
 @dataclass(frozen=True)
-class Conditions:
-    """Times are comparable only where all of these are equal."""
-
+class DeviceConditions:
     devices: tuple[str, ...]
     drivers: tuple[str, ...]
     factors: tuple[int, ...]  # the first is 1
@@ -35,7 +31,7 @@ class Conditions:
         return f"{devices} with the factors {','.join(map(str, self.factors))}"
 
     @classmethod
-    def from_json(cls, fields: Fields) -> "Conditions":
+    def from_json(cls, fields: Fields) -> "DeviceConditions":
         conditions = well_typed(cls(tuple(fields["devices"]), tuple(fields["drivers"]), tuple(fields["factors"])))
         if not 0 < len(conditions.devices) == len(conditions.drivers) or conditions.factors[:1] != (1,):
             raise ValueError("it needs devices, a driver for each, and factors that start with 1")
@@ -43,39 +39,35 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Measured:
+class MeasuredKernel(Measured):
     program: KernelProgram
-    error: str | None = None  # why there are no times
     notes: Sequence[str] = ()  # why some are missing
     bound: float = 0.0  # the widest 95% bound that was left
     microseconds: Sequence[Sequence[Sequence[Time | None]]] = ()  # by launch, device and factor
 
+    def to_json(self) -> Fields:
+        return vars(self) | {"program": self.program.to_json()}
 
-@dataclass
-class Measurements:
-    conditions: Conditions
-    kernels: list[Measured] = field(default_factory=list)
 
-    def write(self, path: Path) -> None:
-        kernels = (vars(one) | {"program": one.program.to_json()} for one in self.kernels)
-        write_records(path, [{"format": FORMAT_VERSION, **asdict(self.conditions)}, *kernels])
+KernelMeasurements = Measurements[DeviceConditions, MeasuredKernel]
 
-    def table(self) -> Iterator[dict[str, Any]]:
-        """A row for each launch that ran on every device."""
-        devices, factors = self.conditions.devices, self.conditions.factors
-        for kernel in self.kernels:
-            for launch, by_device in zip(kernel.program.launches(), kernel.microseconds, strict=False):
-                times = np.array(by_device, np.float64)
-                if np.isnan(times[:, 0]).any():
-                    continue
-                fastest, best = np.nanmin(times, 1).argmin(), [factors[index] for index in np.nanargmin(times, 1)]
-                row = launch_row(kernel.program, launch) | {"label": devices[fastest], "lead": _lead(times)}
-                if len(factors) > 1:
-                    row["factor"] = best[fastest]
-                    row |= {f"factor_{number}": factor for number, factor in enumerate(best)}
-                for number, by_factor in enumerate(by_device):
-                    row |= {f"us_{number}_x{factor}": time for factor, time in zip(factors, by_factor, strict=True)}
-                yield row | {"language": "opencl", "code": kernel.program.code.strip()}
+
+def launch_table(measurements: KernelMeasurements) -> Iterator[Fields]:
+    """A row for each launch that ran on every device."""
+    devices, factors = measurements.conditions.devices, measurements.conditions.factors
+    for kernel in measurements.results:
+        for launch, by_device in zip(kernel.program.launches(), kernel.microseconds, strict=False):
+            times = np.array(by_device, np.float64)
+            if np.isnan(times[:, 0]).any():
+                continue
+            fastest, best = np.nanmin(times, 1).argmin(), [factors[index] for index in np.nanargmin(times, 1)]
+            row = launch_row(kernel.program, launch) | {"label": devices[fastest], "lead": _lead(times)}
+            if len(factors) > 1:
+                row["factor"] = best[fastest]
+                row |= {f"factor_{number}": factor for number, factor in enumerate(best)}
+            for number, by_factor in enumerate(by_device):
+                row |= {f"us_{number}_x{factor}": time for factor, time in zip(factors, by_factor, strict=True)}
+            yield row | {"language": "opencl", "code": kernel.program.code.strip()}
 
 
 def _lead(times: NDArray[np.float64]) -> float:
@@ -115,23 +107,24 @@ def _described(fields: Fields, folder: Path) -> KernelProgram:
     return KernelProgram.from_json({"id": name, "family": name, **rest, "kernel": kernel, "code": defines + code})
 
 
-def read_measurements(path: Path) -> Measurements:
-    conditions, kernels = read_versioned(path, FORMAT_VERSION, "kernel", Conditions.from_json, _measured)
-    for kernel in kernels:
+def read_measurements(path: Path) -> KernelMeasurements:
+    measurements = read_measured(path, "kernel", DeviceConditions.from_json, _measured)
+    conditions = measurements.conditions
+    for kernel in measurements.results:
         shape = len(list(kernel.program.launches())), len(conditions.devices), len(conditions.factors)
         if np.array(kernel.microseconds, np.object_).shape != (shape if kernel.error is None else (0,)):
             raise PoemError(f"{path}: times of {kernel.program.id} are missing")
-    return Measurements(conditions, kernels)
+    return measurements
 
 
-def _measured(fields: Fields) -> Measured:
-    return well_typed(Measured(**{**fields, "program": KernelProgram.from_json(fields["program"])}))
+def _measured(fields: Fields) -> MeasuredKernel:
+    return well_typed(MeasuredKernel(**{**fields, "program": KernelProgram.from_json(fields["program"])}))
 
 
-def problems(measurements: Measurements) -> dict[str, list[str]]:
+def problems(measurements: KernelMeasurements) -> dict[str, list[str]]:
     """Each with the kernels that had it."""
     found: dict[str, list[str]] = {}
-    for kernel in measurements.kernels:
+    for kernel in measurements.results:
         unsure = [f"had a time whose bound stayed above {BOUND:.0%}"] * (kernel.bound > BOUND)
         for problem in [f"failed: {kernel.error}"] if kernel.error else [*kernel.notes, *unsure]:
             found.setdefault(problem, []).append(kernel.program.id)

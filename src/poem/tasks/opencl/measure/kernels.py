@@ -1,21 +1,18 @@
 """Measuring many kernels: a few are built side by side, and then each is timed while nothing else runs."""
 
-import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from poem.support.errors import CompileError, PoemError
+from poem.support.errors import PoemError
 from poem.support.process import DEFAULT_TIMEOUT
-from poem.support.progress import progress
-from poem.support.records import saving
 from poem.support.worker import Worker
 from poem.tasks.opencl.generate.program import KernelProgram
-from poem.tasks.opencl.measure.kernel_file import Conditions, Measured, Measurements, read_measurements
+from poem.tasks.opencl.measure.kernel_file import DeviceConditions, KernelMeasurements, MeasuredKernel
 
 _NO_RUNTIME = "found no OpenCL device; install your GPU's driver, or PoCL for the CPU (`apt install pocl-opencl-icd`)"
 
@@ -31,7 +28,7 @@ def find_devices(wanted: Sequence[str] = ()) -> list[Device]:
     if not find_spec("pyopencl"):
         raise PoemError("measuring kernels needs pyopencl: pip install 'poem-gnn[opencl]'")
     with closing(_worker()) as worker:
-        listed = _ask(worker, {"do": "list"}, DEFAULT_TIMEOUT).get("devices")
+        listed = worker.ask_json({"do": "list"}, DEFAULT_TIMEOUT).get("devices")
     if not listed:
         raise PoemError(_NO_RUNTIME)
     counts = Counter(name for name, _ in listed)
@@ -51,26 +48,22 @@ def _device_named(word: str, devices: Sequence[Device]) -> Device:
     return matches[0]
 
 
-def resume(path: Path, devices: Sequence[Device], factors: Sequence[int]) -> Measurements:
-    names, drivers = tuple(one.name for one in devices), tuple(one.driver for one in devices)
-    conditions = Conditions(names, drivers, tuple(sorted({1, *factors})))
-    measurements = read_measurements(path) if path.exists() else Measurements(conditions)
-    if measurements.conditions != conditions:
-        raise PoemError(f"{path} was measured on {measurements.conditions}, not {conditions}; choose another output")
-    return measurements
+def conditions_of(devices: Sequence[Device], factors: Sequence[int]) -> DeviceConditions:
+    names, drivers = tuple(device.name for device in devices), tuple(device.driver for device in devices)
+    return DeviceConditions(names, drivers, tuple(sorted({1, *factors})))
 
 
 def unmeasured(
-    programs: Sequence[KernelProgram], measurements: Measurements
+    programs: Sequence[KernelProgram], measurements: KernelMeasurements
 ) -> tuple[list[KernelProgram], list[KernelProgram]]:
     """Those that are new, and those that failed, perhaps only for lack of time, memory or disk."""
-    errors = {one.program: one.error for one in measurements.kernels}
+    errors = {one.program: one.error for one in measurements.results}
     return [one for one in programs if one not in errors], [one for one in programs if errors.get(one)]
 
 
 def measure_kernels(
     programs: Sequence[KernelProgram],
-    measurements: Measurements,
+    measurements: KernelMeasurements,
     path: Path,
     devices: Sequence[Device],
     timeout: float,
@@ -79,33 +72,21 @@ def measure_kernels(
     """Add them to `measurements`, which are saved to `path` as they grow."""
     task = {"do": "prepare", "devices": [one.number for one in devices], "factors": measurements.conditions.factors}
 
-    def prepare(worker: Worker, program: KernelProgram) -> dict[str, Any]:
-        return _ask(worker, task | {"program": program.to_json()}, timeout)
+    def prepare(worker: Worker, program: KernelProgram) -> Any:
+        return worker.ask_json(task | {"program": program.to_json()}, timeout)
 
-    with ExitStack() as stack, progress("measuring", len(programs)) as advance:
-        save_if_due = stack.enter_context(saving(lambda: measurements.write(path)))
+    with measurements.recording(path, "measuring", len(programs)) as record, ExitStack() as stack:
         workers = [stack.enter_context(closing(_worker())) for _ in range(jobs)]
         pool = ThreadPoolExecutor(jobs)
         stack.callback(pool.shutdown, wait=False)
         for start in range(0, len(programs), jobs):
             chosen = programs[start : start + jobs]
             for worker, program, reply in zip(workers, chosen, list(pool.map(prepare, workers, chosen)), strict=False):
-                outcome = reply or _ask(worker, {"do": "time"}, timeout)
-                others = [one for one in measurements.kernels if one.error is None or one.program != program]
-                measurements.kernels = [*others, Measured(program, **outcome)]
+                outcome = reply or worker.ask_json({"do": "time"}, timeout)
+                record(MeasuredKernel(program, **outcome))
                 if "error" in outcome:
                     worker.close()  # its driver may be in any state
-                advance(program.id)
-            save_if_due()
 
 
 def _worker() -> Worker:
     return Worker.of_module("it", "poem.tasks.opencl.measure.kernel_child")
-
-
-def _ask(worker: Worker, request: Mapping[str, Any], timeout: float) -> dict[str, Any]:
-    try:
-        reply: dict[str, Any] = json.loads(worker.ask(json.dumps(request).encode(), timeout))
-    except CompileError as error:
-        return {"error": str(error)}
-    return reply

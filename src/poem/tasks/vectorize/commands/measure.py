@@ -47,9 +47,9 @@ def loops(
     check_output(output, [source])
     compiler = measuring_compiler(find_clang(clang), context.obj, timeout)
     measured = measure_loops(read_programs(source), output, compiler, jobs or core_count())
-    timed = [loop for loop in measured.loops if loop.error is None]
+    timed = measured.timed
     tell(f"{output} holds {len(timed):,} loops, timed on {measured.conditions}")
-    problems = Counter(f"failed: {loop.error}" for loop in measured.loops if loop.error)
+    problems = Counter(f"failed: {loop.error}" for loop in measured.results if loop.error)
     problems["had a variant with wrong output"] = sum(bool(loop.wrong) for loop in timed)
     problems[f"had a variant whose bound stayed above {BOUND:.0%}"] = sum(loop.bound > BOUND for loop in timed)
     for problem, count in (+problems).most_common():

@@ -1,26 +1,22 @@
 """Files of loops and of their measurements. See docs/formats.md."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.support.field_types import Time, well_typed
-from poem.support.records import Fields, read_records, read_versioned, write_records
+from poem.support.measurements import Fields, Measured, Measurements, Time, read_measured, read_records, well_typed
 from poem.tasks.vectorize.generate.program import LoopProgram
 from poem.tasks.vectorize.measure.loop_library import VARIANTS
 from poem.tasks.vectorize.vectorizer import Setting
 
-FORMAT_VERSION = 1
 RUNS = 2  # the second is in another process, so that a winner of the first is not scored by its luck
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """Times are comparable only where all of these are equal."""
-
     cpu: str
     target_cpu: str
     compiler: str
@@ -35,9 +31,8 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Measured:
+class MeasuredLoop(Measured):
     program: LoopProgram
-    error: str | None = None  # why there is nothing else
     done: Sequence[Setting | None] = ()
     reassociates: bool = False
     wrong: Sequence[int] = ()  # variants whose output differed from the default's
@@ -51,30 +46,24 @@ class Measured:
         return np.log(times[:, :, :1] / times)
 
 
-@dataclass
-class Measurements:
-    conditions: Conditions
-    loops: list[Measured] = field(default_factory=list)
-
-    def write(self, path: Path) -> None:
-        write_records(path, [{"format": FORMAT_VERSION, **asdict(self.conditions)}, *map(asdict, self.loops)])
+LoopMeasurements = Measurements[Conditions, MeasuredLoop]
 
 
 def read_programs(path: Path) -> list[LoopProgram]:
     return read_records(path, "loop", lambda fields: well_typed(LoopProgram.from_json(fields)))
 
 
-def read_measurements(path: Path) -> Measurements:
-    return Measurements(*read_versioned(path, FORMAT_VERSION, "loop", Conditions.from_json, _measured))
+def read_measurements(path: Path) -> LoopMeasurements:
+    return read_measured(path, "loop", Conditions.from_json, _measured)
 
 
 def settings_from_json(pairs: Sequence[Sequence[int] | None]) -> list[Setting | None]:
     return [Setting(*pair) if pair else None for pair in pairs]
 
 
-def _measured(fields: Fields) -> Measured:
+def _measured(fields: Fields) -> MeasuredLoop:
     program = LoopProgram.from_json(fields["program"])
-    loop = well_typed(Measured(**{**fields, "program": program, "done": settings_from_json(fields["done"])}))
+    loop = well_typed(MeasuredLoop(**{**fields, "program": program, "done": settings_from_json(fields["done"])}))
     if loop.error is None:
         times = np.array(loop.nanoseconds, np.float64)
         is_whole = times.shape == (RUNS, len(program.trip_counts), len(VARIANTS)) and len(loop.done) == len(VARIANTS)

@@ -8,28 +8,29 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from poem.frontend.flags import ignored_optimising_flags, optimising_flags
 from poem.support.errors import CompileError, PoemError
 from poem.support.files import exclusive, write_atomically
 from poem.support.machine import cpu_name
+from poem.support.measurements import resume
 from poem.support.process import DEFAULT_TIMEOUT
 from poem.support.progress import progress
-from poem.support.records import Fields, saving
 from poem.support.worker import Worker
 from poem.tasks.vectorize.generate.program import LoopProgram
 from poem.tasks.vectorize.measure.loop_file import (
     RUNS,
     Conditions,
-    Measured,
-    Measurements,
+    LoopMeasurements,
+    MeasuredLoop,
     read_measurements,
     settings_from_json,
 )
-from poem.tasks.vectorize.measure.loop_library import VARIANTS, build_variants
+from poem.tasks.vectorize.measure.loop_library import VARIANTS, Built, build_variants
 from poem.tasks.vectorize.vectorizer import Vectorizer
 from poem.toolchain.targets import native_flags
+
+_CHILD = "poem.tasks.vectorize.measure.loop_child"
 
 
 def measuring_compiler(clang: str | None, flags: Sequence[str], timeout: float = DEFAULT_TIMEOUT) -> Vectorizer:
@@ -43,65 +44,55 @@ def conditions_of(compiler: Vectorizer) -> Conditions:
     return Conditions(cpu_name(), compiler.target_cpu(), compiler.version(), compiler.flags)
 
 
-def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vectorizer, jobs: int) -> Measurements:
+def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vectorizer, jobs: int) -> LoopMeasurements:
     """Add to `output` those that it lacks, and try again those that failed. What was built waits beside it."""
     compiler.check_runs_here()
     compiler.report(b"", keep_order=False)  # bad flags must fail now, and not be recorded for each loop
     conditions = conditions_of(compiler)
     with exclusive(output):
-        measurements = read_measurements(output) if output.exists() else Measurements(conditions)
-        if (earlier := measurements.conditions) != conditions:
-            raise PoemError(f"{output} was measured on {earlier}, not {conditions}; choose another output")
-        known = {loop.program for loop in measurements.loops if loop.error is None}
+        measurements = resume(output, conditions, read_measurements)
+        known = {loop.program for loop in measurements.timed}
         folder = output.absolute().with_name(f"{output.name}.unfinished")
         libraries = {one: folder / f"{_digest(one, conditions)}.so" for one in programs if one not in known}
         folder.mkdir(exist_ok=True)
         builds = _build_all(libraries, compiler, jobs)
-        with ExitStack() as stack, progress("timing", len(libraries)) as advance:
-            save_if_due = stack.enter_context(saving(lambda: measurements.write(output)))
-            workers = [stack.enter_context(closing(_worker())) for _ in range(RUNS)]
-            for program, library in libraries.items():
-                others = [one for one in measurements.loops if one.error is None or one.program != program]
-                measurements.loops = [*others, _time(program, library, builds[program], workers, compiler.timeout)]
-                save_if_due()
-                advance(program.id)
+        with measurements.recording(output, "timing", len(libraries)) as record, ExitStack() as stack:
+            workers = [stack.enter_context(closing(Worker.of_module("it", _CHILD))) for _ in range(RUNS)]
+            for (program, library), built in zip(libraries.items(), builds, strict=True):
+                record(_time(program, library, built, workers, compiler.timeout))
         shutil.rmtree(folder)
     return measurements
-
-
-def _worker() -> Worker:
-    return Worker.of_module("it", "poem.tasks.vectorize.measure.loop_child")
 
 
 def _digest(program: LoopProgram, conditions: Conditions) -> str:
     return hashlib.sha256(repr((program, conditions)).encode()).hexdigest()[:24]
 
 
-def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> dict[LoopProgram, Fields]:
-    builds, pool = {}, ThreadPoolExecutor(jobs)
+def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> list[Built | str]:
+    builds, pool = [], ThreadPoolExecutor(jobs)
     try:
         with progress("compiling", len(libraries)) as advance:
             built = pool.map(lambda program: _build(program, compiler, libraries[program]), libraries)
             for program, build in zip(libraries, built, strict=True):
-                builds[program] = build
+                builds.append(build)
                 advance(program.id)
     finally:
         pool.shutdown(cancel_futures=True)
     return builds
 
 
-def _build(program: LoopProgram, compiler: Vectorizer, library: Path) -> Fields:
+def _build(program: LoopProgram, compiler: Vectorizer, library: Path) -> Built | str:
     """What Clang did, or its error. An earlier run's library is used if it is whole."""
     record = library.with_suffix(".json")
     with suppress(FileNotFoundError, ValueError, KeyError):
-        built: dict[str, Any] = json.loads(record.read_bytes())
-        if built["sha256"] == _checksum(library):
-            return built
+        fields = json.loads(record.read_bytes())
+        if fields["sha256"] == _checksum(library):
+            return Built(settings_from_json(fields["done"]), fields["reassociates"])
     try:
-        built = asdict(build_variants(program, compiler, library)) | {"sha256": _checksum(library)}
+        built = build_variants(program, compiler, library)
     except CompileError as error:
-        return {"error": str(error)}
-    write_atomically(record, json.dumps(built).encode(), durable=False)
+        return str(error)
+    write_atomically(record, json.dumps(asdict(built) | {"sha256": _checksum(library)}).encode(), durable=False)
     return built
 
 
@@ -109,15 +100,18 @@ def _checksum(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _time(program: LoopProgram, library: Path, built: Fields, workers: Sequence[Worker], timeout: float) -> Measured:
-    if "error" in built:
-        return Measured(program, built["error"])
-    variants = [index for index, done in enumerate(built["done"]) if done]
-    request = json.dumps({"program": asdict(program), "library": str(library), "variants": variants, **built})
-    try:
-        runs = [json.loads(worker.ask(request.encode(), timeout)) for worker in workers]
-    except CompileError as error:
-        return Measured(program, str(error))
+def _time(
+    program: LoopProgram, library: Path, built: Built | str, workers: Sequence[Worker], timeout: float
+) -> MeasuredLoop:
+    if isinstance(built, str):
+        return MeasuredLoop(program, built)
+    variants = [index for index, done in enumerate(built.done) if done]
+    request = {"program": asdict(program), "library": str(library), "variants": variants, **vars(built)}
+    runs = []
+    for worker in workers:
+        runs.append(worker.ask_json(request, timeout))
+        if "error" in runs[-1]:
+            return MeasuredLoop(program, runs[-1]["error"])
 
     def with_gaps(times: Sequence[float]) -> list[float | None]:
         by_variant = {variant: float(f"{one:.3g}") for variant, one in zip(variants, times, strict=True)}
@@ -125,11 +119,11 @@ def _time(program: LoopProgram, library: Path, built: Fields, workers: Sequence[
 
     wrong = sorted({variant for run in runs for variant in run["wrong"]})
     if 0 in wrong:
-        return Measured(program, "its output differs from run to run")
-    return Measured(
+        return MeasuredLoop(program, "its output differs from run to run")
+    return MeasuredLoop(
         program,
-        done=settings_from_json(built["done"]),
-        reassociates=built["reassociates"],
+        done=built.done,
+        reassociates=built.reassociates,
         wrong=wrong,
         bound=round(max(run["bound"] for run in runs), 3),
         nanoseconds=[[with_gaps(times) for times in run["times"]] for run in runs],

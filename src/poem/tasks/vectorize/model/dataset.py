@@ -17,7 +17,7 @@ from poem.learn.samples import Floats, Sample, Samples
 from poem.support.errors import PoemError, PoemWarning
 from poem.support.progress import progress
 from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
-from poem.tasks.vectorize.measure.loop_file import Conditions, Measured, Measurements
+from poem.tasks.vectorize.measure.loop_file import Conditions, LoopMeasurements, MeasuredLoop
 from poem.tasks.vectorize.model.network import AUX_NAMES
 from poem.tasks.vectorize.vectorizer import SCALAR, SETTINGS, Vectorizer
 
@@ -42,12 +42,12 @@ def sample_rows(
     ]
 
 
-def loop_rows(measurements: Measurements, clang: str | None, jobs: int) -> LoopRows:
+def loop_rows(measurements: LoopMeasurements, clang: str | None, jobs: int) -> LoopRows:
     """Loops that failed, and those that Clang removes before it vectorizes, are counted as skipped."""
     compiler = _compiler_like(measurements.conditions, clang)
-    timed = [loop for loop in measurements.loops if loop.error is None]
+    timed = measurements.timed
 
-    def analyse(loop: Measured) -> LoopSample | None:
+    def analyse(loop: MeasuredLoop) -> LoopSample | None:
         return analyse_loops(Source(loop.program.source.encode()), compiler).loops.get(loop.program.position)
 
     rows, gains, reassociates = [], [], []
@@ -65,11 +65,11 @@ def loop_rows(measurements: Measurements, clang: str | None, jobs: int) -> LoopR
             advance("")
     if not rows:
         raise PoemError("no measured loop is left when Clang comes to vectorize")
-    samples = Samples(tuple(rows), AUX_NAMES, skipped=len(measurements.loops) - len(gains))
+    samples = Samples(tuple(rows), AUX_NAMES, skipped=len(measurements.results) - len(gains))
     return LoopRows(samples, np.concatenate(gains, 1), np.array(reassociates))
 
 
-def _obeyed(loop: Measured) -> list[bool]:
+def _obeyed(loop: MeasuredLoop) -> list[bool]:
     """Turning off what was off anyway does not count."""
     default, *done = loop.done
     return [used == asked and not asked == default == SCALAR for used, asked in zip(done, SETTINGS, strict=True)]
