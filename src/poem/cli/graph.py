@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Context, Option
 
 from poem.cli import options
-from poem.cli.formats import format_of
-from poem.cli.output import check_output, destination, reporting_failures, tell, write_text
+from poem.cli.output import destination, output_format, reporting_failures, tell, write_text
 from poem.support.errors import PoemError
 from poem.support.process import DEFAULT_TIMEOUT
 
@@ -25,10 +24,7 @@ def graph(
     function: Annotated[str | None, Option(metavar="NAME", help="Only the functions of this name.")] = None,
     per: options.Per = "file",
     ir: options.Route = "auto",
-    form: Annotated[
-        Literal["json", "dot", "graphml", "html", "store"] | None,
-        Option("--format", help="[default: by the output's name, or else json]"),
-    ] = None,
+    form: Annotated[Literal["json", "dot", "graphml", "html", "store"] | None, options.format_option("json")] = None,
     output: options.Output = None,
     include: Annotated[list[str] | None, Option("-I", metavar="DIR", help="A folder of headers.")] = None,
     define: Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="A macro.")] = None,
@@ -43,8 +39,7 @@ def graph(
     from poem.frontend.api import build_graphs
     from poem.graph.store import load_graphs
 
-    chosen = form or format_of(output, "json", "dot", "graphml", "html", "store")
-    check_output(output, paths)
+    chosen = output_format(output, paths, "json", "dot", "graphml", "html", "store", chosen=form)
     flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
     stored = [path for path in paths if path.suffix.lower() == ".graphs"]
     with reporting_failures() as on_error:

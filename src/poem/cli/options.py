@@ -27,6 +27,10 @@ def aux_values(pairs: list[str] | None) -> dict[str, str]:
     return dict(pair.rsplit("=", 1) for pair in pairs or ())
 
 
+def format_option(default: str) -> Any:
+    return Option("--format", help=f"[default: by the output's name, or else {default}]")
+
+
 def _split(lists: list[str] | None) -> list[str]:
     return [name for names in lists or () for name in names.split(",")]
 
@@ -71,6 +75,9 @@ Language = Annotated[
 FlawLanguage = Annotated[
     Literal["c", "java", "swift"] | None,
     Option(case_sensitive=False, help="Keep only this language, and assume it where a row names none."),
+]
+OnlyLanguage = Annotated[
+    Literal["c", "java", "swift"] | None, Option(case_sensitive=False, help="Keep only this language.")
 ]
 Route = Annotated[
     Literal["auto", "compiler", "source"],

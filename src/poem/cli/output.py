@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, cast
 
 import typer
 
+from poem.cli.formats import format_of
 from poem.report.spreadsheet import as_csv
 from poem.support.errors import NoGraphs, PoemError
 from poem.support.files import naming, prepare_output, refuse_to_overwrite, replacing
@@ -73,6 +74,13 @@ def write_lines(lines: Lines, form: str, table: Callable[[Lines], str] = as_csv,
         write_text([as_csv(lines, "," if form == "csv" else "\t")], path)
     else:
         write_text([table(lines)], path)
+
+
+def output_format(output: Path | None, inputs: Iterable[Path], *formats: str, chosen: str | None = None) -> str:
+    """The one that was chosen, or else that the name asks for, or else the first. It checks the output too."""
+    chosen = chosen or format_of(output, *formats)
+    check_output(output, inputs)
+    return chosen
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:

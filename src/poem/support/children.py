@@ -61,6 +61,16 @@ class Child(subprocess.Popen[bytes]):
         self.wait()
 
 
+def run_child(
+    command: Sequence[str], stdin: bytes, timeout: float, *, limit_memory: bool = False, **options: Any
+) -> subprocess.CompletedProcess[bytes]:
+    with Child(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as child:
+        if limit_memory:
+            child.limit_memory()
+        output, diagnostics = child.communicate(stdin, timeout)
+    return subprocess.CompletedProcess(command, child.returncode, output, diagnostics)
+
+
 def kill_children() -> None:
     """Now and from now on, so that no thread that waits for one delays the end of an interrupted command."""
     _is_ending.set()

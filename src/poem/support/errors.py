@@ -1,6 +1,7 @@
 """The errors and warnings that poem raises on purpose."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 
 class PoemError(Exception):
@@ -38,3 +39,17 @@ def describe(error: PoemError | OSError) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
+
+
+def with_path(path: object, error: PoemError | OSError) -> PoemError:
+    """The error, led by the file that it is about. A compiler's keeps its output."""
+    message = f"{path}: {describe(error).removeprefix(f'{path}: ')}"
+    return CompileError(message, error.output) if isinstance(error, CompileError) else PoemError(message)
+
+
+@contextmanager
+def errors_of(path: object) -> Iterator[None]:
+    try:
+        yield
+    except PoemError as error:
+        raise with_path(path, error) from error

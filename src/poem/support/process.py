@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.support.children import Child
+from poem.support.children import run_child
 from poem.support.errors import CompileError, PoemError
 
 DEFAULT_TIMEOUT = 60.0
@@ -22,23 +22,18 @@ def run_with_diagnostics(
     name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None
 ) -> tuple[bytes, bytes]:
     """The same, with what it prints to stderr."""
-    pipe = subprocess.PIPE
     try:
-        process = Child(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd)
+        process = run_child(command, source, timeout, limit_memory=True, cwd=cwd)
     except OSError as error:
         raise CompileError(f"cannot run {command[0]}: {error.strerror}") from error
-    with process:
-        try:
-            process.limit_memory()
-            output, diagnostics = process.communicate(source, timeout)
-        except subprocess.TimeoutExpired:
-            raise CompileError(f"{name} took longer than {timeout:g} s") from None
+    except subprocess.TimeoutExpired:
+        raise CompileError(f"{name} took longer than {timeout:g} s") from None
     if process.returncode:
-        said = diagnostics.decode(errors="replace")
+        said = process.stderr.decode(errors="replace")
         if full := _DISK_IS_FULL.search(said):  # no fault of the code, so it must not be recorded as one
             raise PoemError(f"{name}: {full[0]}")
         raise compile_error(name, said)
-    return output, diagnostics
+    return process.stdout, process.stderr
 
 
 def compile_error(name: str, diagnostics: str) -> CompileError:

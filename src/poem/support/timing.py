@@ -36,9 +36,7 @@ def _outside_interval(count: int) -> int:
     return max(0, sum(tail <= 0.025 for tail in tails) - 1)
 
 
-def time_in_turn(
-    variants: Sequence[Callable[[], float]], most_rounds: int, *, fewest_rounds: int = 9, bound: float = BOUND
-) -> list[Timing]:
+def time_in_turn(variants: Sequence[Callable[[], float]], most_rounds: int, *, fewest_rounds: int = 9) -> list[Timing]:
     """Each variant runs once and returns its time. A round runs them all, so that drift affects them alike."""
     times: list[list[float]] = [[] for _ in variants]
     order, random = list(range(len(variants))), Random(0)
@@ -46,6 +44,6 @@ def time_in_turn(
         random.shuffle(order)
         for index in order:
             times[index].append(variants[index]())
-        if done >= fewest_rounds and all(Timing.of(one).bound < bound for one in times):
+        if done >= fewest_rounds and all(Timing.of(one).bound < BOUND for one in times):
             break
     return [Timing.of(one) for one in times]

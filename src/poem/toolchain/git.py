@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 
-from poem.support.children import Child
+from poem.support.children import run_child
 from poem.support.errors import PoemError
 
 TIMEOUT = 300.0
@@ -78,18 +78,15 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes, settings: Mapping
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
     always = (word for setting in _SETTINGS for word in ("-c", setting))  # git before 2.31 ignores the variables
-    command, pipe = ["git", "--no-pager", *always, "-C", str(folder), *arguments], subprocess.PIPE
+    command = ["git", "--no-pager", *always, "-C", str(folder), *arguments]
     try:
-        process = Child(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment)
+        process = run_child(command, stdin, TIMEOUT, env=environment)
     except OSError as error:
         raise PoemError(f"cannot run git: {error.strerror}; install it and put it on PATH") from error
-    with process:
-        try:
-            output, diagnostics = process.communicate(stdin, TIMEOUT)
-        except subprocess.TimeoutExpired:
-            raise PoemError(f"{folder}: git {arguments[0]} took longer than {TIMEOUT:g} s") from None
+    except subprocess.TimeoutExpired:
+        raise PoemError(f"{folder}: git {arguments[0]} took longer than {TIMEOUT:g} s") from None
     if process.returncode and (arguments[0], process.returncode) != ("check-ignore", 1):  # its way to say "none"
-        lines = diagnostics.decode(errors="replace").splitlines() or [f"git {arguments[0]} failed"]
+        lines = process.stderr.decode(errors="replace").splitlines() or [f"git {arguments[0]} failed"]
         cause = next((line for line in lines if line.startswith(("fatal: ", "error: "))), lines[0])
         raise PoemError(f"{folder}: {cause.removeprefix('fatal: ').removeprefix('error: ')}")
-    return output
+    return process.stdout

@@ -2,18 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from poem.frontend.flags import ignored_flags, parsing_flags
 from poem.frontend.job import Job
 from poem.frontend.project import OnError, warn
-from poem.support.errors import CompileError, PoemError, raise_error
+from poem.support.errors import PoemError, errors_of, raise_error
 from poem.support.files import StrPath
 from poem.tasks.opencl.coarsening import Coarsener, check_factor
 from poem.tasks.opencl.kernels import KernelFile, check_kernels
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
+
+
+class CoarsenResult(TypedDict):
+    path: str
+    dimension: int
+    factors: dict[str, int]  # by kernel
+    code: str
 
 
 def coarsen(
@@ -26,7 +33,7 @@ def coarsen(
     dimension: int = 0,
     flags: Sequence[str] = (),
     on_error: OnError = raise_error,
-) -> dict[str, Any]:
+) -> CoarsenResult:
     """The file's `path`, its new `code`, the `dimension`, and in `factors` each kernel's. See docs/opencl.md.
 
     Launch each kernel with its global size in that dimension divided by its factor, and the same local size.
@@ -47,14 +54,10 @@ def coarsen(
     if ignored := ignored_flags(flags):
         warn(PoemError(f"ignoring flags that do not affect how code is read: {' '.join(ignored)}"))
     job, asked = Job("opencl", str(path)), [kernel] if isinstance(kernel, str) else kernel
-    try:
+    with errors_of(path):
         content = job.read()
         coarsener = Coarsener(content, parsing_flags(flags, "opencl", Path.cwd()), job.folder)
         check_kernels(asked, coarsener.kernels)
-    except CompileError as error:
-        raise CompileError(f"{path}: {error}", error.output) from error
-    except PoemError as error:
-        raise PoemError(f"{path}: {error}") from error
     factors = dict.fromkeys(asked or coarsener.kernels, factor or 1)
     if model is not None:
         factors = _predicted(model, content, list(factors), aux, [f"-I{job.folder}", *flags])

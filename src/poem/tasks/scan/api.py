@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Union
 
 from poem.frontend.discovery import unread_note
 from poem.frontend.project import OnError, warn
@@ -11,7 +11,7 @@ from poem.support.files import StrPath, each_path
 from poem.tasks.scan.baseline import read_baseline
 from poem.tasks.scan.changes import changed_targets
 from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.scan import Scan, scan_targets
+from poem.tasks.scan.scan import Scan, ScanResult, scan_targets
 from poem.tasks.scan.targets import find_targets
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def scan(
     model: Models = (),
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[ScanResult]:
     """The flagged functions of C, Java and Swift files and folders, highest score first. See docs/scanning.md.
 
     Args:
@@ -46,7 +46,7 @@ def scan(
     found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
     if found.unread:
         warn(PoemError(unread_note(found.unread)))
-    return [finding.as_line() for finding in found.findings if all or finding.is_new]
+    return [finding.result() for finding in found.findings if all or finding.is_new]
 
 
 def run_scan(

@@ -58,8 +58,5 @@ class ReadingCache:
 
 def _entry(target: Target, content: bytes) -> Path:
     parts = (package_digest(), ascii((target.name, target.language)).encode(), target.earlier, content)
-    return cache_entry("scans", hashlib.sha256(b"".join(map(_checksum, parts))).hexdigest())
-
-
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
+    digests = b"".join(hashlib.sha256(part).digest() for part in parts)
+    return cache_entry("scans", hashlib.sha256(digests).hexdigest())

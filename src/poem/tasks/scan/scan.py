@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, cast
 
 from poem.frontend.project import OnError
 from poem.support.errors import PoemError
@@ -12,6 +12,20 @@ from poem.tasks.scan.targets import Target
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
+
+
+class ScanResult(TypedDict):
+    path: str
+    language: str
+    function: str
+    line: int
+    score: float
+    flagged: bool
+    cwe: str
+    evidence: list[int]
+    fingerprint: str
+    suppressed: bool
+    known: bool
 
 
 @dataclass(frozen=True)
@@ -26,9 +40,9 @@ class Finding(Scored):
     def is_new(self) -> bool:
         return self.flagged and not self.known
 
-    def as_line(self) -> dict[str, Any]:
-        keys = ("function", "line", "score", "flagged", "cwe", "evidence", "fingerprint", "suppressed", "known")
-        return {"path": self.target.name, "language": self.target.language} | {key: getattr(self, key) for key in keys}
+    def result(self) -> ScanResult:
+        values = vars(self) | {"path": self.target.name, "language": self.target.language}
+        return cast(ScanResult, {key: values[key] for key in ScanResult.__annotations__})
 
 
 @dataclass

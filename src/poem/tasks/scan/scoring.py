@@ -11,7 +11,7 @@ from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.unread import unread_code
 from poem.graph.program import ProgramGraph
 from poem.learn.model import Model
-from poem.support.errors import PoemError, describe
+from poem.support.errors import PoemError, with_path
 from poem.tasks.scan.baseline import fingerprints
 from poem.tasks.scan.detector.network import Detector
 from poem.tasks.scan.detector.verdicts import NODES_AT_ONCE, verdicts
@@ -58,7 +58,7 @@ def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) ->
             if not outcome and is_garbled_file(source, target.language, is_header=target.path.suffix.lower() == ".h"):
                 raise PoemError(f"cannot be parsed as {target.language}")
         except (PoemError, OSError) as error:
-            on_error(PoemError(f"{target.path}: {describe(error).removeprefix(f'{target.path}: ')}"))
+            on_error(with_path(target.path, error))
             continue
         yield _ScannedFile(target, content, *_functions(target, source, outcome if isinstance(outcome, list) else []))
 

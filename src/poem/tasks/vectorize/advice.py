@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -29,6 +29,17 @@ _NOT_A_LOOP = "Clang unrolls it, drops it, replaces it by a call, or inlines a l
 _MOST_CHECKS = 3
 
 
+class LoopResult(TypedDict):
+    path: str
+    line: int
+    vf: int | None
+    interleave: int | None
+    reassociates: bool
+    speedup: float | None
+    speedup_with_reassociation: float | None
+    reason: str | None
+
+
 @dataclass
 class Advice:
     site: Site
@@ -47,6 +58,19 @@ class Advice:
         """Best first, and without the one that Clang picks anyway."""
         assert self.loop
         return sorted((one for one in SETTINGS if one != self.loop.default), key=self.expected_speedup, reverse=True)
+
+    def result(self, path: Path) -> LoopResult:
+        vf, interleave = self.setting or (None, None)
+        return LoopResult(
+            path=str(path),
+            line=self.site.position[0],
+            vf=vf,
+            interleave=interleave,
+            reassociates=self.reassociates,
+            speedup=self.speedup and round(self.speedup, 3),
+            speedup_with_reassociation=self.speedup_with_reassociation and round(self.speedup_with_reassociation, 3),
+            reason=self.reason,
+        )
 
 
 class Reaction(NamedTuple):
@@ -82,21 +106,8 @@ class AdvisedFile:
             for site, position in positions.items()
         }
 
-    def lines(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "path": str(self.path),
-                "line": one.site.position[0],
-                "vf": one.setting and one.setting.vf,
-                "interleave": one.setting and one.setting.interleave,
-                "reassociates": one.reassociates,
-                "speedup": one.speedup and round(one.speedup, 3),
-                "speedup_with_reassociation": one.speedup_with_reassociation
-                and round(one.speedup_with_reassociation, 3),
-                "reason": one.reason,
-            }
-            for one in self.advice
-        ]
+    def results(self) -> list[LoopResult]:
+        return [advice.result(self.path) for advice in self.advice]
 
 
 def predict_file(

@@ -5,15 +5,14 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from poem.frontend.discovery import language_of, source_files
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of, warn_of_front_end
 from poem.learn.model_file import as_model
-from poem.support.errors import CompileError, NoGraphs, PoemError, describe
+from poem.support.errors import NoGraphs, PoemError, describe, with_path
 from poem.support.files import StrPath, each_path, identity
-from poem.tasks.vectorize.advice import AdvisedFile, choose_pragmas, predict_file
+from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
 from poem.tasks.vectorize.borrowing import rewrite_all, take_out_old_trials
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
 from poem.tasks.vectorize.measure.commands import Commands
@@ -42,7 +41,7 @@ def vectorize(
     flags: Sequence[str] = (),
     compile_commands: StrPath | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[LoopResult]:
     """For each innermost loop of C files: its `path`, `line`, `vf` and `interleave`. See docs/vectorizing.md.
 
     Args:
@@ -60,7 +59,7 @@ def vectorize(
     files = advise(paths, request, project, model, on_error)
     if write:
         write_pragmas(files)
-    return [line for file in files for line in file.lines()]
+    return [result for file in files for result in file.results()]
 
 
 @dataclass(frozen=True)
@@ -114,10 +113,8 @@ def advise(
             if not request.commands:
                 choose_pragmas(file, request.allow_reassociation)
             files.append(file)
-        except CompileError as error:
-            on_error(CompileError(f"{path}: {error}", error.output))
         except (PoemError, OSError) as error:
-            on_error(PoemError(describe(error) if isinstance(error, OSError) else f"{path}: {error}"))
+            on_error(with_path(path, error) if isinstance(error, PoemError) else PoemError(describe(error)))
     if not files:
         raise NoGraphs("no file could be read and compiled")
     if request.commands:

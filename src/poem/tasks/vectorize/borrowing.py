@@ -5,14 +5,14 @@ import os
 import signal
 import subprocess
 import sys
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from poem.frontend.project import warn
 from poem.frontend.syntax.source import MAX_SOURCE_BYTES
 from poem.support.children import ENDING_SIGNALS
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError
 from poem.support.files import prepare_output, write_atomically
 from poem.support.worker import module_command
 from poem.tasks.vectorize import trials
@@ -32,7 +32,7 @@ def rewrite_all(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
         raise PoemError(f"{cause}; {_undo(changes) or 'no file was changed'}") from error
     except KeyboardInterrupt:
         if left := _undo(changes):
-            _warn(left)
+            warn(PoemError(left))
         raise
 
 
@@ -70,7 +70,7 @@ def borrowed(originals: Mapping[Path, bytes]) -> Iterator[Callable[[Path, bytes]
         finally:
             problems = take_out_all(touched)
             for problem in problems:  # as warnings, so that an error or interruption under way cannot hide them
-                _warn(problem)
+                warn(PoemError(problem))
     if problems:
         raise PoemError("could not put the sources back")
     for path in touched:
@@ -83,16 +83,12 @@ def take_out_old_trials(path: Path) -> None:
         with _claim(path, alone=True):
             if problem := take_out(path):
                 raise PoemError(problem)
-        _warn(f"{path}: took out the trial pragmas that an earlier --verify left; build again")
+        warn(PoemError(f"{path}: took out the trial pragmas that an earlier --verify left; build again"))
 
 
 def _refuse_if_edited(path: Path, expected: bytes) -> None:
     if path.read_bytes() != expected:
         raise PoemError(f"{path} was changed meanwhile, and keeps that edit")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, PoemWarning, stacklevel=1)
 
 
 @contextmanager

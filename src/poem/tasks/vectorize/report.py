@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from poem.report.tables import Line
+from poem.tasks.vectorize.advice import LoopResult
 
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
@@ -32,14 +32,14 @@ def _diff_name(name: str) -> str:
     return '"' + _NEEDS_ESCAPE.sub(lambda match: rb"\%03o" % match[0][0], os.fsencode(name)).decode() + '"'
 
 
-def notes(lines: Sequence[Line], *, verified: bool) -> Iterator[str]:
-    for line in lines:
-        place, withheld = f"{line['path']}:{line['line']}", line["speedup_with_reassociation"]
-        if line["vf"]:
-            effect = f"{'the program ran' if verified else 'the loop should run'} {line['speedup']:.2f} times as fast"
-            order = ", and reorders floating-point arithmetic" * line["reassociates"]
-            yield f"{place}: width {line['vf']}, interleave {line['interleave']}: {effect}{order}"
+def notes(loops: Sequence[LoopResult], *, verified: bool) -> Iterator[str]:
+    for loop in loops:
+        place, withheld = f"{loop['path']}:{loop['line']}", loop["speedup_with_reassociation"]
+        if loop["vf"]:
+            effect = f"{'the program ran' if verified else 'the loop should run'} {loop['speedup']:.2f} times as fast"
+            order = ", and reorders floating-point arithmetic" * loop["reassociates"]
+            yield f"{place}: width {loop['vf']}, interleave {loop['interleave']}: {effect}{order}"
         elif withheld and withheld > 1:
             yield f"{place}: with --allow-reassociation, the loop should run {withheld:.2f} times as fast"
-    for reason, count in Counter(line["reason"] for line in lines if not line["vf"]).most_common():
+    for reason, count in Counter(loop["reason"] for loop in loops if not loop["vf"]).most_common():
         yield f"{count} {'loop is' if count == 1 else 'loops are'} left alone: {reason}"

@@ -8,7 +8,7 @@ from typer import Argument, Context, Option
 import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
-from poem.cli.output import check_output, tell, write_lines
+from poem.cli.output import check_output, output_format, tell, write_lines
 from poem.report.tables import aligned
 from poem.support.errors import PoemError
 from poem.support.files import exclusive
@@ -24,8 +24,7 @@ def generate(
     """Write OpenCL kernels for `poem measure kernels`. A larger count starts with the same kernels."""
     from poem.tasks.opencl.generate.catalogue import generate_kernels
 
-    form = format_of(output, "json")
-    check_output(output, [])
+    form = output_format(output, [], "json")
     write_lines([program.to_json() for program in generate_kernels(count, seed)], form, path=output)
 
 

@@ -29,10 +29,7 @@ def scan(
         str | None, Option(metavar="REV", help="Scan only the functions that differ from this git revision.")
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Fail if a file or function cannot be scanned.")] = False,
-    form: Annotated[
-        Literal["text", "json", "sarif"] | None,
-        Option("--format", help="[default: by the output's name, or else text]"),
-    ] = None,
+    form: Annotated[Literal["text", "json", "sarif"] | None, options.format_option("text")] = None,
     output: options.Output = None,
     model: Annotated[
         list[Path] | None, Option(metavar="MODEL", help="From `poem train-scanner`, in place of an included one.")
@@ -58,7 +55,7 @@ def scan(
             listed = [finding for finding in found.findings if every or finding.flagged]
             write_text([json.dumps(sarif(listed, found, baseline is not None), indent=1), "\n"], output)
         case "json":
-            write_lines([finding.as_line() for finding in shown], "json", path=output)
+            write_lines([finding.result() for finding in shown], "json", path=output)
         case _:
             write_text((line + "\n" for line in finding_lines(shown)), output)
     tell(summary(found))

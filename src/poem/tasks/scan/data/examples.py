@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +12,10 @@ from poem.experiment.tables import cells
 from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
-from poem.frontend.project import OnError
+from poem.frontend.project import OnError, warn
 from poem.graph.program import ProgramGraph
 from poem.learn.samples import Sample, Samples
-from poem.support.errors import NoGraphs, PoemError, PoemWarning
+from poem.support.errors import NoGraphs, PoemError
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
@@ -64,7 +63,7 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
             elif language in (None, function.language):
                 functions.append(function)
     for name, count in others.items():
-        warnings.warn(f"left out {count} rows in {name}, which poem does not read", PoemWarning, stacklevel=1)
+        warn(PoemError(f"left out {count} rows in {name}, which poem does not read"))
     return _with_changed_lines(functions)
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from poem.frontend.languages import grammar_of
 from poem.frontend.syntax.source import Source
-from poem.support.errors import PoemError, check_choice
+from poem.support.errors import PoemError, check_choice, errors_of
 from poem.support.progress import progress
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
+from poem.tasks.scan.data.rows import FlawRow, Origin
 
 # In the other flow variants the flaw spans functions or files.
 _CASE_FILE = re.compile(r"(?P<family>CWE(?P<cwe>\d+)_\w+)_(?:0[1-9]|1[0-8]|3[124])\.(?P<language>c|java)")
@@ -34,26 +34,26 @@ _NEGATION = re.compile(r"\A0\Z|\Afalse\Z|False|FALSE|!=")
 _BRACE = re.compile(rf"{_LITERAL}|[{{}}]")
 
 
-def read_tree(folder: Path, language: str | None = None) -> list[dict[str, Any]]:
+def read_tree(folder: Path, language: str | None = None) -> list[FlawRow]:
     """The functions of every test case under `folder`, in the common row form."""
     names = ((path, _CASE_FILE.fullmatch(path.name)) for path in sorted(folder.rglob("CWE*")))
     # By name, because a build folder may hold a second copy.
     cases = {name[0]: (path, name) for path, name in names if name and language in (None, name["language"])}
-    rows: list[dict[str, Any]] = []
+    rows: list[FlawRow] = []
     with progress("Reading Juliet", len(cases)) as advance:
         for path, name in cases.values():
-            try:
+            with errors_of(path):
                 rows += _case_rows(path, name)
-            except PoemError as error:
-                raise PoemError(f"{path}: {error}") from error
             advance("")
     if not rows:
         raise PoemError(f"{folder}: no Juliet test case in {language or 'C or Java'}, named like CWE121_..._01.c")
     return rows
 
 
-def _case_rows(path: Path, name: re.Match[str]) -> Iterator[dict[str, Any]]:
+def _case_rows(path: Path, name: re.Match[str]) -> Iterator[FlawRow]:
     language, suite = name["language"], f"juliet-{name['language']}"
+    cwe, group = f"CWE-{name['cwe']}", flaw_pattern(f"{suite}/{name['family']}")
+    origin = Origin(f"{suite}/{path.stem}", language, cwe, group, suite, f"juliet_{language}")
     text = Source(path.read_bytes()).text
     functions = grammar_of(language).outline(text).functions
     labelled_by_name = {function.name for function in functions if re.search(_VERDICT, function.name)}
@@ -63,17 +63,8 @@ def _case_rows(path: Path, name: re.Match[str]) -> Iterator[dict[str, Any]]:
         code = text[function.start : function.end].decode(errors="replace").replace("\r\n", "\n")
         if labelled_by_name.intersection(token[0] for token in _TOKEN.finditer(code)) - {function.name}:
             continue  # its flaw or its fix is in a helper
-        yield {
-            "id": f"{suite}/{path.stem}/{case[1]}",
-            "language": language,
-            "code": without_leaks(code, language),
-            "label": int(case[1] == "bad"),
-            "cwe": f"CWE-{name['cwe']}",
-            "group": flaw_pattern(f"{suite}/{name['family']}"),
-            "pair": f"{suite}/{path.stem}",
-            "project": suite,
-            "source": f"juliet_{language}",
-        }
+        row = origin.half(without_leaks(code, language), int(case[1] == "bad"))
+        yield row | {"id": f"{origin.name}/{case[1]}"}
 
 
 def without_leaks(code: str, language: str) -> str:

@@ -1,20 +1,18 @@
 """The tables in which vulnerability data sets are published, as rows of one common form."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from poem.experiment.tables import cells
 from poem.experiment.tables.cells import as_text, is_vulnerable
 from poem.experiment.tables.table import Table, read_table
-from poem.support.errors import PoemError, PoemWarning
+from poem.frontend.project import warn
+from poem.support.errors import PoemError
 from poem.tasks.scan.data.juliet import read_tree
+from poem.tasks.scan.data.rows import FlawRow, Origin
 
-Row = dict[str, Any]
 LANGUAGES = ("c", "java", "swift")
 CVE = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
 
@@ -31,39 +29,10 @@ _SUFFIX = re.compile(r"\.(\w+)\Z")
 _MISSING = ("", "none", "null", "nan", "n/a", "na")  # as Python, R and spreadsheets write it
 
 
-@dataclass(frozen=True)
-class Origin:
-    """What the two halves of a pair share."""
-
-    name: str
-    language: str
-    cwe: str | None
-    group: str
-    project: str | None
-    source: str
-
-    def single(self, code: str, label: int) -> Row:
-        return {
-            "id": self.name,
-            "language": self.language,
-            "code": code,
-            "label": label,
-            "cwe": self.cwe,
-            "group": self.group,
-            "pair": None,
-            "project": self.project,
-            "source": self.source,
-        }
-
-    def pair(self, before: str, after: str) -> list[Row]:
-        halves = ((before, 1), (after, 0))
-        return [self.single(code, label) | {"id": f"{self.name}/{label}", "pair": self.name} for code, label in halves]
-
-
-def import_rows(paths: Sequence[Path], language: str | None = None) -> list[Row]:
+def import_rows(paths: Sequence[Path], language: str | None = None) -> list[FlawRow]:
     """From tables and folders of Juliet. With `language`, only the rows in it, and those that name none."""
     stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
-    rows: dict[str, Row] = {}
+    rows: dict[str, FlawRow] = {}
     for path, stem in zip(paths, stems, strict=True):
         source = stem if stems.count(stem) == 1 else f"{path.absolute().parent.name}/{stem}"
         for row in read_tree(path, language) if path.is_dir() else _read_layout(path, source, language):
@@ -72,7 +41,7 @@ def import_rows(paths: Sequence[Path], language: str | None = None) -> list[Row]
     return list(rows.values())
 
 
-def _read_layout(path: Path, source: str, language: str | None) -> list[Row]:
+def _read_layout(path: Path, source: str, language: str | None) -> list[FlawRow]:
     table = read_table(path, _EXPECTED)
     halves = next((columns for columns in _HALVES if all(map(table.find, columns))), None)
     if not halves and not table.find("func"):
@@ -82,7 +51,7 @@ def _read_layout(path: Path, source: str, language: str | None) -> list[Row]:
     return _in_language(path, rows, language)
 
 
-def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[Row]:
+def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[FlawRow]:
     flawed = is_vulnerable(table, "vul") if table.find("vul") else [True] * len(origins)
     for index, (old, new) in enumerate(zip(_code(table, before), cells.code(table, after), strict=True)):
         if not flawed[index] or old.split() == new.split():
@@ -93,7 +62,7 @@ def _before_and_after(table: Table, origins: Sequence[Origin], before: str, afte
             yield from origins[index].pair(old, new)
 
 
-def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[Row]:
+def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[FlawRow]:
     code, labels = _code(table, "func"), list(map(int, is_vulnerable(table, "target")))
     if _is_paired(labels, origins):
         for index in range(0, len(code), 2):
@@ -139,7 +108,7 @@ def _origins(table: Table, source: str) -> Iterator[Origin]:
         )
 
 
-def _in_language(path: Path, rows: Sequence[Row], asked: str | None) -> list[Row]:
+def _in_language(path: Path, rows: Sequence[FlawRow], asked: str | None) -> list[FlawRow]:
     counts = Counter(row["language"] for row in rows)
     wanted = ("", *([asked] if asked else LANGUAGES))
     others = ", ".join(f"{count:,} in {name[:20]}" for name, count in counts.most_common() if name not in wanted)
@@ -147,10 +116,10 @@ def _in_language(path: Path, rows: Sequence[Row], asked: str | None) -> list[Row
     if not kept:
         raise PoemError(f"{path}: no function is in {' or '.join(wanted[1:])}; it has {others}")
     if others:
-        warnings.warn(f"{path}: left out functions in other languages: {others}", PoemWarning, stacklevel=1)
+        warn(PoemError(f"{path}: left out functions in other languages: {others}"))
     if counts[""] and not asked:
         message = f"{path}: {counts['']:,} functions name no language and are taken as C; --language sets it"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(PoemError(message))
     return kept
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,13 @@ from pathlib import Path
 
 from poem.frontend.discovery import LANGUAGE_OF_SUFFIX, language_of
 from poem.frontend.languages import grammar_of
-from poem.support.errors import PoemError, PoemWarning
+from poem.frontend.project import warn
+from poem.support.errors import PoemError, errors_of
 from poem.support.progress import progress
 from poem.tasks.scan.data.fix_messages import cwe_of, fix_messages
 from poem.tasks.scan.data.function_changes import Version, changes
-from poem.tasks.scan.data.layouts import CVE, LANGUAGES, Origin, Row
+from poem.tasks.scan.data.layouts import CVE, LANGUAGES
+from poem.tasks.scan.data.rows import FlawRow, Origin
 from poem.toolchain.git import git, read_blobs
 
 _TEST_PATH = re.compile(
@@ -41,7 +42,7 @@ def mine(
     grep: str | None = None,
     max_functions: int = 3,
     revisions: str = "HEAD",
-) -> list[Row]:
+) -> list[FlawRow]:
     """A pair of rows for each function that a fix changed, newest first. `grep` replaces the choice of fixes."""
     messages = fix_messages(repository, grep, revisions)
     files = _changed_files(repository, list(messages))
@@ -51,7 +52,7 @@ def mine(
         if len(changed) <= _MOST_FILES and any(language in (None, file.language) for file in changed)
     ]
     project = Path(os.path.abspath(repository).removesuffix(".git")).name  # noqa: PTH100 (keeps a link's name)
-    rows: list[Row] = []
+    rows: list[FlawRow] = []
     seen = set()  # a fix recurs where it was picked onto several branches
     with progress("Reading fixes", len(commits)) as advance:
         for commit, blobs in _with_blobs(repository, commits, files):
@@ -59,7 +60,7 @@ def mine(
             try:
                 pairs = _pairs(files[commit], blobs, max_functions)
             except PoemError as error:
-                warnings.warn(f"left out commit {commit[:12]}: {error}", PoemWarning, stacklevel=1)
+                warn(PoemError(f"left out commit {commit[:12]}: {error}"))
                 continue
             cves = sorted({cve.upper() for cve in CVE.findall(messages[commit])})
             for number, (file, before, after) in enumerate(pairs, 1):
@@ -67,8 +68,8 @@ def mine(
                     seen.add((before.code, after.code))
                     name, group = f"{project}/{commit[:12]}/{number}", cves[0] if cves else commit
                     origin = Origin(name, file.language, cwe_of(messages[commit]), group, project, "mined")
-                    place = {"commit": commit, "path": file.path, "function": after.function.name}
-                    rows += [row | place for row in origin.pair(before.code, after.code)]
+                    for row in origin.pair(before.code, after.code):
+                        rows.append(row | {"commit": commit, "path": file.path, "function": after.function.name})
     return rows
 
 
@@ -102,11 +103,9 @@ def _pairs(
     """Empty if the commit changes, adds and removes more than `most` functions in all."""
     found = []
     for file in files:
-        try:
+        with errors_of(file.path):
             contents = (_content(blob, blobs) for blob in (file.before, file.after))
             found += [(file, *change) for change in islice(changes(grammar_of(file.language), *contents), most + 1)]
-        except PoemError as error:
-            raise PoemError(f"{file.path}: {error}") from error
         if len(found) > most:
             return []
     return [(file, old, new) for file, old, new in found if old and new]

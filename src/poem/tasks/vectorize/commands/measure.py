@@ -8,8 +8,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from poem.cli import options
-from poem.cli.formats import format_of
-from poem.cli.output import check_output, tell, write_lines
+from poem.cli.output import output_format, tell, write_lines
 from poem.support.errors import PoemError
 
 
@@ -21,8 +20,7 @@ def generate(
     """Write C loops for `poem measure loops`. A larger count starts with the same loops."""
     from poem.tasks.vectorize.generate.catalogue import generate_loops
 
-    form = format_of(output, "json")
-    check_output(output, [])
+    form = output_format(output, [], "json")
     write_lines([asdict(program) for program in generate_loops(count, seed)], form, path=output)
 
 
@@ -43,8 +41,7 @@ def loops(
 
     if str(output) == "-":
         raise PoemError("measurements are written to a file, not to stdout")
-    format_of(output, "json")
-    check_output(output, [source])
+    output_format(output, [source], "json")
     compiler = measuring_compiler(find_clang(clang), context.obj, timeout)
     measured = measure_loops(read_programs(source), output, compiler, jobs or core_count())
     timed = measured.timed

@@ -48,11 +48,11 @@ def vectorize(
     request = Request(allow_reassociation, only or (), trip_count, write, commands, budget, top)
     with reporting_failures() as report:
         files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report)
-        lines = [line for file in files for line in file.lines()]
+        results = [result for file in files for result in file.results()]
         if write:
             write_pragmas(files)
         if form == "json":
-            write_lines(lines, "json")
+            write_lines(results, "json")
         elif not write:
             changed = [file for file in files if file.settings]
             folder = patch_folder(file.path for file in changed)
@@ -62,7 +62,10 @@ def vectorize(
                 patched, _ = file.loops.patched(file.settings)
                 diff = unified_diff(file.path, file.loops.content, patched, folder)
                 write_text([diff.decode(errors="surrogateescape")])
-        for note in (*(f"{file.path}: no loops" for file in files if not file.advice), *notes(lines, verified=verify)):
+        for note in (
+            *(f"{file.path}: no loops" for file in files if not file.advice),
+            *notes(results, verified=verify),
+        ):
             tell(note)
 
 

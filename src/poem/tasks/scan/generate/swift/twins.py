@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Any
 
+from poem.tasks.scan.data.rows import FlawRow, Origin
 from poem.tasks.scan.generate.swift.catalogue import FAMILIES
 from poem.tasks.scan.generate.swift.frame import draw_frame
 from poem.tasks.scan.generate.swift.spelling import draw_style, indented, spelled
@@ -12,24 +12,13 @@ from poem.tasks.scan.generate.swift.vocabulary import Placeholders
 from poem.tasks.scan.generate.template import Family, choose, draw_families, marked_lines
 
 
-def swift_twins(count: int, seed: int) -> Iterator[dict[str, Any]]:
+def swift_twins(count: int, seed: int) -> Iterator[FlawRow]:
     """`count` pairs, the vulnerable row first. Every family comes once before any comes again."""
     random = Random(seed)
     for number, family in enumerate(draw_families(FAMILIES, count, random)):
-        pair = f"swift/{number:05d}"
+        origin = Origin(f"swift/{number:05d}", "swift", family.cwe, f"swift/{family.name}", "generated", "generated")
         for label, code, lines in _twins(family, random):
-            yield {
-                "id": f"{pair}/{label}",
-                "language": "swift",
-                "code": code,
-                "label": label,
-                "cwe": family.cwe,
-                "group": f"swift/{family.name}",
-                "pair": pair,
-                "project": "generated",
-                "source": "generated",
-                "lines": lines,
-            }
+            yield origin.half(code, label) | {"lines": lines}
 
 
 def _twins(family: Family, random: Random) -> Iterator[tuple[int, str, list[int]]]:
