@@ -23,10 +23,10 @@ from pathlib import Path
 import poem
 from poem.support.timing import time_in_turn
 from poem.tasks.vectorize.advice import choose_pragmas, predict_file
-from poem.tasks.vectorize.borrowing import borrowed
 from poem.tasks.vectorize.measure.commands import Commands, run_command
 from poem.tasks.vectorize.measure.loops import conditions_of
 from poem.tasks.vectorize.program import Program
+from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.vectorizer import SETTINGS, Vectorizer
 from poem.tasks.vectorize.verify import verify
 from poem.toolchain.targets import native_flags
@@ -72,7 +72,7 @@ def build_variants(case, model, folder):
     if "lines" in case:
         variants |= {mode: chosen.settings for mode, chosen in predictions(case, model).items()}
     programs, built = {}, {}
-    with borrowed({file.path: file.loops.content}) as write:
+    with trial_edits({file.path: file.loops.content}) as write:
         for name, settings in variants.items():
             source = file.loops.patched(settings, trial=True)[0]
             if source not in built:
@@ -98,7 +98,7 @@ def time_variants(case, programs):
         return time.perf_counter() - start
 
     def medians(chosen, rounds):
-        timings = time_in_turn([partial(run, program) for program in chosen], rounds, fewest_rounds=rounds)
+        timings = time_in_turn([partial(run, program) for program in chosen], rounds, min_rounds=rounds)
         return {program: round(1000 * timing.median, 2) for program, timing in zip(chosen, timings, strict=True)}
 
     first = medians(list(dict.fromkeys(programs.values())), 1)

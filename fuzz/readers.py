@@ -36,6 +36,7 @@ with atheris.instrument_imports(include=["poem"], exclude=["poem.frontend.syntax
     from poem.learn import model_file
     from poem.learn.model import embeddings, probabilities, warn_of_mismatches
     from poem.learn.samples import Sample, Samples
+    from poem.support.json_values import json_values
     from poem.tasks.opencl.measure import kernel_file
     from poem.tasks.scan.baseline import read_baseline
     from poem.tasks.scan.data import examples, layouts
@@ -212,7 +213,7 @@ def table_seeds():
 
 
 def fixtures(*names):
-    return lambda: [as_lines(table.json_rows(ROOT, (ROOT / name).read_text())) for name in names]
+    return lambda: [as_lines([row for _, row in json_values(ROOT, (ROOT / name).read_text())]) for name in names]
 
 
 def ir_seeds():

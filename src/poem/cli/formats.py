@@ -32,7 +32,7 @@ def format_of(output: Path | None, default: str, *others: str) -> str:
     """A name such as `out` or `out.txt` says no format, and gets the default. A final `.gz` packs it."""
     name = output.name.lower() if output else ""
     suffix = Path(name.removesuffix(".gz")).suffix
-    written = {one: form for form in (default, *others) for one in _SUFFIXES.get(form, (".txt",))}
+    written = {ending: form for form in (default, *others) for ending in _SUFFIXES.get(form, (".txt",))}
     if suffix not in written and suffix in _OF_SOME_FORMAT:
         raise PoemError(f"{output}: this command does not write {suffix}; it writes {', '.join(written)}")
     return written.get(suffix, default)

@@ -4,17 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Context, Option
 
+import poem
 from poem.cli import options
 from poem.cli.output import destination, output_format, reporting_failures, tell, write_text
 from poem.support.errors import PoemError
 from poem.support.process import DEFAULT_TIMEOUT
-
-if TYPE_CHECKING:
-    from poem.graph.program import ProgramGraph
 
 
 def graph(
@@ -36,16 +34,14 @@ def graph(
     cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
 ) -> None:
     """Build the graphs of source files. Compiler flags go after `--`."""
-    from poem.frontend.api import build_graphs
-    from poem.graph.store import load_graphs
-
     chosen = output_format(output, paths, "json", "dot", "graphml", "html", "store", chosen=form)
     flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
     stored = [path for path in paths if path.suffix.lower() == ".graphs"]
+    sources = [path for path in paths if path not in stored]
     with reporting_failures() as on_error:
         given = options.keywords(context, "paths", "output", "include", "define")
-        built = build_graphs([path for path in paths if path not in stored], **given, flags=flags, on_error=on_error)
-        loaded = (one for path in stored for one in load_graphs(path) if function in (None, one.function))
+        built = poem.build_graphs(sources, **given, flags=flags, on_error=on_error)
+        loaded = (graph for path in stored for graph in poem.load_graphs(path) if function in (None, graph.function))
         graphs = chain(loaded, _telling_of_fallbacks(built))
         # With no graph at all, an earlier output file is worth more than an empty one.
         if (first := next(graphs, None)) is not None:
@@ -54,19 +50,19 @@ def graph(
             raise PoemError(f"no stored function is named {function}" if function else "there is no stored graph")
 
 
-def _telling_of_fallbacks(graphs: Iterator["ProgramGraph"]) -> Iterator["ProgramGraph"]:
+def _telling_of_fallbacks(graphs: Iterator["poem.ProgramGraph"]) -> Iterator["poem.ProgramGraph"]:
     counts, example = Counter[bool](), ""
-    for one in graphs:
-        fell_back = one.ir_route == "source" and one.ir_note is not None and "not on PATH" not in one.ir_note
+    for graph in graphs:
+        fell_back = graph.ir_route == "source" and graph.ir_note is not None and "not on PATH" not in graph.ir_note
         counts[fell_back] += 1
         if fell_back and not example:
-            example = f"{one.path}: {one.ir_note}"
-        yield one
+            example = f"{graph.path}: {graph.ir_note}"
+        yield graph
     if example:
         tell(f"{counts[True]} of {counts.total()} graphs took the source route. The first: {example}")
 
 
-def _write(graphs: Iterator["ProgramGraph"], form: str, output: Path | None) -> None:
+def _write(graphs: Iterator["poem.ProgramGraph"], form: str, output: Path | None) -> None:
     from poem.graph import exports, store
     from poem.report.viewer import page
 
@@ -76,10 +72,10 @@ def _write(graphs: Iterator["ProgramGraph"], form: str, output: Path | None) -> 
                 raise PoemError("the stored form is binary; give -o FILE.graphs")
             store.write_graphs(graphs, stream)
     elif form == "json":
-        write_text((piece for one in graphs for piece in chain(exports.json_pieces(one), "\n")), output)
+        write_text((piece for graph in graphs for piece in chain(exports.json_pieces(graph), "\n")), output)
     elif form == "dot":
         write_text(map(exports.to_dot, graphs), output)
     elif form == "graphml":
         write_text(exports.graphml_pieces(graphs), output)
     else:
-        write_text([page((one, None) for one in graphs)], output)
+        write_text([page((graph, None) for graph in graphs)], output)

@@ -48,4 +48,4 @@ def _is_unwinding() -> bool:
 
 def _is_importing(frame: FrameType | None) -> bool:
     """An exception within the import of a compiled library is lost, becomes another, or aborts the process."""
-    return any(one.f_code.co_filename == "<frozen importlib._bootstrap>" for one, _ in traceback.walk_stack(frame))
+    return any(outer.f_code.co_filename == "<frozen importlib._bootstrap>" for outer, _ in traceback.walk_stack(frame))

@@ -18,7 +18,7 @@ from poem.support.terminal import printable
 _STYLE = {"svg.fonttype": "none", "text.parse_math": False, "font.size": 9, "svg.hashsalt": "poem"}
 _OWN, _OTHER = "#c2410c", "#475569"
 _IN_A_ROW = 3
-_LONGEST_LABEL, _MOST_IN_A_LEGEND = 40, 10
+_MAX_LABEL_LENGTH, _MAX_LEGEND_ENTRIES = 40, 10
 
 
 class Point(NamedTuple):
@@ -42,13 +42,13 @@ def _panels(titles: Sequence[str], height: float, svg: io.StringIO) -> Iterator[
 
 
 def _short(text: str) -> str:
-    return printable(text[:_LONGEST_LABEL] + "..." * (len(text) > _LONGEST_LABEL))
+    return printable(text[:_MAX_LABEL_LENGTH] + "..." * (len(text) > _MAX_LABEL_LENGTH))
 
 
 def _by_dataset(lines: Sequence[Line]) -> dict[str, list[Line]]:
     return {
-        name: [one for one in lines if one["dataset"] == name]
-        for name in dict.fromkeys(one["dataset"] for one in lines)
+        name: [line for line in lines if line["dataset"] == name]
+        for name in dict.fromkeys(line["dataset"] for line in lines)
     }
 
 
@@ -94,8 +94,8 @@ def scatter(maps: Mapping[str, Sequence[Point]]) -> str:
                 own, colour = [point for point in points if point.label == label], f"C{number}"
                 fills = [colour if point.is_new else "none" for point in own]
                 panel.scatter(
-                    [one.x for one in own],
-                    [one.y for one in own],
+                    [point.x for point in own],
+                    [point.y for point in own],
                     14,
                     facecolors=fills,
                     edgecolors=colour,
@@ -103,6 +103,6 @@ def scatter(maps: Mapping[str, Sequence[Point]]) -> str:
                 )
                 marks.append(panel.scatter([], [], 14, colour))
             panel.set(xticks=[], yticks=[])
-            if len(labels) <= _MOST_IN_A_LEGEND:
+            if len(labels) <= _MAX_LEGEND_ENTRIES:
                 panel.legend(marks, list(map(_short, labels)), fontsize=8)
     return svg.getvalue()

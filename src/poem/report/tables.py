@@ -6,12 +6,12 @@ from typing import Any
 from poem.support.terminal import printable
 
 Line = Mapping[str, Any]
-_LONGEST_QUOTE = 110
+_MAX_QUOTE_LENGTH = 110
 
 
 def quoted(line: int, text: str) -> str:
     shown = " ".join(text.split())
-    return printable(f"{line:>7} | {shown[:_LONGEST_QUOTE]}{'...' * (len(shown) > _LONGEST_QUOTE)}")
+    return printable(f"{line:>7} | {shown[:_MAX_QUOTE_LENGTH]}{'...' * (len(shown) > _MAX_QUOTE_LENGTH)}")
 
 
 def aligned(rows: Sequence[Mapping[str, str]]) -> str:

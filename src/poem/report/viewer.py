@@ -13,8 +13,8 @@ from poem.graph.exports import COLOURS
 from poem.graph.program import AST_RELATIONS, RELATIONS, ProgramGraph
 from poem.support.errors import PoemError
 
-MOST_NODES_IN_A_GRAPH = 50_000
-MOST_NODES_IN_A_PAGE = 500_000
+MAX_GRAPH_NODES = 50_000
+MAX_PAGE_NODES = 500_000
 
 
 def to_html(graph: ProgramGraph, source: str | bytes | None = None) -> str:
@@ -26,8 +26,8 @@ def page(graphs: Iterable[tuple[ProgramGraph, bytes | None]]) -> str:
     shown, total = [], 0
     for graph, source in graphs:
         total += len(graph)
-        if len(graph) > MOST_NODES_IN_A_GRAPH or total > MOST_NODES_IN_A_PAGE:
-            limits = f"{MOST_NODES_IN_A_GRAPH:,} nodes in a graph and {MOST_NODES_IN_A_PAGE:,} in all"
+        if len(graph) > MAX_GRAPH_NODES or total > MAX_PAGE_NODES:
+            limits = f"{MAX_GRAPH_NODES:,} nodes in a graph and {MAX_PAGE_NODES:,} in all"
             raise PoemError(f"{graph.path or 'the graph'}: a page holds {limits}; pick a part with --function")
         shown.append(_for_page(graph, _source_of(graph) if source is None else source))
     relations = [{"name": name, "colour": COLOURS[name], "ast": name in AST_RELATIONS} for name in RELATIONS]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 MEMORY_LIMIT = 4 << 30
-ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _living: set["Child"] = set()
 _is_ending = threading.Event()
 

@@ -45,7 +45,7 @@ def prepare_output(path: StrPath) -> Path:
 
 
 def refuse_to_overwrite(output: StrPath, inputs: Iterable[object]) -> None:
-    paths = (Path(one) for one in inputs if isinstance(one, str | os.PathLike))
+    paths = (Path(given) for given in inputs if isinstance(given, str | os.PathLike))
     if Path(output).exists() and any(path.exists() and path.samefile(output) for path in paths):
         raise PoemError(f"{output} is an input too; choose another output")
 

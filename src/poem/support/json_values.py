@@ -21,7 +21,7 @@ def json_values(path: Path, text: str) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(text, counted)
         except (ValueError, RecursionError) as error:
             raise PoemError(f"{path}: line {line} is not JSON: {error}") from error
-        yield from ((line, one) for one in (value if isinstance(value, list) else [value]))
+        yield from ((line, item) for item in (value if isinstance(value, list) else [value]))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One run of a compiler, under limits."""
 
 import re
+import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +12,12 @@ from poem.support.errors import CompileError, PoemError
 DEFAULT_TIMEOUT = 60.0
 # A line with a position is about the code, and may quote anything.
 _DISK_IS_FULL = re.compile(r"^(?!.*:\d+:\d+: ).*(?:No space left on device|Disk quota exceeded).*", re.MULTILINE)
+
+
+def find_compiler(name: str) -> str:
+    if executable := shutil.which(name):
+        return executable
+    raise CompileError(f"{name} is not on PATH")
 
 
 def run_compiler(name: str, command: Sequence[str], source: bytes, *, timeout: float, cwd: Path | None = None) -> bytes:

@@ -36,14 +36,14 @@ def _outside_interval(count: int) -> int:
     return max(0, sum(tail <= 0.025 for tail in tails) - 1)
 
 
-def time_in_turn(variants: Sequence[Callable[[], float]], most_rounds: int, *, fewest_rounds: int = 9) -> list[Timing]:
+def time_in_turn(variants: Sequence[Callable[[], float]], max_rounds: int, *, min_rounds: int = 9) -> list[Timing]:
     """Each variant runs once and returns its time. A round runs them all, so that drift affects them alike."""
     times: list[list[float]] = [[] for _ in variants]
     order, random = list(range(len(variants))), Random(0)
-    for done in range(1, most_rounds + 1):
+    for done in range(1, max_rounds + 1):
         random.shuffle(order)
         for index in order:
             times[index].append(variants[index]())
-        if done >= fewest_rounds and all(Timing.of(one).bound < BOUND for one in times):
+        if done >= min_rounds and all(Timing.of(samples).bound < BOUND for samples in times):
             break
-    return [Timing.of(one) for one in times]
+    return [Timing.of(samples) for samples in times]

@@ -11,10 +11,10 @@ from typing import BinaryIO, cast
 
 from poem.support.errors import PoemError
 
-_MOST_BYTES = 32 << 30  # Big-Vul, the largest published table, has 11 GB
-_MOST_GROWTH = 100  # code packs to between a 5th and a 30th
+_MAX_BYTES = 32 << 30  # Big-Vul, the largest published table, has 11 GB
+_MAX_GROWTH = 100  # code packs to between a 5th and a 30th
 _ALWAYS_ALLOWED = 256 << 20
-_MOST_ROWS, _MOST_COLUMNS = 5_000_000, 20_000
+_MAX_ROWS, _MAX_COLUMNS = 5_000_000, 20_000
 _ROW_BYTES, _VALUE_BYTES = 512, 16  # even an empty one takes memory
 _NOT_MARKS = bytes(set(range(256)) - set(b",;\t|[{"))
 _PART = 1 << 20
@@ -27,10 +27,10 @@ class Limit:
 
     @property
     def size(self) -> int:
-        return min(max(_ALWAYS_ALLOWED, _MOST_GROWTH * self.file_size), _MOST_BYTES)
+        return min(max(_ALWAYS_ALLOWED, _MAX_GROWTH * self.file_size), _MAX_BYTES)
 
     def check(self, *, size: int = 0, values: int = 0, rows: int = 0, columns: int = 0) -> None:
-        for name, count, most in (("rows", rows, _MOST_ROWS), ("columns", columns, _MOST_COLUMNS)):
+        for name, count, most in (("rows", rows, _MAX_ROWS), ("columns", columns, _MAX_COLUMNS)):
             if count > most:
                 raise PoemError(f"{self.path}: {count:,} {name} are over the limit of {most:,}")
         if max(size, _VALUE_BYTES * values, _ROW_BYTES * rows) > self.size:

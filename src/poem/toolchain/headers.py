@@ -65,5 +65,5 @@ def with_installed_headers(run: Callable[[Sequence[str]], Result], flags: Sequen
 def _installed_folders(root: Path, target: str) -> list[Path]:
     """Debian keeps the headers that depend on the architecture in a folder for each."""
     own = target.partition("-")[0]
-    multiarch = sorted(root.glob("usr/include/*-linux-*"), key=lambda one: (not one.name.startswith(own), one))
+    multiarch = sorted(root.glob("usr/include/*-linux-*"), key=lambda path: (not path.name.startswith(own), path))
     return [*(root / name for name in _INSTALLED), *multiarch]

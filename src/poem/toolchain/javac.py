@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from poem.support.errors import CompileError
-from poem.support.process import compile_error
+from poem.support.process import compile_error, find_compiler
 from poem.support.worker import Worker
 
 _JVM_FLAGS = ("-Xmx700m", "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable")
@@ -17,9 +16,7 @@ _PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 
 def compile_classes(source: bytes, folder: Path | None, flags: Sequence[str], timeout: float) -> list[bytes]:
     """The class files. `folder` is where the source lies, from which the rest of its project is found."""
-    executable = shutil.which("javac")
-    if executable is None:
-        raise CompileError("javac is not on PATH")
+    executable = find_compiler("javac")
     roots = _source_roots(source, folder) if folder else []
     words = [str(len(roots)), *map(str, roots), *flags]
     reply = _server(executable).ask(b"\0".join([*map(os.fsencode, words), source]), timeout)

@@ -1,18 +1,14 @@
 """The Swift compiler on PATH."""
 
-import shutil
 from collections.abc import Sequence
 
-from poem.support.errors import CompileError
-from poem.support.process import run_compiler
+from poem.support.process import find_compiler, run_compiler
 
 _IR_FLAGS = ("-emit-ir", "-gline-tables-only", "-Onone", "-suppress-warnings", "-module-name", "unit")
 
 
 def emit_llvm(source: bytes, flags: Sequence[str], timeout: float) -> bytes:
-    executable = shutil.which("swiftc")
-    if executable is None:
-        raise CompileError("swiftc is not on PATH")
+    executable = find_compiler("swiftc")
     # It refuses a file for one byte that is not UTF-8, even in a comment. Each becomes a `?`.
     text = source.decode(errors="surrogateescape").encode(errors="replace")
     return run_compiler("swiftc", (executable, *_IR_FLAGS, *flags, "-"), text, timeout=timeout)

@@ -9,7 +9,7 @@ import pytest
 from helpers.loops import BYTES, FLOAT_SUM
 
 import poem
-from poem.tasks.vectorize import borrowing
+from poem.tasks.vectorize import rewriting
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 FLAGS = ("-O3", "-march=znver4")
@@ -90,14 +90,14 @@ def test_two_names_of_one_file_get_one_pragma_and_stay_one_file(vectorize):
 @pytest.mark.parametrize(("room", "words"), [({0, 2}, "no file was changed"), ({0}, "could not be put back: a.c")])
 def test_a_write_that_fails_halfway_is_undone_or_told(vectorize, monkeypatch, room, words):
     Path("b.c").write_text(BYTES)
-    write, turns = borrowing.write_atomically, iter(range(9))
+    write, turns = rewriting.write_atomically, iter(range(9))
 
     def fill_the_disk(path, content):
         if next(turns) not in room:
             raise OSError(errno.ENOSPC, "No space left on device")
         write(path, content)
 
-    monkeypatch.setattr(borrowing, "write_atomically", fill_the_disk)
+    monkeypatch.setattr(rewriting, "write_atomically", fill_the_disk)
     assert vectorize("a.c", "b.c", *SHORT, "--write").is_refusal("cannot write b.c: No space", words)
     assert ("pragma" in Path("a.c").read_text(), Path("b.c").read_text()) == (room == {0}, BYTES)
 

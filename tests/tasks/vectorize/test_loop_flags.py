@@ -66,7 +66,7 @@ def test_a_flag_that_stops_vectorizing_is_heeded(flag, line):
 @pytest.mark.parametrize("flag", ["-ffp-model=fast", "-ffp-model=aggressive", "-freciprocal-math"])
 def test_loose_arithmetic_is_seen(flag):
     build_with(f"cc {flag}")
-    assert loops()[4].has_loose_arithmetic
+    assert loops()[4].uses_fast_math
 
 
 def test_what_only_gcc_has_is_named_and_the_rest_is_kept():

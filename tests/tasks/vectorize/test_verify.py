@@ -22,7 +22,7 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds processe
 @pytest.fixture
 def verify(cli, monkeypatch):
     monkeypatch.delenv("CC", raising=False)
-    monkeypatch.setattr(program, "_LONGEST_WAIT", 0)  # a busy core does not change how long they wait
+    monkeypatch.setattr(program, "_MAX_WAIT", 0)  # a busy core does not change how long they wait
     Path("a.c").write_text(BYTES)
 
     def run(command, *arguments, build="cp a.c built"):
@@ -127,7 +127,7 @@ def test_the_sources_come_back_when_every_process_gets_the_signal(verify, name):
 @needs_linux
 def test_the_watchdog_outlives_signals_and_a_kill_of_poem(verify):
     with in_a_trial() as (process, family):
-        (watchdog,) = (pid for pid in family if "poem.tasks.vectorize.borrowing" in command_line(pid))
+        (watchdog,) = (pid for pid in family if "poem.tasks.vectorize.rewriting" in command_line(pid))
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             os.kill(watchdog, number)
         process.kill()

@@ -120,10 +120,6 @@ def _json(path: Path, stream: BinaryIO, limit: Limit) -> Table:
     return table
 
 
-def json_rows(path: Path, text: str) -> list[Any]:
-    return [value for _, value in json_values(path, text)]
-
-
 def _delimited(path: Path, stream: BinaryIO, expected: Sequence[str], limit: Limit) -> Table:
     csv.field_size_limit(2**31 - 1)
     text = io.TextIOWrapper(stream, "utf-8-sig", newline="")

@@ -85,8 +85,8 @@ def _predicted(
     from poem.learn.settings import choose_device
 
     model, file = as_model(given), KernelFile(content)
-    if strays := [name for name in model.classes if not name.isdecimal()]:
-        raise PoemError(f"the model predicts {strays[0]!r}, which is no factor; train one with --label factor")
+    if unknown := [name for name in model.classes if not name.isdecimal()]:
+        raise PoemError(f"the model predicts {unknown[0]!r}, which is no factor; train one with --label factor")
     rows = [{"code": file.alone(kernel).decode(errors="surrogateescape")} for kernel in kernels]
     if missing := set(map(str.casefold, model.aux_names)) - set(map(str.casefold, aux or {})):
         raise PoemError(f"the model needs the auxiliary input {min(missing)}: give it as --aux {min(missing)}=VALUE")

@@ -9,6 +9,7 @@ from pathlib import Path
 from poem.frontend.c.definitions import Definition, definitions
 from poem.frontend.c.lexing import lex
 from poem.frontend.syntax.source import Source, check_size, with_plain_spaces
+from poem.tasks.opencl.kernels import reachable
 from poem.toolchain.headers import libc_folders, zig_folder
 
 OUTSIDE = ""  # stands for the code that belongs to no one function; any kernel may use it
@@ -73,11 +74,8 @@ class Branches:
     def uses(self, function: str, wanted: Collection[str] = ()) -> set[str]:
         return self.expanded(tokens(self.bodies.get(function, b"")), wanted)
 
-    def helpers_of(self, function: str) -> list[str]:
-        found = [function, OUTSIDE]
-        for name in found:
-            found += sorted(self.uses(name) & self.bodies.keys() - set(found))
-        return found[1:]
+    def with_helpers(self, function: str) -> list[str]:
+        return reachable([function, OUTSIDE], lambda name: self.uses(name) & self.bodies.keys())
 
     def _read(self, content: bytes, own_folder: Path | None, folder: Path | None) -> Iterator[Path]:
         """Yields the files that it may include."""
@@ -87,14 +85,14 @@ class Branches:
             if word == b"define":
                 self._define(rest)
             elif word.startswith(b"include"):
-                yield from self._headers(rest, [one for one in (own_folder, folder, *self._searched) if one])
+                yield from self._headers(rest, [path for path in (own_folder, folder, *self._searched) if path])
         code = _DIRECTIVE.sub(lambda match: b" " * len(match[0]), text)
         self.typedefs |= tokens(b" ".join(_TYPEDEF.findall(code)))
         position = 0
-        for one in definitions(bytes(lex(text).code)):
-            self._add_outside(code[position : one.start])
-            self._add_function(one, text, code)
-            position = one.end
+        for definition in definitions(bytes(lex(text).code)):
+            self._add_outside(code[position : definition.start])
+            self._add_function(definition, text, code)
+            position = definition.end
         self._add_outside(code[position:])
 
     def _define(self, line: bytes) -> None:

@@ -19,7 +19,7 @@ from poem.toolchain.clang import Clang
 from poem.toolchain.opencl import with_extras
 
 FACTORS = (1, 2, 4, 8, 16, 32)
-MOST_FACTOR = 1024
+MAX_FACTOR = 1024
 # What each query gives in the coarsened dimension.
 _QUERIES = {
     "get_global_id": "get_global_id(poem_d) + poem_part * get_global_size(poem_d)",
@@ -40,8 +40,8 @@ _KERNEL_ONLY = re.compile(r"non-kernel function variable cannot be declared in (
 
 
 def check_factor(factor: int) -> None:
-    if not 1 <= factor <= MOST_FACTOR:
-        raise PoemError(f"a factor must be from 1 to {MOST_FACTOR}, not {factor}")
+    if not 1 <= factor <= MAX_FACTOR:
+        raise PoemError(f"a factor must be from 1 to {MAX_FACTOR}, not {factor}")
 
 
 class Coarsener:
@@ -59,7 +59,7 @@ class Coarsener:
             self._clang = fuller
         self._branches = Branches(content, flags, folder)
         for query in _QUERIES:  # those of a kernel that is coarsened already end with it
-            self._branches.macros[query] = [one for one in self._branches.macros[query] if "poem_part" not in one]
+            self._branches.macros[query] = [macro for macro in self._branches.macros[query] if "poem_part" not in macro]
         self._expanded = KernelFile(self._clang.preprocess(text))  # macros may hide a query or a parameter
         self.kernels = self._expanded.kernels
 
@@ -118,7 +118,7 @@ class Coarsener:
         if variable := _VARIABLE.search(file.bodies[kernel]):
             raise _kernel_only(variable[1].decode())
         defined = {*file.bodies, *file.macros, *self._expanded.functions, "printf"}
-        for name in (kernel, *file.helpers_of(kernel)):
+        for name in file.with_helpers(kernel):
             words = file.uses(name, _WATCHED)
             who = f"its helper {name}" if name else "a function that a macro or an #if defines"
             if found := words & _UNTRANSLATABLE | set(filter(_OF_A_VENDOR.match, words)):
@@ -136,7 +136,7 @@ class Coarsener:
         telling = {",", *self._expanded.parameters_of(kernel)}
         for word in sorted(file.expanded(tokens(file.parameters[kernel]))):
             choices = file.macros.get(word, [])
-            if len(choices) > 1 and any(file.expanded(one) & telling for one in choices):
+            if len(choices) > 1 and any(file.expanded(macro) & telling for macro in choices):
                 raise PoemError(f"an #if chooses its parameters, through {word}")
 
     def _check_compiles(self, content: bytes, kernel: str) -> None:

@@ -19,7 +19,7 @@ _TERMS = (
     "contact its author. Do not pass on the data, or models trained on it, without permission."
 )
 _TIMEOUT = 60
-_LARGEST_FILE = 64 << 20
+_MAX_FILE_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def download(dataset: str, folder: Path, mirror: str | None) -> Iterator[Path]:
             url = f"{(mirror or data.url).rstrip('/')}/{name}"
             try:
                 with urllib.request.urlopen(url, timeout=_TIMEOUT) as response:
-                    content = response.read(_LARGEST_FILE)
+                    content = response.read(_MAX_FILE_BYTES)
             except (OSError, ValueError, http.client.HTTPException) as error:
                 raise PoemError(f"cannot download {url}: {getattr(error, 'reason', error)}") from error
             if hashlib.sha256(content).hexdigest() != expected:

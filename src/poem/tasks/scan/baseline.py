@@ -9,9 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from poem.experiment.tables.table import json_rows
 from poem.graph.program import ProgramGraph
 from poem.support.errors import PoemError
+from poem.support.json_values import json_values
 from poem.support.unpacking import unpacked_bytes
 
 _ANY_VERSION = "poemFunction/"
@@ -45,13 +45,13 @@ def read_baseline(path: Path) -> set[str]:
     """The fingerprints of the findings in an earlier scan's JSON or SARIF."""
     advice = f"`poem scan PATH -o {path.stem}.jsonl` writes one"
     try:
-        rows = json_rows(path, unpacked_bytes(path).decode("utf-8-sig"))
+        rows = [row for _, row in json_values(path, unpacked_bytes(path).decode("utf-8-sig"))]
     except UnicodeDecodeError as error:
         raise PoemError(f"{path}: not UTF-8; write the baseline with -o") from error
     except PoemError as error:
         raise PoemError(f"{error}. It is not a baseline; {advice}") from error
     try:
-        return {one for row in rows for one in (_in_sarif(path, row) if "runs" in row else _in_line(row))}
+        return {key for row in rows for key in (_in_sarif(path, row) if "runs" in row else _in_line(row))}
     except (KeyError, TypeError, AttributeError) as error:
         raise PoemError(f"{path}: JSON, but not a baseline; {advice}") from error
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict, cast
 
 from poem.frontend.project import OnError
 from poem.support.errors import PoemError
-from poem.tasks.scan.readings import Reading, ReadingCache, Scored
+from poem.tasks.scan.file_scores import FileScores, FunctionScore, ScoreCache
 from poem.tasks.scan.targets import Target
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class ScanResult(TypedDict):
 
 
 @dataclass(frozen=True)
-class Finding(Scored):
+class Finding(FunctionScore):
     """A function's result with the threshold and the baseline applied, whether it is flagged or not."""
 
     target: Target
@@ -72,15 +72,15 @@ def scan_targets(
         chosen = [target for target in targets if target.language == language]
         own = own_models.get(language)
         known_locally = _known_in_submodules(chosen, baseline, own, workers)
-        for target, reading in _readings(chosen, own, workers, scan.fail):
+        for target, scores in _scores(chosen, own, workers, scan.fail):
             scan.files.append(target)
-            for place in reading.garbled:
+            for place in scores.garbled:
                 scan.fail(PoemError(f"{target.path}:{place}"))
-            least = reading.threshold if threshold is None else threshold
-            for one in reading.functions:
-                flagged = one.score >= least and not one.suppressed
-                known = one.fingerprint in baseline or (target.path, one.function, one.line) in known_locally
-                scan.findings.append(Finding(**vars(one), target=target, flagged=flagged, known=known))
+            least = scores.threshold if threshold is None else threshold
+            for scored in scores.functions:
+                flagged = scored.score >= least and not scored.suppressed
+                known = scored.fingerprint in baseline or (target.path, scored.function, scored.line) in known_locally
+                scan.findings.append(Finding(**vars(scored), target=target, flagged=flagged, known=known))
     scan.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
 
 
@@ -88,32 +88,32 @@ def _known_in_submodules(
     targets: Sequence[Target], baseline: Collection[str], own: "Model | None", workers: int | None
 ) -> set[tuple[Path, str, int]]:
     """For a scan that starts in a submodule, whose own baseline names files from its own root."""
-    local = [replace(one, name=one.local_name) for one in targets if baseline and one.name != one.local_name]
+    local = [replace(file, name=file.local_name) for file in targets if baseline and file.name != file.local_name]
     return {
-        (target.path, one.function, one.line)
-        for target, reading in _readings(local, own, workers, lambda _: None)  # the scan proper reports failures
-        for one in reading.functions
-        if one.fingerprint in baseline
+        (target.path, scored.function, scored.line)
+        for target, scores in _scores(local, own, workers, lambda _: None)  # the scan proper reports failures
+        for scored in scores.functions
+        if scored.fingerprint in baseline
     }
 
 
-def _readings(
+def _scores(
     targets: Sequence[Target], own: "Model | None", workers: int | None, on_error: OnError
-) -> Iterator[tuple[Target, Reading]]:
-    cache, unread = ReadingCache(), []
+) -> Iterator[tuple[Target, FileScores]]:
+    cache, unread = ScoreCache(), []
     for target in targets:
-        if not own and (reading := cache.get(target)):
-            yield target, reading
+        if not own and (scores := cache.get(target)):
+            yield target, scores
         else:
             unread.append(target)
     if not unread:
         return
     from poem.learn.model import warn_of_front_end
     from poem.learn.model_file import load_model
-    from poem.tasks.scan.scoring import read_targets
+    from poem.tasks.scan.scoring import score_targets
 
     warn_of_front_end(model := own or load_model(f"scan-{unread[0].language}"))
-    for target, content, reading in read_targets(unread, model, workers, on_error):
+    for target, content, scores in score_targets(unread, model, workers, on_error):
         if not own:
-            cache.put(target, content, reading)
-        yield target, reading
+            cache.put(target, content, scores)
+        yield target, scores

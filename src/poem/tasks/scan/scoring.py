@@ -15,7 +15,7 @@ from poem.support.errors import PoemError, with_path
 from poem.tasks.scan.baseline import fingerprints
 from poem.tasks.scan.detector.network import Detector
 from poem.tasks.scan.detector.verdicts import NODES_AT_ONCE, verdicts
-from poem.tasks.scan.readings import Reading, Scored
+from poem.tasks.scan.file_scores import FileScores, FunctionScore
 from poem.tasks.scan.suppressions import suppressions
 from poem.tasks.scan.targets import Target
 
@@ -33,9 +33,9 @@ class _ScannedFile(NamedTuple):
     garbled: list[str]
 
 
-def read_targets(
+def score_targets(
     targets: Sequence[Target], model: Model, workers: int | None, on_error: OnError
-) -> Iterator[tuple[Target, bytes, Reading]]:
+) -> Iterator[tuple[Target, bytes, FileScores]]:
     """Each with the content that was read. Only a batch of graphs is held at a time."""
     batch: list[_ScannedFile] = []
     nodes = 0
@@ -43,9 +43,9 @@ def read_targets(
         batch.append(file)
         nodes += sum(len(function.graph) for function in file.functions)
         if nodes >= NODES_AT_ONCE:
-            yield from _readings(batch, model)
+            yield from _scores(batch, model)
             batch, nodes = [], 0
-    yield from _readings(batch, model)
+    yield from _scores(batch, model)
 
 
 def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) -> Iterator[_ScannedFile]:
@@ -66,8 +66,8 @@ def _files(targets: Sequence[Target], workers: int | None, on_error: OnError) ->
 def _functions(target: Target, source: Source, graphs: Sequence[ProgramGraph]) -> tuple[list[_Function], list[str]]:
     ignored, earlier = suppressions(source), b" ".join(target.earlier.split())
     unread = unread_code(source, target.language, graphs)
-    misread = {one.graph: one for one in unread}
-    functions, garbled = [], [str(one) for one in unread if one.graph is None and one.line not in ignored]
+    misread = {code.graph: code for code in unread}
+    functions, garbled = [], [str(code) for code in unread if code.graph is None and code.line not in ignored]
     for index, (graph, fingerprint) in enumerate(zip(graphs, fingerprints(target.name, graphs), strict=True)):
         start, end = graph.spans[0].tolist()
         first, last = source.lines_at([start, end - 1])
@@ -83,22 +83,22 @@ def _functions(target: Target, source: Source, graphs: Sequence[ProgramGraph]) -
     return functions, garbled
 
 
-def _readings(files: Sequence[_ScannedFile], model: Model) -> Iterator[tuple[Target, bytes, Reading]]:
+def _scores(files: Sequence[_ScannedFile], model: Model) -> Iterator[tuple[Target, bytes, FileScores]]:
     assert isinstance(model.network, Detector)
     found = iter(verdicts(model.network, [function.graph for file in files for function in file.functions]))
     for file in files:
         text = Source(file.content).text.split(b"\n")
         scored = [
-            Scored(
-                str(one.graph.function),
-                int(one.graph.lines[0]),
+            FunctionScore(
+                str(function.graph.function),
+                int(function.graph.lines[0]),
                 round(verdict.score, 4),
                 verdict.cwe,
                 verdict.evidence,
                 [text[line - 1].decode(errors="replace").strip() for line in verdict.evidence],
-                one.fingerprint,
-                one.suppressed,
+                function.fingerprint,
+                function.suppressed,
             )
-            for one, verdict in zip(file.functions, found, strict=False)
+            for function, verdict in zip(file.functions, found, strict=False)
         ]
-        yield file.target, file.content, Reading(scored, file.garbled, model.training["threshold"])
+        yield file.target, file.content, FileScores(scored, file.garbled, model.training["threshold"])

@@ -29,4 +29,4 @@ _TOP_25 = {
     798: ("Hard-coded credentials", (259, 321)),
 }
 TITLES = {f"CWE-{number}": title for number, (title, _) in _TOP_25.items()}
-TOP_25_OF = {f"CWE-{one}": f"CWE-{top}" for top, (_, narrower) in _TOP_25.items() for one in (top, *narrower)}
+TOP_25_OF = {f"CWE-{number}": f"CWE-{top}" for top, (_, narrower) in _TOP_25.items() for number in (top, *narrower)}

@@ -26,7 +26,7 @@ NO_GAIN = "no setting is expected to be faster"
 DECLINED = "Clang would decline a pragma"
 REORDERS = "a pragma would reorder floating-point arithmetic"
 _NOT_A_LOOP = "Clang unrolls it, drops it, replaces it by a call, or inlines a loop into it"
-_MOST_CHECKS = 3
+_MAX_CHECKS = 3
 
 
 class LoopResult(TypedDict):
@@ -57,7 +57,8 @@ class Advice:
     def ranked(self) -> list[Setting]:
         """Best first, and without the one that Clang picks anyway."""
         assert self.loop
-        return sorted((one for one in SETTINGS if one != self.loop.default), key=self.expected_speedup, reverse=True)
+        options = (setting for setting in SETTINGS if setting != self.loop.default)
+        return sorted(options, key=self.expected_speedup, reverse=True)
 
     def result(self, path: Path) -> LoopResult:
         vf, interleave = self.setting or (None, None)
@@ -88,7 +89,11 @@ class AdvisedFile:
 
     @property
     def settings(self) -> dict[Site, Setting]:
-        return {one.site: one.setting for one in self.advice if one.setting}
+        return {advice.site: advice.setting for advice in self.advice if advice.setting}
+
+    @property
+    def patched(self) -> bytes:
+        return self.loops.patched(self.settings)[0]
 
     def reactions(self, settings: Mapping[Site, Setting]) -> dict[Site, Reaction]:
         content, positions = self.loops.patched(settings)
@@ -96,12 +101,12 @@ class AdvisedFile:
         # Both are often needed, and side by side they take no longer than one.
         with ThreadPoolExecutor(2) as pool:
             in_order, freely = pool.map(lambda keep: self.compiler.report(source, keep_order=keep), (True, False))
-        loose = {one.site for one in self.advice if one.loop and one.loop.has_loose_arithmetic}
+        fast_math = {advice.site for advice in self.advice if advice.loop and advice.loop.uses_fast_math}
         return {
             site: Reaction(
                 freely.done_at(position),
                 freely.obeys(position, settings[site]),
-                site in loose or not in_order.obeys(position, settings[site]),
+                site in fast_math or not in_order.obeys(position, settings[site]),
             )
             for site, position in positions.items()
         }
@@ -121,41 +126,42 @@ def predict_file(
         raise CompileError(str(error), error.output.replace("<stdin>", str(path))) from error
     sites = {site.position: site for site in loops.sites}
     sites |= {position: loops.site_at(position) for position in analysis.loops if position not in sites}
-    if strays := set(lines) - {line for line, _ in sites}:
-        raise PoemError(f"no innermost loop starts on line {min(strays)}")
-    advice = []
+    if unknown := set(lines) - {line for line, _ in sites}:
+        raise PoemError(f"no innermost loop starts on line {min(unknown)}")
+    file = AdvisedFile(path, loops, compiler, [])
+    usual, predicted, rows = [trip_count] if trip_count else USUAL_TRIP_COUNTS, [], []
     for site in sorted(site for site in sites.values() if not lines or site.position[0] in lines):
         loop = None if site.obstacle else analysis.loops.get(site.position)
-        advice.append(Advice(site, loop, reason=NO_GAIN if loop else site.obstacle or _NOT_A_LOOP))
-    usual = [trip_count] if trip_count else USUAL_TRIP_COUNTS
-    rows = [
-        sample_rows(one.loop, [one.loop.trip_count] if one.loop.trip_count else usual) for one in advice if one.loop
-    ]
-    for one, gains in zip((one for one in advice if one.loop), expected_gains(model, rows), strict=True):
-        one.gains = gains
+        file.advice.append(advice := Advice(site, loop, reason=NO_GAIN if loop else site.obstacle or _NOT_A_LOOP))
+        if loop:
+            predicted.append(advice)
+            rows.append(sample_rows(loop, [loop.trip_count] if loop.trip_count else usual))
+    for advice, gains in zip(predicted, expected_gains(model, rows), strict=True):
+        advice.gains = gains
     known = model.training["measured_on"]["target_cpu"]
     if rows and analysis.target_cpu != known:
         remedy = "`poem train-vectorizer` trains one for this CPU, and --verify measures each gain"
         warn(
             PoemError(f"the model was trained for {known}, but this code is built for {analysis.target_cpu}; {remedy}")
         )
-    return AdvisedFile(path, loops, compiler, advice)
+    return file
 
 
 def choose_pragmas(file: AdvisedFile, allow_reassociation: bool) -> None:
     """All of a file's pragmas are checked in one compile. A declined one gives way to the next best."""
-    pending = [(one, _promising(one)) for one in file.advice if one.loop]
-    for _ in range(_MOST_CHECKS):
-        pending = [(one, options) for one, options in pending if options]
+    pending = [(advice, _promising(advice)) for advice in file.advice if advice.loop]
+    for _ in range(_MAX_CHECKS):
+        pending = [(advice, options) for advice, options in pending if options]
         if not pending:
             return
-        reactions = file.reactions(file.settings | {one.site: options[0] for one, options in pending})
-        pending = [(one, _settle(one, options, reactions[one.site], allow_reassociation)) for one, options in pending]
+        reactions = file.reactions(file.settings | {advice.site: options[0] for advice, options in pending})
+        for advice, options in pending:
+            options[:] = _settle(advice, options, reactions[advice.site], allow_reassociation)
 
 
 def _promising(advice: Advice) -> list[Setting]:
-    steady = (one for one in advice.ranked() if not ERRATIC[SETTINGS.index(one)])
-    return [one for one in steady if math.log(advice.expected_speedup(one)) > LEAST_GAIN]
+    steady = (setting for setting in advice.ranked() if not ERRATIC[SETTINGS.index(setting)])
+    return [setting for setting in steady if math.log(advice.expected_speedup(setting)) > LEAST_GAIN]
 
 
 def _settle(advice: Advice, options: Sequence[Setting], reaction: Reaction, allow_reassociation: bool) -> list[Setting]:
@@ -163,7 +169,7 @@ def _settle(advice: Advice, options: Sequence[Setting], reaction: Reaction, allo
     best, *rest = options
     if not reaction.obeyed:
         advice.reason = DECLINED
-        return still_possible(rest, best, reaction)
+        return still_possible(rest, best, reaction.done)
     if reaction.reassociates and not allow_reassociation:
         advice.reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(best)
     else:
@@ -172,10 +178,10 @@ def _settle(advice: Advice, options: Sequence[Setting], reaction: Reaction, allo
     return []
 
 
-def still_possible(options: Sequence[Setting], declined: Setting, reaction: Reaction) -> list[Setting]:
+def still_possible(options: Sequence[Setting], declined: Setting, done: Setting) -> list[Setting]:
     """What Clang did in place of a setting shows the widths that it can give."""
     if declined.vf == 1:
-        return [one for one in options if one.vf > 1]
-    if reaction.done.vf < declined.vf:
-        return [one for one in options if one.vf <= reaction.done.vf and (reaction.done != SCALAR or one == SCALAR)]
-    return [one for one in options if one.interleave <= reaction.done.interleave]
+        return [setting for setting in options if setting.vf > 1]
+    if done.vf < declined.vf:
+        return [setting for setting in options if setting.vf <= done.vf and (done != SCALAR or setting == SCALAR)]
+    return [setting for setting in options if setting.interleave <= done.interleave]

@@ -13,14 +13,14 @@ from poem.learn.model_file import as_model
 from poem.support.errors import NoGraphs, PoemError, describe, with_path
 from poem.support.files import StrPath, each_path, identity
 from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
-from poem.tasks.vectorize.borrowing import rewrite_all, take_out_old_trials
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
 from poem.tasks.vectorize.measure.commands import Commands
 from poem.tasks.vectorize.model.network import LoopNetwork
 from poem.tasks.vectorize.project import Project
+from poem.tasks.vectorize.rewriting import rewrite_all, take_out_old_trials
 
 Paths = StrPath | Iterable[StrPath]
-_LONGEST_BUDGET = 30 * 86400
+_MAX_BUDGET = 30 * 86400
 
 
 def vectorize(
@@ -75,8 +75,8 @@ class Request:
     def __post_init__(self) -> None:
         if self.trip_count is not None and not 1 <= self.trip_count < 2**63:
             raise PoemError(f"the trip count must be at least 1, and fit 63 bits, not {self.trip_count}")
-        if not 0 < self.budget <= _LONGEST_BUDGET:
-            raise PoemError(f"the budget must be above 0 and at most {_LONGEST_BUDGET} s, not {self.budget:g}")
+        if not 0 < self.budget <= _MAX_BUDGET:
+            raise PoemError(f"the budget must be above 0 and at most {_MAX_BUDGET} s, not {self.budget:g}")
         if self.top < 1:
             raise PoemError(f"top must be at least 1, not {self.top}")
 
@@ -127,7 +127,7 @@ def advise(
 
 
 def write_pragmas(files: Sequence[AdvisedFile]) -> None:
-    rewrite_all({one.path: (one.loops.content, one.loops.patched(one.settings)[0]) for one in files if one.settings})
+    rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
 
 
 @cache

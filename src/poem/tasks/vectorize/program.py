@@ -6,12 +6,12 @@ import numpy as np
 
 from poem.frontend.project import warn
 from poem.support.errors import PoemError
-from poem.tasks.vectorize.measure.commands import EMPTY_OUTPUT, CommandFailed, Commands, TookTooLong, run_command
+from poem.tasks.vectorize.measure.commands import EMPTY_OUTPUT, CommandFailed, Commands, CommandTimedOut, run_command
 from poem.tasks.vectorize.measure.quiet import QuietCore
 
 RUNS = 6  # of each build
-_HANG = 10  # times the original's time, and as many seconds
-_LONGEST_WAIT = 1.0  # in seconds, for a quiet core
+_TIMEOUT_FACTOR = 10  # times the original's time, and as many seconds
+_MAX_WAIT = 1.0  # in seconds, for a quiet core
 
 
 class OutOfTime(Exception):
@@ -46,7 +46,7 @@ class Program:
         if self._expected == {"run": EMPTY_OUTPUT} and not self._commands.check:
             warn(PoemError("the run command prints nothing, so only its exit status is compared; see --check"))
         times = [seconds for seconds, _ in runs]
-        self._limits["run"] = _HANG * (max(times) + 1)
+        self._limits["run"] = _TIMEOUT_FACTOR * (max(times) + 1)
         return times
 
     def time(self, give_up_above: float = np.inf) -> list[float]:
@@ -69,7 +69,7 @@ class Program:
 
     def _run(self) -> tuple[float, str]:
         self.runs += 1
-        self._core.wait(_LONGEST_WAIT)
+        self._core.wait(_MAX_WAIT)
         return self._do("run", self._commands.run)
 
     def _do(self, role: str, command: str) -> tuple[float, str]:
@@ -78,7 +78,7 @@ class Program:
             raise OutOfTime
         try:
             finished = run_command(role, command, min(left, self._limits.get(role, left)))
-        except TookTooLong:
+        except CommandTimedOut:
             if time.monotonic() >= self._deadline:
                 raise OutOfTime from None
             raise

@@ -42,7 +42,7 @@ class Project:
         # A database may come from a stranger, so it can only pick a Clang that is on PATH.
         name = self._named or own
         found = find_clang(name) if shutil.which(name) else None
-        is_gcc = any(_GCC.match(Path(one).name) for one in (name, os.path.realpath(found or name)))
+        is_gcc = any(_GCC.match(Path(command).name) for command in (name, os.path.realpath(found or name)))
         if is_gcc and not self._guard:
             advice = "they are hidden from gcc, and gain nothing there; --guard turns this warning off"
             warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))

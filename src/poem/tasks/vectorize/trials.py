@@ -1,6 +1,6 @@
 """The mark that a trial pragma carries, by which any later process can take it out, whatever else was edited.
 
-Run as a program, this is the watchdog of `borrowing`.
+Run as a program, this is the watchdog of `rewriting`.
 """
 
 import json

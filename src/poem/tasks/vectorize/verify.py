@@ -12,29 +12,29 @@ from scipy.stats import mannwhitneyu
 from poem.support.errors import PoemError
 from poem.support.progress import progress
 from poem.tasks.vectorize.advice import DECLINED, REORDERS, Advice, AdvisedFile, still_possible
-from poem.tasks.vectorize.borrowing import borrowed
 from poem.tasks.vectorize.measure.commands import CommandFailed
 from poem.tasks.vectorize.program import RUNS, OutOfTime, Program
+from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.vectorizer import SETTINGS, Setting
 
-_LEAST_SPEEDUP = 1.01
-_CHANCE = 0.025  # that noise alone would give the gain
-_HOPELESS = 1.1  # times the time to beat: a setting that slow gets only 2 runs
-_DOUBT = 0.05  # about the error of a predicted gain
+_MIN_SPEEDUP = 1.01
+_SIGNIFICANCE = 0.025  # that noise alone would give the gain
+_EARLY_STOP = 1.1  # times the time to beat: a setting that slow gets only 2 runs
+_MODEL_ERROR = 0.05  # about the error of a predicted gain
 _NOT_FASTER = "no setting made the program faster"
 _OUT_OF_TIME = "the budget ran out first"
 
 
 def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool) -> None:
     """Loops take turns, the most promising first, each on top of the pragmas kept so far."""
-    loops = [(file, one) for file in files for one in file.advice if one.loop]
+    loops = [(file, advice) for file in files for advice in file.advice if advice.loop]
     loops.sort(key=lambda pair: -pair[1].gains.max(1).mean())
     for _, advice in loops:
         advice.reason = _OUT_OF_TIME
     if not loops:
         return
     with (
-        borrowed({file.path: file.loops.content for file in files}) as write,
+        trial_edits({file.path: file.loops.content for file in files}) as write,
         progress("verifying", len(loops)) as advance,
     ):
         try:
@@ -69,12 +69,12 @@ class _Trials:
     def run(self, baseline: list[float], top: int, allow_reassociation: bool) -> list[float]:
         """The program's times after this loop is settled."""
         advice = self._advice
-        if best := self._fastest(median(baseline) / _LEAST_SPEEDUP, top, allow_reassociation):
+        if best := self._fastest(median(baseline) / _MIN_SPEEDUP, top, allow_reassociation):
             again = self._time(None)  # the best was picked for its time, so both are timed afresh
             if confirmed := self._try(best.setting):
                 speedup = min(median(baseline), median(again)) / median(confirmed)
-                chance = mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue
-                if speedup >= _LEAST_SPEEDUP and chance < _CHANCE:
+                p_value = mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue
+                if speedup >= _MIN_SPEEDUP and p_value < _SIGNIFICANCE:
                     advice.setting, advice.reassociates = best
                     advice.speedup, advice.reason = speedup, None
                     return confirmed
@@ -86,7 +86,7 @@ class _Trials:
     def _fastest(self, time_to_beat: float, top: int, allow_reassociation: bool) -> _Candidate | None:
         best = None
         for candidate in islice(self._candidates(allow_reassociation), min(top, len(SETTINGS))):
-            if (times := self._try(candidate.setting, time_to_beat * _HOPELESS)) and median(times) < time_to_beat:
+            if (times := self._try(candidate.setting, time_to_beat * _EARLY_STOP)) and median(times) < time_to_beat:
                 best, time_to_beat = candidate, median(times)
         return best
 
@@ -115,14 +115,14 @@ class _Trials:
 
         def added_gain(setting: Setting) -> float:
             gains = advice.gains[:, SETTINGS.index(setting)]
-            return float(np.logaddexp(gains / _DOUBT, served / _DOUBT).mean())
+            return float(np.logaddexp(gains / _MODEL_ERROR, served / _MODEL_ERROR).mean())
 
         while options:
             setting = max(options, key=added_gain)
             options.remove(setting)
             reaction = self._file.reactions(self._file.settings | {site: setting})[site]
             if not reaction.obeyed:
-                options = still_possible(options, setting, reaction)
+                options = still_possible(options, setting, reaction.done)
             elif reaction.reassociates and not allow_reassociation:
                 self._reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(setting)
                 return

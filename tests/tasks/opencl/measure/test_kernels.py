@@ -9,7 +9,6 @@ from helpers.kernels import TWICE, description, needs_pocl, program
 
 import poem
 from poem.support.measurements import Measurements
-from poem.tasks.opencl.measure.doubt import least_sure_first
 from poem.tasks.opencl.measure.kernel_file import (
     DeviceConditions,
     MeasuredKernel,
@@ -17,6 +16,7 @@ from poem.tasks.opencl.measure.kernel_file import (
     read_measurements,
     read_programs,
 )
+from poem.tasks.opencl.measure.uncertainty import by_uncertainty
 
 ROOT = Path(__file__).parents[4]
 
@@ -139,7 +139,7 @@ def test_a_table_trains_as_it_is_and_the_least_sure_kernel_comes_first(cli):
     model = poem.train(table, aux="transfer,wgsize,items", epochs=30)
     assert [line["prediction"] for line in poem.predict(model, table[:6])] == ["near"] * 3 + ["far"] * 3
     pending = [kernel(3, size) for size in (16, 65536, 1024)]
-    assert least_sure_first(pending, model, 1)[0] == pending[2]
+    assert by_uncertainty(pending, model, 1)[0] == pending[2]
 
 
 def test_measurements_of_version_1_open_whole(tmp_path):

@@ -32,7 +32,7 @@ def devices() -> None:
     """List the OpenCL devices."""
     from poem.tasks.opencl.measure.kernels import find_devices
 
-    rows = [{"number": str(one.number), "name": one.name, "driver": one.driver} for one in find_devices()]
+    rows = [{"number": str(device.number), "name": device.name, "driver": device.driver} for device in find_devices()]
     write_lines(rows, "table", aligned)
 
 
@@ -73,9 +73,9 @@ def kernels(
         tell(f"warning: one device and one factor leave no choice to learn; {_MORE_CHOICES}")
     pending, failed = unmeasured(programs, measured)
     if model:
-        from poem.tasks.opencl.measure.doubt import least_sure_first
+        from poem.tasks.opencl.measure.uncertainty import by_uncertainty
 
-        pending = least_sure_first(pending, poem.load_model(model), jobs)
+        pending = by_uncertainty(pending, poem.load_model(model), jobs)
     try:
         measure_kernels([*pending, *failed][:limit], measured, kept, chosen, timeout, jobs or min(4, core_count()))
     finally:  # after an interruption too, the table holds what was measured

@@ -10,9 +10,9 @@ from poem.tasks.opencl.generate.sizes import Formula, count_of, value_of
 
 _BYTES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8}
 _TYPE = re.compile(r"(u?(?:char|short|int|long)|float|double)(2|4|8|16)?\Z")
-_USES = ("in", "out", "inout", "local")
-_MOST_BYTES = 1 << 29
-_MOST_LAUNCHES = 256
+_TRANSFERS = {"in": 1, "out": 1, "inout": 2, "local": 0}  # by a buffer's use
+_MAX_BYTES = 1 << 29
+_MAX_LAUNCHES = 256
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Argument:
     def check(self, names: Mapping[str, int]) -> None:
         if (self.value is None) == (self.count is None):
             raise ValueError("an argument has either a value or a count")
-        if self.use not in _USES:
-            raise ValueError(f"use is {self.use!r}, not one of {', '.join(_USES)}")
+        if self.use not in _TRANSFERS:
+            raise ValueError(f"use is {self.use!r}, not one of {', '.join(_TRANSFERS)}")
         scalar, _ = self.element
-        bounds = [value_of(one, names) for one in ((self.low, self.high) if self.value is None else (self.value,))]
+        bounds = [value_of(bound, names) for bound in ((self.low, self.high) if self.value is None else (self.value,))]
         if bounds != sorted(bounds):
             raise ValueError("low is above high")
         if scalar not in ("float", "double"):
@@ -88,17 +88,17 @@ class KernelProgram:
         """Each size with each work-group shape that divides it."""
         for n in self.sizes:
             for local in self.local_sizes:
-                size = tuple(count_of(one, Launch(n, (), local).names) for one in self.global_size)
+                size = tuple(count_of(formula, Launch(n, (), local).names) for formula in self.global_size)
                 if all(whole % part == 0 for whole, part in zip(size, local, strict=True)):
                     yield Launch(n, size, local)
 
     def transfer(self, launch: Launch) -> int:
         """The bytes that go to the device and come back."""
-        return sum(one.size(launch.names) * {"inout": 2, "local": 0}.get(one.use, 1) for one in self.arguments)
+        return sum(argument.size(launch.names) * _TRANSFERS[argument.use] for argument in self.arguments)
 
     def to_json(self) -> dict[str, Any]:
         defaults = asdict(Argument(""))
-        arguments = [{k: v for k, v in asdict(one).items() if v != defaults[k]} for one in self.arguments]
+        arguments = [{k: v for k, v in asdict(argument).items() if v != defaults[k]} for argument in self.arguments]
         return asdict(self) | {"arguments": arguments}
 
     @classmethod
@@ -111,7 +111,7 @@ class KernelProgram:
             "sizes": tuple(_listed(fields["sizes"])),
             "global_size": tuple(_listed(fields["global_size"])),
             "local_sizes": tuple(tuple(_listed(shape)) for shape in _listed(fields["local_sizes"])),
-            "arguments": tuple(Argument(**{**one, "type": one["type"]}) for one in fields["arguments"]),
+            "arguments": tuple(Argument(**{**argument, "type": argument["type"]}) for argument in fields["arguments"]),
         }
         program = cls(**{**fields, **lists})
         program._check()
@@ -122,17 +122,18 @@ class KernelProgram:
             raise TypeError("id, family, code and kernel are text")
         if not all(type(size) is int and size > 0 for sizes in (self.sizes, *self.local_sizes) for size in sizes):
             raise ValueError("sizes and local_sizes hold whole numbers above 0")
-        if not 1 <= len(self.global_size) <= 3 or any(len(one) != len(self.global_size) for one in self.local_sizes):
+        dimensions = len(self.global_size)
+        if not 1 <= dimensions <= 3 or any(len(shape) != dimensions for shape in self.local_sizes):
             raise ValueError("global_size and each of local_sizes have the same 1 to 3 dimensions")
-        if len(self.sizes) * len(self.local_sizes) > _MOST_LAUNCHES:
-            raise ValueError(f"sizes and local_sizes give more than the limit of {_MOST_LAUNCHES} launches")
+        if len(self.sizes) * len(self.local_sizes) > _MAX_LAUNCHES:
+            raise ValueError(f"sizes and local_sizes give more than the limit of {_MAX_LAUNCHES} launches")
         if not (launches := list(self.launches())):
             raise ValueError("none of local_sizes divides the global size")
         for launch in launches:
             for argument in self.arguments:
                 argument.check(launch.names)
-            if sum(one.size(launch.names) for one in self.arguments) > _MOST_BYTES:
-                raise ValueError(f"at n = {launch.n} its buffers are over the limit of {_MOST_BYTES >> 20} MiB")
+            if sum(argument.size(launch.names) for argument in self.arguments) > _MAX_BYTES:
+                raise ValueError(f"at n = {launch.n} its buffers are over the limit of {_MAX_BYTES >> 20} MiB")
 
 
 def _listed(value: Any) -> list[Any]:
@@ -140,5 +141,5 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _check_keys(fields: Mapping[str, Any], known: type[Argument | KernelProgram]) -> None:
-    if strays := fields.keys() - known.__dataclass_fields__.keys():
-        raise ValueError(f"unknown key {min(strays)!r}; choose from {', '.join(known.__dataclass_fields__)}")
+    if unknown := fields.keys() - known.__dataclass_fields__.keys():
+        raise ValueError(f"unknown key {min(unknown)!r}; choose from {', '.join(known.__dataclass_fields__)}")

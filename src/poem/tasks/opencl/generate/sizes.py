@@ -14,7 +14,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], float]] = {
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
 }
-_LONGEST = 200
+_MAX_LENGTH = 200
 
 
 def value_of(formula: Formula, names: Mapping[str, int]) -> float:
@@ -34,7 +34,7 @@ def value_of(formula: Formula, names: Mapping[str, int]) -> float:
 
     text = str(formula).strip()
     try:
-        if len(text) <= _LONGEST and math.isfinite(value := evaluate(ast.parse(text, mode="eval").body)):
+        if len(text) <= _MAX_LENGTH and math.isfinite(value := evaluate(ast.parse(text, mode="eval").body)):
             return value
     except (SyntaxError, ArithmeticError):
         pass

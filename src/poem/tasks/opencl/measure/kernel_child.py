@@ -14,11 +14,19 @@ from poem.support.timing import time_in_turn
 from poem.support.worker import serve
 from poem.tasks.opencl.coarsening import Coarsener
 from poem.tasks.opencl.generate.program import KernelProgram, Launch
-from poem.tasks.opencl.measure.kernel_run import Array, DeviceRun, Unfit, all_devices, build, host_data, queue_of
+from poem.tasks.opencl.measure.kernel_run import (
+    Array,
+    DeviceRun,
+    InvalidKernel,
+    all_devices,
+    build,
+    host_data,
+    queue_of,
+)
 
-_MOST_ROUNDS = 100
-_PATIENCE = 100_000  # microseconds for each variant of a launch, beyond the fewest rounds
-_FEWEST_ROUNDS = 9
+_MAX_ROUNDS = 100
+_TIME_BUDGET = 100_000  # microseconds for each variant of a launch, beyond the fewest rounds
+_MIN_ROUNDS = 9
 _TOLERANCE = 1e-4  # a compiler may fuse a multiply and an add in one version alone
 
 
@@ -31,15 +39,15 @@ class Prepared:
         self._kernels = {(device, 1): build(queue_of(device), program.code, program) for device in devices}
         try:
             self._build_coarsened()
-        except (PoemError, Unfit) as error:
+        except (PoemError, InvalidKernel) as error:
             self.notes.add(f"could not be coarsened: {error}")
         self._working = {launch: self._working_variants(launch) for launch in program.launches()}
         if not any(self._working.values()):
-            raise Unfit(min(self.notes))
+            raise InvalidKernel(min(self.notes))
 
     def _build_coarsened(self) -> None:
         program, content = self._program, self._program.code.encode()
-        wanted = [factor for factor in self._factors[1:] if any(one.allows(factor) for one in program.launches())]
+        wanted = [factor for factor in self._factors[1:] if any(launch.allows(factor) for launch in program.launches())]
         coarsener = Coarsener(content) if wanted else None
         for factor in wanted:
             assert coarsener
@@ -74,8 +82,8 @@ class Prepared:
             runs = self._runs(launch, sorted({device for device, _ in variants}))
             calls = [partial(_warm, runs[device], self._kernels[device, factor], factor) for device, factor in variants]
             slowest = max((call() for call in calls), default=1)
-            rounds = min(_MOST_ROUNDS, _FEWEST_ROUNDS + math.ceil(_PATIENCE / slowest))
-            timings = dict(zip(variants, time_in_turn(calls, rounds, fewest_rounds=_FEWEST_ROUNDS), strict=True))
+            rounds = min(_MAX_ROUNDS, _MIN_ROUNDS + math.ceil(_TIME_BUDGET / slowest))
+            timings = dict(zip(variants, time_in_turn(calls, rounds, min_rounds=_MIN_ROUNDS), strict=True))
             bound = max([bound, *(timing.bound for timing in timings.values())])
             times = {variant: float(f"{timing.median:.4g}") for variant, timing in timings.items()}
             rows.append([[times.get((device, factor)) for factor in self._factors] for device in self._devices])
@@ -90,10 +98,10 @@ def _warm(run: DeviceRun, kernel: Any, factor: int) -> float:
 
 def _agree(expected: Sequence[Array], found: Sequence[Array]) -> bool:
     return all(
-        np.allclose(one, other, _TOLERANCE, _TOLERANCE, equal_nan=True)
-        if one.dtype.kind == "f"
-        else np.array_equal(one, other)
-        for one, other in zip(expected, found, strict=True)
+        np.allclose(wanted, actual, _TOLERANCE, _TOLERANCE, equal_nan=True)
+        if wanted.dtype.kind == "f"
+        else np.array_equal(wanted, actual)
+        for wanted, actual in zip(expected, found, strict=True)
     )
 
 
@@ -104,13 +112,13 @@ class Session:
     def answer(self, request: bytes) -> bytes:
         try:
             reply = self._reply(json.loads(request))
-        except (Unfit, cl.Error) as error:
+        except (InvalidKernel, cl.Error) as error:
             reply = {"error": str(error).splitlines()[0]}
         return json.dumps(reply).encode()
 
     def _reply(self, request: Mapping[str, Any]) -> dict[str, Any]:
         if request["do"] == "list":
-            return {"devices": [(one.name.strip(), one.driver_version.strip()) for one in all_devices()]}
+            return {"devices": [(device.name.strip(), device.driver_version.strip()) for device in all_devices()]}
         if request["do"] == "prepare":
             program = KernelProgram.from_json(request["program"])
             self._prepared = Prepared(program, request["devices"], request["factors"])

@@ -18,7 +18,7 @@ _INTEGER_BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
 _PLACE = re.compile(r"(?:\S*\.cl|<\w+>):(?=\d)")  # a driver names its own copy of the source
 
 
-class Unfit(Exception):
+class InvalidKernel(Exception):
     """The kernel does not build, or its description does not match it."""
 
 
@@ -44,12 +44,12 @@ def build(queue: Any, code: str, program: KernelProgram) -> Any:
         built = cl.Program(queue.context, code).build(cache_dir=False)
     except cl.Error as error:
         said = next((line for line in str(error).splitlines() if "error" in line), str(error).partition("\n")[0])
-        raise Unfit(f"it does not build: {_PLACE.sub('line ', said.strip())}") from error
+        raise InvalidKernel(f"it does not build: {_PLACE.sub('line ', said.strip())}") from error
     if program.kernel not in built.get_info(cl.program_info.KERNEL_NAMES).split(";"):
-        raise Unfit(f"there is no kernel {program.kernel}")
+        raise InvalidKernel(f"there is no kernel {program.kernel}")
     kernel = cl.Kernel(built, program.kernel)
     if kernel.num_args != len(program.arguments):
-        raise Unfit(f"it takes {kernel.num_args} arguments, but its description has {len(program.arguments)}")
+        raise InvalidKernel(f"it takes {kernel.num_args} arguments, but its description has {len(program.arguments)}")
     return kernel
 
 

@@ -39,11 +39,11 @@ def find_devices(wanted: Sequence[str] = ()) -> list[Device]:
 
 
 def _device_named(word: str, devices: Sequence[Device]) -> Device:
-    matches = [one for one in devices if word == str(one.number)]
-    matches = matches or [one for one in devices if word.casefold() == one.name.casefold()]
-    matches = matches or [one for one in devices if word.casefold() in one.name.casefold() and len(word) > 1]
+    matches = [device for device in devices if word == str(device.number)]
+    matches = matches or [device for device in devices if word.casefold() == device.name.casefold()]
+    matches = matches or [device for device in devices if word.casefold() in device.name.casefold() and len(word) > 1]
     if len(matches) != 1:
-        listing = "; ".join(f"{one.number} is {one.name}" for one in devices)
+        listing = "; ".join(f"{device.number} is {device.name}" for device in devices)
         raise PoemError(f"{word!r} names {len(matches)} devices: {listing}")
     return matches[0]
 
@@ -57,8 +57,9 @@ def unmeasured(
     programs: Sequence[KernelProgram], measurements: KernelMeasurements
 ) -> tuple[list[KernelProgram], list[KernelProgram]]:
     """Those that are new, and those that failed, perhaps only for lack of time, memory or disk."""
-    errors = {one.program: one.error for one in measurements.results}
-    return [one for one in programs if one not in errors], [one for one in programs if errors.get(one)]
+    errors = {kernel.program: kernel.error for kernel in measurements.results}
+    new = [program for program in programs if program not in errors]
+    return new, [program for program in programs if errors.get(program)]
 
 
 def measure_kernels(
@@ -70,10 +71,10 @@ def measure_kernels(
     jobs: int,
 ) -> None:
     """Add them to `measurements`, which are saved to `path` as they grow."""
-    task = {"do": "prepare", "devices": [one.number for one in devices], "factors": measurements.conditions.factors}
+    task = {"devices": [device.number for device in devices], "factors": measurements.conditions.factors}
 
     def prepare(worker: Worker, program: KernelProgram) -> Any:
-        return worker.ask_json(task | {"program": program.to_json()}, timeout)
+        return worker.ask_json({"do": "prepare", "program": program.to_json(), **task}, timeout)
 
     with measurements.recording(path, "measuring", len(programs)) as record, ExitStack() as stack:
         workers = [stack.enter_context(closing(_worker())) for _ in range(jobs)]

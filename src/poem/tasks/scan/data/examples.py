@@ -73,17 +73,17 @@ def bucket(group: str, count: int) -> int:
 
 def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:
     """Training rows; test rows, a fifth of the groups; and how many of those were dropped as copies of the first."""
-    held = [one.origin not in _FROM_PROJECTS and bucket(one.group, 5) == 0 for one in examples]
-    train = [one for one, is_held in zip(examples, held, strict=True) if not is_held]
-    seen = {one.key for one in train}
-    test = [one for one in compress(examples, held) if one.key not in seen]
+    held = [example.origin not in _FROM_PROJECTS and bucket(example.group, 5) == 0 for example in examples]
+    train = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
+    seen = {example.key for example in train}
+    test = [example for example in compress(examples, held) if example.key not in seen]
     return train, test, sum(held) - len(test)
 
 
 def with_graphs(functions: Sequence[LabelledFunction], workers: int | None, on_error: OnError) -> list[Example]:
     """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
     jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
-    built, examples = graphs_by_job(zip(jobs, (one.id for one in functions), strict=True), workers), []
+    built, examples = graphs_by_job(zip(jobs, (function.id for function in functions), strict=True), workers), []
     for function, job in zip(functions, jobs, strict=True):
         if isinstance(outcome := built[job], PoemError):
             on_error(PoemError(f"{function.id}: {outcome}"))
@@ -95,9 +95,10 @@ def with_graphs(functions: Sequence[LabelledFunction], workers: int | None, on_e
 
 
 def as_samples(examples: Sequence[Example]) -> Samples:
-    def sample(one: Example) -> Sample:
-        label, job = VULNERABLE if one.flawed else SAFE, Job(one.language, code=one.code)
-        return ExampleSample(one.graph, one.key, {"id": one.id}, label=label, group=one.group, job=job, example=one)
+    def sample(example: Example) -> Sample:
+        label, job = VULNERABLE if example.flawed else SAFE, Job(example.language, code=example.code)
+        graph, key = example.graph, example.key
+        return ExampleSample(graph, key, {"id": example.id}, label=label, group=example.group, job=job, example=example)
 
     return Samples(tuple(map(sample, examples)))
 
@@ -132,12 +133,12 @@ def _functions(table: Table, language: str | None) -> Iterator[LabelledFunction]
 
 def _with_changed_lines(functions: Sequence[LabelledFunction]) -> list[LabelledFunction]:
     """A real flaw is taken to lie where its fix changed the code."""
-    fixed = {one.pair: one.code for one in functions if one.origin == REAL and one.pair and not one.flawed}
+    fixed = {row.pair: row.code for row in functions if row.origin == REAL and row.pair and not row.flawed}
     return [
-        replace(one, lines=changed_lines(one.code, fixed[one.pair]))
-        if one.flawed and not one.lines and one.pair in fixed
-        else one
-        for one in functions
+        replace(row, lines=changed_lines(row.code, fixed[row.pair]))
+        if row.flawed and not row.lines and row.pair in fixed
+        else row
+        for row in functions
     ]
 
 

@@ -67,7 +67,7 @@ def _changes(before: Sequence[Version], after: Sequence[Version]) -> list[_Chang
         if len(old) == len(new):
             found += zip(old, new, strict=True)
         else:
-            found += [(one, None) for one in old] + [(None, one) for one in new]
+            found += [(version, None) for version in old] + [(None, version) for version in new]
     return found
 
 

@@ -24,7 +24,7 @@ _TEST_PATH = re.compile(
     r"|(?:Tests?|TestCase|Testing|TestUtils|Tester)[/.+]|(?:\A|/)Test[A-Z][^/]*"
 )
 _COMMIT_OR_FILE = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d*\0[^\0]*|[A-Z])\0([^\0]*)\0|(\w+)\0")
-_MOST_FILES = 20  # a commit that touches more is not worth parsing
+_MAX_FILES = 20  # a commit that touches more is not worth parsing
 _COMMITS_A_READ = 50
 
 
@@ -49,7 +49,7 @@ def mine(
     commits = [
         commit
         for commit, changed in files.items()
-        if len(changed) <= _MOST_FILES and any(language in (None, file.language) for file in changed)
+        if len(changed) <= _MAX_FILES and any(language in (None, file.language) for file in changed)
     ]
     project = Path(os.path.abspath(repository).removesuffix(".git")).name  # noqa: PTH100 (keeps a link's name)
     rows: list[FlawRow] = []

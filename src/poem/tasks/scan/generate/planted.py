@@ -17,7 +17,7 @@ from poem.tasks.scan.data.rows import FlawRow, Origin
 from poem.tasks.scan.generate.flaws.planting import KINDS, plant
 from poem.tasks.scan.generate.snippets.twins import DIALECTS, snippet_twins
 
-_LONGEST_TO_PLANT_IN, _LONGEST_HOST = 6000, 1200  # characters
+_MAX_PLANTED_LENGTH, _MAX_HOST_LENGTH = 6000, 1200  # characters
 _SNIPPETS_IN_KINDS = 5  # a project gets as many snippets as flaws of this many kinds
 
 
@@ -44,7 +44,7 @@ def planted_rows(
             origin = Origin(name, found.language, None, project, project, "untouched")
             yield _annotated(origin.single(found.code, 0), found.function, None, [])
             kinds = [kind for kind in KINDS[found.language] if counts[found.language, kind] < most_of_a_kind]
-            if kinds and len(found.code) <= _LONGEST_TO_PLANT_IN:
+            if kinds and len(found.code) <= _MAX_PLANTED_LENGTH:
                 for flaw in plant(found.code, found.language, kinds, random):
                     counts[found.language, flaw.kind] += 1
                     twin = replace(origin, name=f"{name}/{flaw.kind}", cwe=flaw.cwe, source="planted")
@@ -56,7 +56,7 @@ def planted_rows(
 
 def _snippet_rows(project: str, functions: Sequence[_Found], most: int, random: Random) -> Iterator[FlawRow]:
     for language in DIALECTS:
-        hosts = [one.code for one in functions if one.language == language and len(one.code) <= _LONGEST_HOST]
+        hosts = [host.code for host in functions if host.language == language and len(host.code) <= _MAX_HOST_LENGTH]
         for number, (family, twins) in enumerate(snippet_twins(hosts, language, min(most, len(hosts)), random), 1):
             origin = Origin(f"{project}/snippet-{language}-{number}", language, family.cwe, project, project, "snippet")
             yield _annotated(origin.half(twins.flawed, 1), None, family.name, twins.lines)

@@ -59,8 +59,7 @@ def vectorize(
             if folder != Path.cwd():
                 tell(f"apply the patch in {folder}")
             for file in changed:
-                patched, _ = file.loops.patched(file.settings)
-                diff = unified_diff(file.path, file.loops.content, patched, folder)
+                diff = unified_diff(file.path, file.loops.content, file.patched, folder)
                 write_text([diff.decode(errors="surrogateescape")])
         for note in (
             *(f"{file.path}: no loops" for file in files if not file.advice),

@@ -7,8 +7,8 @@ from typing import Any
 
 from poem.tasks.vectorize.generate.values import FLOATS, INTEGER_RANGES, fits
 
-MOST_TRIPS = 1 << 20
-_MOST_ELEMENTS = 1 << 24
+MAX_TRIPS = 1 << 20
+_MAX_ELEMENTS = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ class LoopProgram:
         sizes = (self.line, self.rows, *self.trip_counts)
         if not all(isinstance(text, str) for text in (self.id, self.family, self.context, self.code, self.call)):
             raise TypeError("id, family, context, code and call are text")
-        if not self.trip_counts or not all(isinstance(size, int) and 0 < size <= MOST_TRIPS for size in sizes):
-            raise ValueError(f"line, rows and each of trip_counts must be a whole number from 1 to {MOST_TRIPS:,}")
+        if not self.trip_counts or not all(isinstance(size, int) and 0 < size <= MAX_TRIPS for size in sizes):
+            raise ValueError(f"line, rows and each of trip_counts must be a whole number from 1 to {MAX_TRIPS:,}")
         if self.line > self.code.count("\n") + 1 or self.context[-1:] not in ("", "\n"):
             raise ValueError("the line must be within the code, and the context must end its last line")
         for type_ in (*(array.type for array in self.arrays), *{self.result} - {"void"}):
@@ -73,5 +73,5 @@ class LoopProgram:
                 raise ValueError(f"{array.name} needs a finite low that is not above its high")
             if not fits(array.low, array.high, array.type):
                 raise ValueError(f"the low and high of {array.name} must fit {array.type}")
-            if not 0 < self.rows * (array.step * max(self.trip_counts) + array.extra) <= _MOST_ELEMENTS:
-                raise ValueError(f"{array.name} must have from 1 to {_MOST_ELEMENTS:,} elements")
+            if not 0 < self.rows * (array.step * max(self.trip_counts) + array.extra) <= _MAX_ELEMENTS:
+                raise ValueError(f"{array.name} must have from 1 to {_MAX_ELEMENTS:,} elements")

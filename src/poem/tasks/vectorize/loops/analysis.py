@@ -23,7 +23,7 @@ class LoopSample:
     default: Setting  # what Clang does with no pragma
     epilogue: int  # the width of the vector loop that then takes what is left over, or 0
     trip_count: int | None  # if the compiler knows it
-    has_loose_arithmetic: bool
+    uses_fast_math: bool
 
 
 @dataclass(frozen=True)
@@ -48,4 +48,4 @@ def analyse_loops(source: Source, compiler: Vectorizer) -> Analysis:
 def _sample(loop: Loop, position: Position, default: Setting, epilogue: int) -> LoopSample:
     steps = Steps(loop)
     graph = join_views(View(), loop_view(loop, steps, position[0]), language="c", ir_route="llvm", ir_note=None)
-    return LoopSample(graph, default, epilogue, steps.trip_count(), loop.has_loose_arithmetic)
+    return LoopSample(graph, default, epilogue, steps.trip_count(), loop.uses_fast_math)

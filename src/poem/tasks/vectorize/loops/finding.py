@@ -19,8 +19,8 @@ _METADATA = re.compile(r"^(!\d+) = (.*)", re.MULTILINE)
 _START = re.compile(r"distinct !\{!\d+, (!\d+)")
 _LOCATION = re.compile(r"!DILocation\(line: (\d+), column: (\d+), scope: (!\d+)")
 _FILE = re.compile(r"\bfile: (!\d+)")
-_UNALIASED = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
-_LOOSE_ARITHMETIC = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
+_NOALIAS = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
+_FAST_MATH = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
 
 
 class IrFunction:
@@ -28,8 +28,8 @@ class IrFunction:
         self.lines = dict(blocks_of(body))
         self.blocks = {name: list(filter(None, map(parse_instruction, lines))) for name, lines in self.lines.items()}
         self.arguments = {name: type_ for type_, name in parse_arguments(head)}
-        self.unaliased = set(_UNALIASED.findall(head))
-        self.definitions = {one.result: one for block in self.blocks.values() for one in block if one.result}
+        self.noalias = set(_NOALIAS.findall(head))
+        self.definitions = {inst.result: inst for block in self.blocks.values() for inst in block if inst.result}
         self.users: dict[str, set[str]] = {}  # the blocks that use each value
         self._predecessors: dict[str, list[str]] = {name: [] for name in self.blocks}
         for name, block in self.blocks.items():
@@ -62,12 +62,12 @@ class Loop:
 
     @cached_property
     def definitions(self) -> Mapping[str, Instruction]:
-        return {one.result: one for name in self.block_names for one in self.function.blocks[name] if one.result}
+        return {inst.result: inst for name in self.block_names for inst in self.function.blocks[name] if inst.result}
 
     @property
-    def has_loose_arithmetic(self) -> bool:
+    def uses_fast_math(self) -> bool:
         """As with -ffast-math, where the results already depend on how the loop is compiled."""
-        return any(_LOOSE_ARITHMETIC.search(line) for name in self.block_names for line in self.function.lines[name])
+        return any(_FAST_MATH.search(line) for name in self.block_names for line in self.function.lines[name])
 
 
 def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:

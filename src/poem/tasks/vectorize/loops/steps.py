@@ -13,8 +13,8 @@ IRREGULAR = math.nan
 _CASTS = ("zext", "sext", "trunc", "freeze", "bitcast")
 _FIXED_SIZES = {"half": 2, "float": 4, "double": 8, "ptr": 8}
 _ARRAY = re.compile(r"\[(\d+) x (.*)\]")
-_LONGEST_CHAIN = 16
-_MOST_BITS, _MOST_DIGITS = 128, 40  # a _BitInt can be too large for a float
+_MAX_CHAIN = 16
+_MAX_BITS, _MAX_DIGITS = 128, 40  # a _BitInt can be too large for a float
 
 
 def opcode_of(instruction: Instruction) -> str:
@@ -22,7 +22,7 @@ def opcode_of(instruction: Instruction) -> str:
 
 
 def whole_number(value: str) -> int | None:
-    return int(value) if value.removeprefix("-").isdecimal() and len(value) <= _MOST_DIGITS else None
+    return int(value) if value.removeprefix("-").isdecimal() and len(value) <= _MAX_DIGITS else None
 
 
 def size_of(type_: str) -> float:
@@ -38,7 +38,7 @@ class Steps:
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
         self._steps: dict[str, float] = {}
-        header = {one.result for one in loop.function.blocks[loop.block_names[0]]}
+        header = {instruction.result for instruction in loop.function.blocks[loop.block_names[0]]}
         for name, instruction in loop.definitions.items():
             is_carried = name in header and opcode_of(instruction) == "phi"
             self._steps[name] = self._of_carried(name, instruction) if is_carried else self._of_derived(instruction)
@@ -68,7 +68,7 @@ class Steps:
 
     def _of_carried(self, name: str, phi: Instruction) -> float:
         value, total = next((value for _, value in phi.operands if value in self._loop.definitions), name), 0.0
-        for _ in range(_LONGEST_CHAIN):
+        for _ in range(_MAX_CHAIN):
             if value == name:
                 return total
             instruction = self._loop.definitions.get(value)
@@ -94,7 +94,7 @@ class Steps:
         if opcode == "sub" or (opcode == "xor" and constant == -1):
             return _sum([steps[0], -steps[1]]) * (-1 if opcode == "xor" else 1)
         if opcode in ("mul", "shl") and not all(steps):
-            factor = UNKNOWN if constant is None else constant if opcode == "mul" else 2 ** min(constant, _MOST_BITS)
+            factor = UNKNOWN if constant is None else constant if opcode == "mul" else 2 ** min(constant, _MAX_BITS)
             return _sum(steps) * factor
         if opcode == "getelementptr":
             type_, parts = instruction.label.partition(" ")[2], steps[:1]

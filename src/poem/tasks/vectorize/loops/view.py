@@ -11,14 +11,14 @@ from poem.graph.program import View
 from poem.tasks.vectorize.loops.finding import IrFunction, Loop
 from poem.tasks.vectorize.loops.steps import Steps, opcode_of, size_of, whole_number
 
-_LONGEST_STRIDE = 4
-_LONGEST_TRACE = 8
+_MAX_STRIDE = 4
+_MAX_TRACE = 8
 
 
 def loop_view(loop: Loop, steps: Steps, line: int) -> View:
     routine, function = Routine(None), loop.function
     blocks = [function.blocks[name] for name in loop.block_names]
-    nodes = [[routine.add(_label(one, steps), line) for one in block] for block in blocks]
+    nodes = [[routine.add(_label(instruction, steps), line) for instruction in block] for block in blocks]
     placed = [pair for block, numbers in zip(blocks, nodes, strict=True) for pair in zip(block, numbers, strict=True)]
     node_of = {instruction.result: node for instruction, node in placed}
     for instruction, node in placed:
@@ -56,7 +56,7 @@ def _access(instruction: Instruction, steps: Steps) -> str:
     stride = steps.of(instruction.operands[-1][1]) / size_of(instruction.label.partition(" ")[2])
     if not math.isfinite(stride):
         return "irregular access" if math.isnan(stride) else "stride unknown"
-    return f"stride {stride:g}" if stride in range(-1, _LONGEST_STRIDE + 1) else "stride long"
+    return f"stride {stride:g}" if stride in range(-1, _MAX_STRIDE + 1) else "stride long"
 
 
 def _outside(function: IrFunction, type_: str, value: str) -> str:
@@ -75,9 +75,9 @@ def _outside(function: IrFunction, type_: str, value: str) -> str:
 
 def _is_own_array(function: IrFunction, value: str) -> bool:
     """Such an array needs no check for overlap."""
-    for _ in range(_LONGEST_TRACE):
+    for _ in range(_MAX_TRACE):
         definition = function.definitions.get(value)
         if definition is None or opcode_of(definition) != "getelementptr":
-            return opcode_of(definition) == "alloca" if definition else value[0] == "@" or value in function.unaliased
+            return opcode_of(definition) == "alloca" if definition else value[0] == "@" or value in function.noalias
         value = definition.operands[0][1]
     return False

@@ -28,7 +28,7 @@ class CommandFailed(PoemError):
     pass
 
 
-class TookTooLong(CommandFailed):
+class CommandTimedOut(CommandFailed):
     pass
 
 
@@ -57,15 +57,15 @@ def run_command(role: str, command: str, timeout: float) -> Finished:
             os.write(output.fileno(), b"\0")
             output.truncate(size)
         if process.returncode and seconds >= timeout:
-            raise TookTooLong(f"the {role} command took longer than {timeout:.3g} s")
+            raise CommandTimedOut(f"the {role} command took longer than {timeout:.3g} s")
         if process.returncode:
-            said = _last_words(errors) or _last_words(output)
+            said = _error_line(errors) or _error_line(output)
             raise CommandFailed(f"the {role} command failed with status {process.returncode}{': ' * bool(said)}{said}")
         output.seek(0)
         return Finished(seconds, hashlib.file_digest(output, "sha256").hexdigest())
 
 
-def _last_words(stream: IO[bytes]) -> str:
+def _error_line(stream: IO[bytes]) -> str:
     stream.seek(max(0, stream.seek(0, 2) - _QUOTED_BYTES))
     lines = stream.read().decode(errors="replace").strip().splitlines()
     return next((line for line in lines if "error" in line), "".join(lines[-1:]))

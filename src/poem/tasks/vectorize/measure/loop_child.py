@@ -3,7 +3,6 @@
 import ctypes
 import json
 import math
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -17,9 +16,9 @@ from poem.tasks.vectorize.measure.quiet import QuietCore
 
 # One pass makes calls on fresh elements until about this many iterations have run. The data then fits the L2
 # cache, and is too much for a branch predictor to learn.
-_ITERATIONS, _MOST_CALLS = 8192, 256
+_ITERATIONS, _MAX_CALLS = 8192, 256
 _SAMPLE_NANOSECONDS = 5000
-_MOST_ROUNDS = 60
+_MAX_ROUNDS = 60
 _PAGE = 4096
 
 
@@ -27,14 +26,14 @@ def _dtype(type_: str) -> np.dtype[Any]:
     return np.dtype({"float": "float32", "double": "float64", "void": "uint8"}.get(type_, type_.removesuffix("_t")))
 
 
-class Bench:
+class Benchmark:
     """The data for one trip count."""
 
     def __init__(self, library: ctypes.CDLL, program: LoopProgram, trips: int) -> None:
         self._time = library.poem_time
         self._time.restype, self._time.argtypes = ctypes.c_long, [ctypes.c_void_p] * 3 + [ctypes.c_long] * 3
         self._library = library
-        self._trips, self._calls = trips, max(1, min(_MOST_CALLS, _ITERATIONS // (trips * program.rows)))
+        self._trips, self._calls = trips, max(1, min(_MAX_CALLS, _ITERATIONS // (trips * program.rows)))
         self._results = np.zeros(self._calls, _dtype(program.result))
         self._outputs, self._kept, table = [self._results], [], []
         for index, array in enumerate(program.arrays):
@@ -78,25 +77,25 @@ def _placed(values: NDArray[Any], offset: int) -> NDArray[Any]:
     return placed
 
 
-def _agree(expected: Sequence[NDArray[Any]], found: Sequence[NDArray[Any]], reassociates: bool) -> bool:
+def _agree(reassociates: bool, expected: NDArray[Any], found: NDArray[Any]) -> bool:
     """Bit for bit, unless sums were reordered: those may differ by a thousandth of the largest."""
-    return all(
-        one.tobytes() == two.tobytes()
-        or (reassociates and one.dtype.kind == "f" and np.abs(one - two).max() <= 1e-3 * max(1, np.abs(one).max()))
-        for one, two in zip(expected, found, strict=True)
-    )
+    if expected.tobytes() == found.tobytes():
+        return True
+    tolerance = 1e-3 * max(1, np.abs(expected).max())
+    return reassociates and expected.dtype.kind == "f" and bool(np.abs(expected - found).max() <= tolerance)
 
 
 def _answer(core: QuietCore, request: bytes) -> bytes:
     asked = json.loads(request)
     program, library = LoopProgram.from_json(asked["program"]), ctypes.CDLL(asked["library"])
     variants, times, wrong, bound = asked["variants"], [], set(), 0.0
+    agree = partial(_agree, asked["reassociates"])
     for trips in program.trip_counts:
-        bench = Bench(library, program, trips)
+        bench = Benchmark(library, program, trips)
         expected = bench.output(0)
-        wrong |= {one for one in variants if not _agree(expected, bench.output(one), asked["reassociates"])}
-        runs = [partial(core.sample, partial(bench.run, one, bench.passes_for(one))) for one in variants]
-        timings = time_in_turn(runs, _MOST_ROUNDS)
+        wrong |= {variant for variant in variants if not all(map(agree, expected, bench.output(variant)))}
+        runs = [partial(core.sample, partial(bench.run, variant, bench.passes_for(variant))) for variant in variants]
+        timings = time_in_turn(runs, _MAX_ROUNDS)
         times.append([timing.median for timing in timings])
         bound = max(bound, *(timing.bound for timing in timings))
     return json.dumps({"times": times, "wrong": sorted(wrong), "bound": bound}).encode()

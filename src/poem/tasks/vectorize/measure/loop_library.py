@@ -48,9 +48,10 @@ class Built:
 
 def build_variants(program: LoopProgram, compiler: Vectorizer, library: Path) -> Built:
     """The widest variants of a strided loop can take minutes to compile. Those are given up."""
-    wide = [one for one in SETTINGS if one.vf * one.interleave >= _WIDE]
+    wide = [setting for setting in SETTINGS if setting.vf * setting.interleave >= _WIDE]
+    narrow = [setting for setting in VARIANTS if setting not in wide]
     objects = [library.with_suffix(".o"), library.with_suffix(".wide.o")]
-    done = _compile(program, [one for one in VARIANTS if one not in wide], compiler, objects[0], driver_source(program))
+    done = _compile(program, narrow, compiler, objects[0], driver_source(program))
     try:
         done |= _compile(program, wide, replace(compiler, timeout=_WIDE_SECONDS), objects[1])
     except CompileError:

@@ -53,7 +53,7 @@ def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vecto
         measurements = resume(output, conditions, read_measurements)
         known = {loop.program for loop in measurements.timed}
         folder = output.absolute().with_name(f"{output.name}.unfinished")
-        libraries = {one: folder / f"{_digest(one, conditions)}.so" for one in programs if one not in known}
+        libraries = {loop: folder / f"{_digest(loop, conditions)}.so" for loop in programs if loop not in known}
         folder.mkdir(exist_ok=True)
         builds = _build_all(libraries, compiler, jobs)
         with measurements.recording(output, "timing", len(libraries)) as record, ExitStack() as stack:
@@ -114,7 +114,7 @@ def _time(
             return MeasuredLoop(program, runs[-1]["error"])
 
     def with_gaps(times: Sequence[float]) -> list[float | None]:
-        by_variant = {variant: float(f"{one:.3g}") for variant, one in zip(variants, times, strict=True)}
+        by_variant = {variant: float(f"{time:.3g}") for variant, time in zip(variants, times, strict=True)}
         return [by_variant.get(variant) for variant in range(len(VARIANTS))]
 
     wrong = sorted({variant for run in runs for variant in run["wrong"]})

@@ -12,8 +12,8 @@ from itertools import repeat
 
 _PROBE_STEPS = 400
 _TOLERANCE = 1.25  # a clock's boost stays within it, and a busy sibling does not
-_NOTE_EVERY, _NOTES = 0.01, 3000  # seconds, and how many are remembered
-_MOST_TRIES = 3
+_RECORD_EVERY, _HISTORY = 0.01, 3000  # seconds, and how many are remembered
+_MAX_TRIES = 3
 
 
 def _probe() -> int:
@@ -28,25 +28,25 @@ class QuietCore:
     """Full speed is that of the fastest tenth of recent probes, so no wait lasts long."""
 
     def __init__(self) -> None:
-        self._notes: deque[int] = deque(maxlen=_NOTES)
-        self._noted_at = self._limit = 0.0
+        self._probes: deque[int] = deque(maxlen=_HISTORY)
+        self._recorded_at = self._limit = 0.0
 
     def sample(self, run: Callable[[], float]) -> float:
-        for _ in range(_MOST_TRIES):
+        for _ in range(_MAX_TRIES):
             self.wait()
             result = run()
             if self._is_quiet():
                 break
         return result
 
-    def wait(self, most_seconds: float = math.inf) -> None:
-        deadline = time.monotonic() + most_seconds
+    def wait(self, timeout: float = math.inf) -> None:
+        deadline = time.monotonic() + timeout
         while not self._is_quiet() and time.monotonic() < deadline:
             pass
 
     def _is_quiet(self) -> bool:
         probe = min(_probe(), _probe())  # the first may find its caches cold
-        if (now := time.monotonic()) > self._noted_at + _NOTE_EVERY:
-            self._notes.append(probe)
-            self._noted_at, self._limit = now, _TOLERANCE * sorted(self._notes)[len(self._notes) // 10]
+        if (now := time.monotonic()) > self._recorded_at + _RECORD_EVERY:
+            self._probes.append(probe)
+            self._recorded_at, self._limit = now, _TOLERANCE * sorted(self._probes)[len(self._probes) // 10]
         return probe <= self._limit

@@ -60,7 +60,7 @@ def loop_rows(measurements: LoopMeasurements, clang: str | None, jobs: int) -> L
                 own_rows = sample_rows(sample, program.trip_counts, program.id, program.family)
                 for row, measured in zip(own_rows, np.column_stack([default_times, gains[-1].mean(0)]), strict=True):
                     rows.append(replace(row, job=Job("c", code=program.source), measured=measured))
-                reorders = loop.reassociates or sample.has_loose_arithmetic
+                reorders = loop.reassociates or sample.uses_fast_math
                 reassociates += [[reorders and setting != SCALAR for setting in SETTINGS]] * len(program.trip_counts)
             advance("")
     if not rows:

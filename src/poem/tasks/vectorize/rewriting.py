@@ -49,7 +49,7 @@ def _undo(changes: Mapping[Path, tuple[bytes, bytes]]) -> str | None:
 
 
 @contextmanager
-def borrowed(originals: Mapping[Path, bytes]) -> Iterator[Callable[[Path, bytes], None]]:
+def trial_edits(originals: Mapping[Path, bytes]) -> Iterator[Callable[[Path, bytes], None]]:
     """Yield a function that writes a file with marked trials. What someone else edits meanwhile is kept."""
     current = {prepare_output(path): content for path, content in originals.items()}
     touched: list[Path] = []

@@ -13,8 +13,8 @@ from poem.tasks.opencl.generate.program import KernelProgram
 from poem.tasks.opencl.measure.kernel_file import AUX_NAMES, launch_row
 
 
-def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
-    """By the mean, over a kernel's launches, of the lead that the model's first choice has over its second."""
+def by_uncertainty(programs: Sequence[KernelProgram], model: Model, jobs: int | None) -> list[KernelProgram]:
+    """By the mean, over a kernel's launches, of the margin that the model's first choice has over its second."""
     check_reads_source(model)
     if model.scale or "opencl" not in model.languages or not set(model.aux_names) <= {"n", *AUX_NAMES}:
         raise PoemError(
@@ -27,12 +27,12 @@ def least_sure_first(programs: Sequence[KernelProgram], model: Model, jobs: int 
         for index, program in enumerate(programs)
         for launch in program.launches()
     ]
-    # A kernel without a graph has no lead, and so comes first. Measuring it will say what is wrong.
+    # A kernel without a graph has no margin, and so comes first. Measuring it will say what is wrong.
     columns = Columns(label=None, aux=model.aux_names)
     samples = table_samples(rows, Job("opencl", ir=model.ir), columns, jobs, on_error=lambda _: None)
-    leads = [list[float]() for _ in programs]
+    margins = [list[float]() for _ in programs]
     for row, chances in zip(samples.rows, probabilities(model, samples, choose_device("cpu")), strict=True):
         *_, second, first = sorted(chances)
-        leads[int(row.origin["id"])].append(first - second)
-    order = sorted(range(len(programs)), key=lambda index: sum(leads[index]) / max(1, len(leads[index])))
+        margins[int(row.origin["id"])].append(first - second)
+    order = sorted(range(len(programs)), key=lambda index: sum(margins[index]) / max(1, len(margins[index])))
     return [programs[index] for index in order]

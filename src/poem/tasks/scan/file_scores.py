@@ -13,7 +13,7 @@ from poem.tasks.scan.targets import Target
 
 
 @dataclass(frozen=True)
-class Scored:
+class FunctionScore:
     """One function's result."""
 
     function: str
@@ -27,33 +27,33 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileScores:
     """What a scanner makes of one file."""
 
-    functions: list[Scored]
+    functions: list[FunctionScore]
     garbled: list[str]  # the line and name of each function that could not be scored
     threshold: float  # the model's
 
 
-class ReadingCache:
+class ScoreCache:
     """For the included scanners, which the package's digest covers."""
 
     def __init__(self) -> None:
         self._missed: set[Path] = set()
 
-    def get(self, target: Target) -> Reading | None:
+    def get(self, target: Target) -> FileScores | None:
         with contextlib.suppress(OSError, PoemError, ValueError, TypeError):
             entry = _entry(target, target.job.read())
             self._missed.add(entry)
             if text := read_entry(entry):
                 fields = json.loads(text)
-                return Reading(**fields | {"functions": [Scored(**one) for one in fields["functions"]]})
+                return FileScores(**fields | {"functions": [FunctionScore(**scored) for scored in fields["functions"]]})
         return None
 
-    def put(self, target: Target, content: bytes, reading: Reading) -> None:
+    def put(self, target: Target, content: bytes, scores: FileScores) -> None:
         # If the file has changed since `get`, its graphs may be of either content.
         if (entry := _entry(target, content)) in self._missed:
-            write_entry(entry, json.dumps(asdict(reading)).encode())
+            write_entry(entry, json.dumps(asdict(scores)).encode())
 
 
 def _entry(target: Target, content: bytes) -> Path:
