@@ -1,22 +1,13 @@
 """The paper's claims beside what the result files say, for update_docs.py."""
 
-from pathlib import Path
+from result_files import by_method
 
 from poem.experiment.methods.catalogue import BASELINES
 from poem.experiment.methods.neural import Rival
-from poem.experiment.results import read_results
 
-RESULTS = Path(__file__).parent / "results"
 RIVALS = ("grewe", "magni", *(name for name, entry in BASELINES.items() if isinstance(entry.method, Rival)))
 VARIANTS = ("rgcn", "vanilla-ast", "ast-only", "ir-only", "concat")
-
-
-def scores(name):
-    """With those of the rivals, which run apart on the same folds."""
-    files = [*RESULTS.glob(f"{name}.json"), *sorted((RESULTS / "rivals").rglob(f"{name}.json"), reverse=True)]
-    lines = [line for file in files for line in read_results(file)["scores"]]
-    datasets = [line["dataset"] for line in lines]
-    return sorted(lines, key=lambda line: datasets.index(line["dataset"]))
+NO, WITHIN_NOISE, YES = VERDICTS = ("no", "ahead, within noise", "yes")
 
 
 def _shown(line, figure):
@@ -24,22 +15,29 @@ def _shown(line, figure):
 
 
 def _ahead(name, dataset, figure, others=RIVALS, own="poem"):
-    lines = {line["method"]: line for line in scores(name) if line["dataset"] == dataset}
-    rivals = [line for method, line in lines.items() if method in others]
-    if not rivals:
-        return "", "not measured"
-    first, best = lines[own], max(rivals, key=lambda line: line[figure])
+    lines = by_method(name, dataset)
+    first = lines[own]
+    best = max((line for method, line in lines.items() if method in others), key=lambda line: line[figure])
     if first[figure] <= best[figure]:
-        verdict = "no"
+        verdict = NO
     else:
-        verdict = "yes" if first[figure] > best[f"{figure}_interval"][1] else "ahead, within noise"
+        verdict = YES if first[figure] > best[f"{figure}_interval"][1] else WITHIN_NOISE
     return f"{_shown(first, figure)} against {_shown(best, figure)} for `{best['method']}`", verdict
 
 
 def _at_least(name, least, datasets):
-    own = [line for line in scores(name) if line["method"] == "poem" and line["dataset"] in datasets]
-    found = ", ".join(f"{line['speedup']:.2f} on {line['dataset']}" for line in own)
-    return found, "yes" if all(line["speedup"] >= least for line in own) else "no"
+    speedups = {dataset: by_method(name, dataset)["poem"]["speedup"] for dataset in datasets}
+    found = ", ".join(f"{speedup:.2f} on {dataset}" for dataset, speedup in speedups.items())
+    return found, YES if min(speedups.values()) >= least else NO
+
+
+def finds_flaws_best():
+    """It must hold on real fixes and on Juliet. The controls count too, since the rivals may not have run on both."""
+    others = (*RIVALS, "tokens", "length")
+    (on_real, real_verdict), (on_juliet, juliet_verdict) = (
+        _ahead("vulnerability-grouped", dataset, "balanced_accuracy", others) for dataset in ("real-c", "juliet-c")
+    )
+    return f"real fixes: {on_real}; Juliet: {on_juliet}", min(real_verdict, juliet_verdict, key=VERDICTS.index)
 
 
 def claim_table():
@@ -53,7 +51,7 @@ def claim_table():
         ),
         "Its coarsening gains most": _ahead("coarsening-kernel", "all", "speedup"),
         "Its pragmas gain most (Figure 7)": _ahead("vectorization-family", "reassociation", "speedup"),
-        "It finds flaws in C best (Table IV)": _ahead("vulnerability-grouped", "juliet-c", "balanced_accuracy"),
+        "It finds flaws in C best (Table IV)": finds_flaws_best(),
         "Its network beats its variants (Figure 10)": _ahead(
             "variants/devmap-random", "amd", "accuracy", VARIANTS, "network"
         ),

@@ -1,13 +1,16 @@
-"""Rewrite the tables between marks in docs/ from the files in benchmarks/results/ and the included models.
+"""Rewrite what stands between marks in README.md and docs/, from benchmarks/results/ and the included models.
 
 python benchmarks/update_docs.py
 """
 
-import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
-from claims import claim_table, scores
+from claims import claim_table
+from headlines import other_headlines, scanner_headlines
+from result_files import read, scores
 from vectorize_tables import real_tables
 
 import poem
@@ -19,7 +22,7 @@ from poem.tasks.scan.study.tables import count_cells, cwe_cells, detection_cells
 from poem.tasks.scan.weaknesses import TITLES
 from poem.tasks.vectorize.study.tables import speedup_cells
 
-RESULTS, DOCS = Path(__file__).parent / "results", Path(__file__).parents[1] / "docs"
+ROOT = Path(__file__).parents[1]
 DEVMAP_COLUMNS = ("split", "dataset", "method", "accuracy", "95% interval", "MCC", "speedup")
 MARKED = re.compile(r"(<!-- ([\w-]+) -->\n).*?(?=<!-- /\2 -->)", re.DOTALL)
 
@@ -35,7 +38,7 @@ def devmap_tables():
 
 
 def vulnerability_tables():
-    lines = scores("vulnerability-grouped")
+    lines = sorted(scores("vulnerability-grouped"), key=lambda line: not line["dataset"].startswith("real"))
     own = [line for line in lines if line["method"] == "poem"]
     return {
         "vulnerability": list(map(detection_cells, lines)),
@@ -52,7 +55,7 @@ def opencl_tables():
             "accuracy": share({"share": line["accuracy"], "interval": line["accuracy_interval"]}),
             "speedup": "{:.3f} ({:.2f} to {:.2f})".format(line["speedup"], *line["speedup_interval"]),
         }
-        for name, found in json.loads((RESULTS / "kernels.json").read_text()).items()
+        for name, found in read("kernels").items()
         for method, line in found["scores"].items()
     ]
     lines = scores("coarsening-kernel")
@@ -61,7 +64,7 @@ def opencl_tables():
 
 def vectorization_tables():
     lines = scores("vectorization-family")
-    real = json.loads((RESULTS / "vectorize-real.json").read_text())
+    real = read("vectorize-real")
     return {"vectorization": list(map(speedup_cells, lines)), **real_tables(real)}
 
 
@@ -74,7 +77,7 @@ def speed_table():
             "its figure": amount(one["theirs"], one["unit"]),
             "poem takes": ratio(one["own"], one["theirs"]),
         }
-        for one in json.loads((RESULTS / "speed.json").read_text())["figures"]
+        for one in read("speed")["figures"]
     ]
 
 
@@ -113,7 +116,8 @@ def share(figure, interval=True):
 
 
 def scanner_tables(language):
-    sets = json.loads((RESULTS / f"scan-{language}.json").read_text())["sets"]
+    sets = read(f"scan-{language}")["sets"]
+    sets = dict(sorted(sets.items(), key=lambda item: not item[0].endswith(("real", "untouched"))))
     own = {name: found["tools"]["poem"] for name, found in sets.items()}
     planted = {name.removesuffix(", planted"): rates["by_kind"] for name, rates in own.items() if "planted" in name}
     summary = [
@@ -154,15 +158,23 @@ def markdown(rows):
     return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], ["---"] * len(rows[0]), *map(dict.values, rows)))
 
 
+def scan_example():
+    command = [sys.executable, "-m", "poem", "scan", "examples/release.c"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode != 1 or not done.stdout:
+        raise ValueError(f"the docs show a finding in examples/release.c, but the scan says: {done.stderr}")
+    return f"```text\n{done.stdout}{done.stderr}```\n"
+
+
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
     tables |= {"claims": claim_table(), "speed": speed_table()}
+    tables |= {"scanner-headlines": scanner_headlines(), "other-headlines": other_headlines()}
     for language in LANGUAGES:
         tables |= scanner_tables(language)
-    return {
-        page: MARKED.sub(lambda mark: mark[1] + markdown(tables[mark[2]]), page.read_text())
-        for page in DOCS.glob("*.md")
-    }
+    texts = {name: markdown(rows) for name, rows in tables.items()} | {"scan-example": scan_example()}
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    return {page: MARKED.sub(lambda mark: mark[1] + texts[mark[2]], page.read_text()) for page in pages}
 
 
 if __name__ == "__main__":

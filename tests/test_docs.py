@@ -1,5 +1,6 @@
 """Runs the examples of each page in order, in a folder that looks like a checkout after `make demo`."""
 
+import csv
 import re
 import shlex
 import shutil
@@ -9,12 +10,16 @@ from pathlib import Path
 
 import pytest
 import typer
+from helpers.published import write_csv
 
 from poem.cli.main import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-LONG = {"flaw-data.md", "opencl.md", "scaling.md"}
+PAGES = {
+    page.relative_to(ROOT).as_posix(): page
+    for page in [ROOT / "README.md", ROOT / "recipes" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+}
+LONG = {"docs/flaw-data.md", "docs/opencl.md", "docs/scaling.md"}
 BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(sh|python)\n(.*?)```", re.DOTALL)
 # Appended to a command, and the last of two equal options counts.
 LESS_WORK = {
@@ -30,6 +35,14 @@ LESS_WORK = {
 
 def blocks(page, *, runnable):
     return [(kind, text) for mark, kind, text in BLOCK.findall(page.read_text()) if bool(mark) != runnable]
+
+
+def give_two_winners(table):
+    """Among a few kernels one device or factor may always be the fastest, and training needs two classes."""
+    with table.open(newline="") as stream:
+        first, second, *others = csv.DictReader(stream)
+    assert first["label"] and first["factor"]
+    write_csv(table, [first | {"label": "another device", "factor": 1}, second | {"factor": 2}, *others])
 
 
 @pytest.fixture
@@ -62,9 +75,9 @@ def test_the_examples_run(name, cli, checkout):
             program, *arguments = shlex.split(" ".join([own, *less, *flags]))
             if program == "poem":
                 result = cli(*arguments)
-                if "times.csv" in line and "every row has the label" in result.err:
-                    pytest.skip("on this machine, the same choice was the fastest for each of the few kernels")
                 assert result.status in ((0, 1) if arguments[0] == "scan" else (0,)), (line, result.err)
+                if arguments[:2] == ["measure", "kernels"]:
+                    give_two_winners(Path(arguments[arguments.index("-o") + 1]))
             else:
                 subprocess.run([program, *arguments], check=True)
 
@@ -84,7 +97,7 @@ def test_the_other_examples_name_real_commands_and_options():
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[name].read_text()):
-        target = PAGES[name].parent / (path or name)
+        target = PAGES[name].parent / path if path else PAGES[name]
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)

@@ -1,0 +1,92 @@
+"""The README's figures, for update_docs.py."""
+
+from result_files import by_method, read
+from vectorize_tables import real_tables
+
+LANGUAGES = {"c": "C", "java": "Java", "swift": "Swift"}
+# A row's title, the kind of test set that it reads, and which of that set's rates.
+SCANNER_ROWS = [
+    ("Real flaws found", "real", "found"),
+    ("The same functions flagged after their fix", "real", "alarms"),
+    ("Functions flagged in mature projects", "untouched", "alarms"),
+    ("Planted flaws found there, without injections", "planted", "found_without_injections"),
+    ("Flaws found in Juliet, a synthetic test suite", "juliet", "found"),
+    ("Safe functions flagged in Juliet", "juliet", "alarms"),
+]
+
+
+def scanner_headlines():
+    sets = {title: read(f"scan-{language}")["sets"] for language, title in LANGUAGES.items()}
+    return [
+        {"Included scanners": row} | {title: _rates(found, kind, rate) for title, found in sets.items()}
+        for row, kind, rate in SCANNER_ROWS
+    ]
+
+
+def _rates(sets, kind, rate):
+    cells = []
+    for name, found in sets.items():
+        project, _, own_kind = name.rpartition(", ")
+        if own_kind == kind and (figure := found["tools"]["poem"][rate]):
+            cells.append(f"{figure['share']:.1%} " + (f"in {project}" if project else f"of {figure['of']:,}"))
+    return ", ".join(cells) or "-"
+
+
+def other_headlines():
+    tasks = {
+        "Loop pragmas": _pragmas(),
+        "CPU or GPU for an OpenCL kernel": _mapping(),
+        "The same, on devices that you measure": _own_devices(),
+        "Thread coarsening": _coarsening(),
+        "Speed on 2 CPU cores": _speed(),
+    }
+    return [{"Task": task, "Result": result} for task, result in tasks.items()]
+
+
+def _pragmas():
+    rows = real_tables(read("vectorize-real"))["vectorize-real"]
+    speedup = {row["method"]: float(row["speedup"]) for row in rows}
+    return (
+        f"Real integer loops run {speedup['prediction']:.2f} times as fast as with `clang -O3`, or "
+        f"{speedup['prediction with `--trip-count`']:.2f} times if you give their iteration counts. "
+        f"Trying every pragma gets {speedup['exhaustive search']:.2f}."
+    )
+
+
+def _mapping():
+    def accuracy(split, method):
+        return " and ".join(
+            f"{by_method(f'devmap-{split}', platform)[method]['accuracy']:.1%}" for platform in ("amd", "nvidia")
+        )
+
+    return (
+        f"{accuracy('random', 'poem')} right (AMD and NVIDIA) on the published split, where decision trees without the "
+        f"network get {accuracy('random', 'graph-counts')}, and a model that sees no code "
+        f"{accuracy('random', 'no-code')}. On an unseen benchmark suite, {accuracy('suite', 'poem')}."
+    )
+
+
+def _own_devices():
+    lines = read("kernels")["real"]["scores"]
+    return (
+        f"With PoCL's two CPU devices, real kernels run {lines['poem']['speedup']:.2f} times as fast as on the best "
+        f"fixed device. A perfect choice gets {lines['oracle']['speedup']:.2f}."
+    )
+
+
+def _coarsening():
+    lines = by_method("coarsening-kernel", "all")
+    return (
+        f"Predicted factors make the {lines['poem']['rows']} published kernels {lines['poem']['speedup']:.2f} times "
+        f"as fast. Always taking the factor 2 gets {lines['always-2']['speedup']:.2f}."
+    )
+
+
+def _speed():
+    figures = read("speed")["figures"]
+    gains = [one["theirs"] / one["own"] for one in figures if one["what"].startswith("an epoch on")]
+    (scan,) = (one for one in figures if one["what"].startswith("a second scan"))
+    return (
+        f"{scan['what'].replace('a second', 'A')} takes {scan['theirs']:.0f} seconds. A training epoch is "
+        f"{min(gains):.1f} to {max(gains):.1f} times as fast as the same network in PyTorch Geometric."
+    )
