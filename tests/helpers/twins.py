@@ -1,4 +1,4 @@
-"""For each weakness that an included model covers: a function with a `$`, and a flawed and a safe text for it."""
+"""For each of the common weaknesses: a function with a `$`, and a flawed and a safe text for it."""
 
 _C = {
     20: ("void f(int *table, int i) { if ($) table[i] = 0; }", "i < 10", "i >= 0 && i < 10"),

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import poem
 from poem.graph import shards
 from poem.learn import supervised
@@ -12,4 +14,6 @@ def test_a_corpus_that_is_packed_and_planned_anew_gives_the_same_model(monkeypat
     monkeypatch.setattr(shards, "MOST_UNPACKED_NODES", 200)
     monkeypatch.setattr(shards, "_SHARD_BYTES", 2000)
     monkeypatch.setattr(supervised, "MOST_PLANNED_NODES", 1000)
-    assert predictions() == in_memory
+    with patch.object(shards, "decode_record", wraps=shards.decode_record) as unpack:
+        assert predictions() == in_memory
+    assert unpack.called

@@ -1,8 +1,11 @@
+from operator import itemgetter
+
 import numpy as np
 import pytest
 import torch
 
 import poem
+from poem.experiment.methods import network
 from poem.experiment.methods.catalogue import methods_for_table, neural_rival
 from poem.experiment.methods.network import Poem
 from poem.experiment.methods.neurovectorizer import path_contexts
@@ -32,11 +35,27 @@ def test_a_rival_learns_from_code_and_auxiliary_inputs(name):
     assert line["accuracy"] >= 0.9
 
 
-@pytest.mark.slow
-def test_variants_and_sweeps_are_methods_too():
-    names = ["network", "rgcn", "concat", "rounds-1", "paper"]
-    lines = poem.evaluate(ROWS[100:], split_column="part", methods=names, ir="source", epochs=1, jobs=1)
-    assert [line["method"] for line in lines] == names
+def test_each_variant_trains_the_network_that_its_name_says_and_no_trees(monkeypatch):
+    cards, fit = [], network.fit
+
+    def watched(*arguments):
+        cards.append(poem.info(model := fit(*arguments)))
+        return model
+
+    monkeypatch.setattr(network, "fit", watched)
+    expected = {  # the variant, rounds, width and trees
+        "poem": ("poem", 3, 32, 200),
+        "network": ("poem", 3, 32, None),
+        "rgcn": ("rgcn", 3, 32, None),
+        "concat": ("concat", 3, 32, None),
+        "rounds-1": ("poem", 1, 32, None),
+        "paper": ("poem", 4, 100, None),
+    }
+    options = {"aux": "size", "split_column": "part", "ir": "source", "epochs": 1, "jobs": 1}
+    for name, shape in expected.items():
+        poem.evaluate(ROWS[112:124], methods=name, **options)
+        card = cards.pop()
+        assert (*itemgetter("variant", "rounds", "width")(card["architecture"]), card.get("trees")) == shape, name
 
 
 @pytest.mark.parametrize("name", ["gnn-ast", "neurovectorizer"])

@@ -1,11 +1,14 @@
 """What the included models must see, and must not."""
 
+from statistics import mean
+
 import pytest
 from helpers.twins import TWINS
 
 import poem
 from poem.catalogue import included_models
 from poem.graph.program import fingerprint
+from poem.tasks.scan.generate.swift.twins import swift_twins
 
 FIGURE_8 = """
 void send_reply(int client, int size) {
@@ -22,6 +25,11 @@ void send_reply(int client, int size) {
 }
 """
 SECOND_FREE_AFTER_THE_BRANCHES = FIGURE_8.replace("        free(buffer);\n    }\n}", "    }\n    free(buffer);\n}")
+# The weaknesses that training plants in real code. Any sound scanner knows their simplest forms.
+PLANTED = {
+    "c": ["CWE-78", "CWE-89", "CWE-119", "CWE-125", "CWE-415", "CWE-416", "CWE-772"],
+    "java": ["CWE-78", "CWE-89", "CWE-125", "CWE-772", "CWE-787"],
+}
 
 
 def scanned(tmp_path, name, code):
@@ -38,8 +46,38 @@ def test_a_free_in_each_of_two_branches_is_not_flagged_and_a_double_free_is(tmp_
 
 
 @pytest.mark.parametrize("language", ["c", "java"])
-def test_twins_of_every_covered_weakness_have_different_graphs(language):
-    assert set(TWINS[language]) == set(poem.info(f"scan-{language}")["weaknesses"])
+def test_simple_flaws_are_flagged_and_named_and_score_well_above_their_fixes(tmp_path, language):
+    for cwe in PLANTED[language]:
+        template, flaw, fix = TWINS[language][cwe]
+        (tmp_path / f"{cwe}-flawed.{language}").write_text(template.replace("$", flaw))
+        (tmp_path / f"{cwe}-fixed.{language}").write_text(template.replace("$", fix))
+    lines = poem.scan(tmp_path, all=True, jobs=1)
+    flawed, fixed = ([line for line in lines if label in line["path"]] for label in ("flawed", "fixed"))
+    assert len(flawed) == len(fixed) == len(PLANTED[language])
+    assert mean(line["flagged"] and line["path"].startswith(f"{line['cwe']}-") for line in flawed) > 1 / 3
+    assert mean(line["score"] for line in flawed) > mean(line["score"] for line in fixed) + 0.25
+
+
+def test_the_swift_scanner_ranks_new_generated_flaws_above_their_fixes():
+    lines = poem.predict("scan-swift", list(swift_twins(60, seed=7)), jobs=1)
+    scores = [line["probabilities"]["vulnerable"] for line in lines]
+    assert mean(flawed > fixed for flawed, fixed in zip(scores[::2], scores[1::2], strict=True)) > 0.7
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.c", "int larger(int a, int b) { return a > b ? a : b; }"),
+        ("A.java", "class A { String name; String getName() { return name; } }"),
+        ("a.swift", "func larger(a: Int, b: Int) -> Int { return a > b ? a : b }"),
+    ],
+)
+def test_a_function_that_can_have_no_flaw_is_not_flagged(tmp_path, name, code):
+    assert not scanned(tmp_path, name, code)["flagged"]
+
+
+@pytest.mark.parametrize("language", ["c", "java"])
+def test_the_graph_keeps_what_tells_a_flaw_from_its_fix(language):
     for cwe, (template, flawed, safe) in TWINS[language].items():
         graphs = [poem.build_graph(template.replace("$", part), language, "source") for part in (flawed, safe)]
         assert "ERROR" not in graphs[0].words + graphs[1].words, cwe

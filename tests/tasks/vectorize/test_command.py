@@ -113,7 +113,7 @@ def test_a_sum_of_floats_is_reordered_only_on_request(vectorize):
 
 def test_fast_math_does_not_hide_that_results_may_change(vectorize):
     (line,) = poem.vectorize("a.c", only="a.c:7", trip_count=8, flags=[*FLAGS, "-ffast-math"])
-    assert line["vf"] is None
+    assert (line["vf"], line["reason"]) == (None, "a pragma would reorder floating-point arithmetic")
 
 
 def test_the_trip_count_moves_the_setting(vectorize):

@@ -96,7 +96,7 @@ def test_a_slip_in_the_users_cpu_is_an_error():
 def test_code_is_built_for_the_projects_target(command, triple):
     build_with(command)
     assert f'target triple = "{triple}' in module()
-    assert all(line["vf"] or line["reason"] for line in poem.vectorize("a.c", trip_count=16))
+    assert [line["line"] for line in poem.vectorize("a.c", trip_count=16)] == [3, 4]
 
 
 def test_the_flags_in_cc_count(monkeypatch):

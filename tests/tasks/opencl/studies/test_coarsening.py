@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.published import UPDATES, WINDOWS, write_coarsening, write_devmap
+from helpers.published import UPDATES, WINDOWS, write_coarsening, write_csv, write_devmap
 
 from poem.tasks.opencl.studies import coarsening as study
 from poem.tasks.opencl.studies import published
@@ -41,7 +41,19 @@ def test_magnis_cascade_and_a_transferred_rival_find_the_best_factors(reproduce)
 
 
 def test_the_constant_is_chosen_without_the_tested_kernel(reproduce):
-    assert "constant  1.000" in reproduce("--methods", "constant").out
+    """The factor 2 gains 8 on one kernel and 0.8 on five, so it is chosen only where the first is in training."""
+    times = [(8, 1), *[(8, 10)] * 5]
+    write_csv(
+        "data/coarsening/pact-2014-runtimes.csv",
+        [
+            {"kernel": f"k{number}", "cf": factor, "src": code}
+            | {f"runtime_{gpu}": time for gpu in published.GPUS.values()}
+            for number, code in enumerate(UPDATES + WINDOWS)
+            for factor, time in enumerate(times[number], 1)
+        ],
+    )
+    speedups = overall(reproduce("--methods", "constant", "--format", "json"))
+    assert speedups == pytest.approx({"constant": 0.8 ** (5 / 6)})
 
 
 def test_a_factor_that_was_not_measured_gives_way_to_the_largest_that_was():
