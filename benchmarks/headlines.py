@@ -36,8 +36,8 @@ def other_headlines():
     tasks = {
         "Loop pragmas": _pragmas(),
         "CPU or GPU for an OpenCL kernel": _mapping(),
-        "The same, on devices that you measure": _own_devices(),
-        "Thread coarsening": _coarsening(),
+        "A device, from your own measurements": _own_devices(),
+        "Merging OpenCL work-items (coarsening)": _coarsening(),
         "Speed on 2 CPU cores": _speed(),
     }
     return [{"Task": task, "Result": result} for task, result in tasks.items()]
