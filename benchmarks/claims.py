@@ -2,10 +2,9 @@
 
 from result_files import by_method
 
-from poem.experiment.methods.catalogue import BASELINES
-from poem.experiment.methods.neural import Rival
+from poem.experiment.methods.catalogue import NEURAL_RIVALS
 
-RIVALS = ("grewe", "magni", *(name for name, entry in BASELINES.items() if isinstance(entry.method, Rival)))
+RIVALS = ("grewe", "magni", *NEURAL_RIVALS)
 VARIANTS = ("rgcn", "vanilla-ast", "ast-only", "ir-only", "concat")
 NO, WITHIN_NOISE, YES = VERDICTS = ("no", "ahead, within noise", "yes")
 

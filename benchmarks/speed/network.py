@@ -6,6 +6,7 @@ import re
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -17,7 +18,7 @@ from timing import Figure, in_turn, seconds
 
 from poem.learn.batches import Batches
 from poem.learn.settings import Settings, choose_device
-from poem.learn.supervised import Outputs, calibrate, plan_training
+from poem.learn.supervised import calibrate, plan_training
 from poem.learn.trainer import Trainer
 from poem.learn.training import optimization_of, starting_network
 
@@ -49,11 +50,11 @@ def _no_plans(graphs):
 def _prepared(samples, network, style):
     """For poem, the style is None."""
     with patch.object(network, "plan", _no_plans) if style else nullcontext():
-        data = plan_training(samples, Outputs.of(samples), network, SETTINGS)
+        data = plan_training(samples, samples, network, SETTINGS)
         if style:
             data.planned = PygBatches(PygBatch(batch, samples, network, style) for batch in data.planned)
-            data.torch_threads = None  # PyG keeps all
-    return data
+            return replace(data.objective(), torch_threads=None)  # PyG keeps all
+    return data.objective()
 
 
 def _trainer(network):

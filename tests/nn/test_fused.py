@@ -54,7 +54,8 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     assert isinstance(plans[0], FusedPlan)
     exact = copy.deepcopy(network).double()
     plain = [
-        encoder.plain(exact.vectors, view) for encoder, view in zip(exact.encoders, exact.batch(graphs), strict=True)
+        encoder.plain(encoder.first_states(exact.vectors, view), view)
+        for encoder, view in zip(exact.encoders, exact.batch(graphs), strict=True)
     ]
     found, expected = sums_and_gradients(network, network.pool(plans)), sums_and_gradients(exact, torch.cat(plain, 1))
     for own, reference in zip(found, expected, strict=True):

@@ -23,6 +23,13 @@ SMALL = Architecture(vector_size=6, width=8, embedding_size=5)
 IR_ALONE = "define i32 @f(i32 %a) {\n ret i32 %a\n}\n"
 
 
+def embed_plain(network, graphs):
+    """What `embed` gives, without sharing states."""
+    pairs = zip(network.encoders, network.batch(graphs), strict=True)
+    sums = [encoder.plain(encoder.first_states(network.vectors, view), view) for encoder, view in pairs]
+    return network.read_out(torch.cat(sums, 1))
+
+
 def random_network(graphs, shape=SMALL):
     torch.manual_seed(0)
     words = sorted({word for graph in graphs for word in graph.words})
@@ -41,7 +48,7 @@ def test_shared_and_plain_passes_give_equal_outputs_and_gradients(device, random
         SMALL, rounds=random.randint(1, 4), mlp_depth=random.randint(1, 2), self_loops=random.random() < 0.5
     )
     network = random_network(graphs, shape).to(device)
-    shared, plain = network.embed(network.plan(graphs)), network.embed_plain(network.batch(graphs))
+    shared, plain = network.embed(network.plan(graphs)), embed_plain(network, graphs)
     torch.testing.assert_close(shared, plain)
     weights, parameters = torch.randn_like(shared), [network.vectors, *network.encoders.parameters()]
     gradients = [torch.autograd.grad((output * weights).sum(), parameters) for output in (shared, plain)]
@@ -70,7 +77,7 @@ def test_each_variant_shares_states_exactly_and_sees_only_its_own_relations(vari
     graph = poem.build_graph(CFunction(Random(3)).text + "int g(int a) { if (a) a = a + 1; return a; }", ir="source")
     network = random_network([graph], replace(SMALL, variant=variant))
     whole = network.embed(network.plan([graph]))
-    torch.testing.assert_close(whole, network.embed_plain(network.batch([graph])), atol=1e-5, rtol=1e-5)
+    torch.testing.assert_close(whole, embed_plain(network, [graph]), atol=1e-5, rtol=1e-5)
     for name in poem.RELATIONS:
         looped = replace(graph, edges={**graph.edges, name: graph.edges[name][:, [0, 0]]})
         is_seen = any(name in view for view in VARIANTS[variant])

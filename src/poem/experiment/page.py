@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.review import Review
+from poem.experiment.study import ChartOf, Layout
 from poem.nn.classifier import VARIANTS
 from poem.report import charts
 from poem.support.files import write_atomically
@@ -54,6 +54,6 @@ def _charts(review: Review, layout: Layout) -> Iterator[Chart]:
         yield Chart("Figure 10", f"{name} of POEM's variants", charts.intervals(variants, figure))
     shown_methods = {line["method"] for line in rivals}
     if maps := {
-        f"{method} on {dataset}": one for (dataset, method), one in review.maps.items() if method in shown_methods
+        f"{method} on {dataset}": points for (dataset, method), points in review.maps.items() if method in shown_methods
     }:
         yield Chart("Figure 11", _MAP, charts.scatter(maps))

@@ -53,16 +53,12 @@ class Review:
         tested, answers = samples.subset(outcome.rows), outcome.predictions.max(1)
         if samples.is_regression:
             costs = np.abs(answers - tested.amounts)
-            said = [f"is {truth:.4g}, taken for {one:.4g}" for truth, one in zip(tested.amounts, answers, strict=True)]
+            said = list(map("is {:.4g}, taken for {:.4g}".format, tested.amounts, answers))
         else:
             taken = np.take(classes, outcome.predictions.argmax(1))
-            costs = (taken != tested.labels) * (
-                answers * tested.row_weights() if stakes is None else stakes[outcome.rows]
-            )
-            said = [
-                f"is {truth}, taken for {one} with probability {chance:.2f}"
-                for truth, one, chance in zip(tested.labels, taken, answers, strict=True)
-            ]
+            weights = answers * tested.row_weights() if stakes is None else stakes[outcome.rows]
+            costs = (taken != tested.labels) * weights
+            said = list(map("is {}, taken for {} with probability {:.2f}".format, tested.labels, taken, answers))
         self.add_mistakes(dataset, name, tested.rows, costs, said.__getitem__)
 
     def add_mistakes(

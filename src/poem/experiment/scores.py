@@ -1,7 +1,7 @@
 """Figures from out-of-fold predictions, with bootstrap intervals over groups."""
 
 from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray

@@ -9,6 +9,10 @@ from poem.learn.samples import Floats
 _LARGEST_LOG = 700  # its exponential is still a float
 
 
+def signed_logs(values: Floats) -> Floats:
+    return np.copysign(np.log1p(np.abs(values)), values)
+
+
 @dataclass(frozen=True)
 class Scale:
     """Amounts that are all positive, such as times and speedups, err by a factor, so their logs are learned."""

@@ -73,7 +73,8 @@ class Batches:
     def __iter__(self) -> Iterator[Batch]:
         return self.in_order(range(len(self)))
 
-    def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
+    def shuffled(self, epoch: int, random: np.random.Generator) -> Iterator[Batch]:
+        """The `batches` of an `Objective`."""
         return self.in_order(random.permutation(len(self)).tolist())
 
     def in_order(self, indexes: Iterable[int]) -> Iterator[Batch]:

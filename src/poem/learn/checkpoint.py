@@ -8,8 +8,8 @@ from pathlib import Path
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from poem.learn.migrations import Json
 from poem.learn.model_file import read_tensors, write_tensors
-from poem.nn.backbone import Header
 from poem.support.errors import PoemError, PoemWarning
 from poem.version import __version__
 
@@ -25,14 +25,14 @@ class Checkpoint:
             digest.update(tensor.cpu().numpy().tobytes())
         self.path, self._run = path, digest.hexdigest()
 
-    def save(self, parts: Mapping[str, Tensors], optimizers: Sequence[Optimizer], counters: Header) -> None:
+    def save(self, parts: Mapping[str, Tensors], optimizers: Sequence[Optimizer], counters: Json) -> None:
         parts = dict(parts)
         for number, optimizer in enumerate(optimizers):
             parts |= {f"{number}.{index}": moments for index, moments in optimizer.state_dict()["state"].items()}
         tensors = {f"{part}/{name}": tensor for part, named in parts.items() for name, tensor in named.items()}
         write_tensors(self.path, tensors, {"format": _VERSION, "run": self._run, **counters})
 
-    def load(self, optimizers: Sequence[Optimizer]) -> tuple[dict[str, Tensors], Header] | None:
+    def load(self, optimizers: Sequence[Optimizer]) -> tuple[dict[str, Tensors], Json] | None:
         """Restores the optimizers, and gives the parts and the counters. None if there is nothing to resume."""
         try:
             tensors, header = read_tensors(self.path, _VERSION)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from poem.learn.amounts import signed_logs
 from poem.learn.samples import Floats, Samples
 
 MOST_CELLS = 50_000  # rows times classes, which the trees' size grows with
@@ -63,7 +64,7 @@ def fit_forest(samples: Samples, count: int, seed: int) -> Forest:
     leaf = _WEIGHTED_LEAF if samples.is_weighted else 1
     fitted = ExtraTreesClassifier(count, min_samples_leaf=leaf, random_state=seed)
     fitted.fit(_inputs(samples, words)[:, columns], samples.labels, samples.row_weights())
-    trees = [one.tree_ for one in fitted.estimators_]
+    trees = [estimator.tree_ for estimator in fitted.estimators_]
 
     starts = np.cumsum([0, *(tree.node_count for tree in trees)])
     pairs = np.concatenate([np.column_stack([tree.children_left, tree.children_right]) for tree in trees])
@@ -85,5 +86,4 @@ def _inputs(samples: Samples, words: Sequence[str]) -> NDArray[np.float32]:
         found = dict(zip(graph.words, np.bincount(graph.word_ids, minlength=len(graph.words)).tolist(), strict=True))
         counts[key] = [found.get(word, 0) for word in words]
     values = np.hstack([samples.aux, [counts[row.key] for row in samples.rows]])
-    logs: NDArray[np.float32] = (np.sign(values) * np.log1p(np.abs(values))).astype(np.float32)
-    return logs
+    return signed_logs(values).astype(np.float32)

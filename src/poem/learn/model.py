@@ -3,9 +3,9 @@
 import copy
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -17,6 +17,7 @@ from poem.learn.batches import Batch, Batches
 from poem.learn.forest import Forest
 from poem.learn.samples import Floats, Samples
 from poem.nn.backbone import Backbone
+from poem.nn.header import TrainingRecord
 from poem.support.errors import PoemError, PoemWarning
 from poem.version import __version__
 
@@ -34,12 +35,12 @@ class Model:
     ir: str  # the route to ask for when predicting
     routes: tuple[str, ...]  # those that its training graphs took
     front_end: int
-    training: Mapping[str, Any]  # how it was trained, for `info`
+    training: TrainingRecord  # how it was trained, for `info`
     scale: Scale | None = None  # for regression, where the one class is the name of the amount
     forest: Forest | None = None
 
     @classmethod
-    def of(cls, network: Backbone, samples: Samples, record: Mapping[str, Any]) -> "Model":
+    def of(cls, network: Backbone, samples: Samples, record: TrainingRecord) -> "Model":
         """For a network that has learned from these samples."""
         routes = sorted({row.graph.ir_route for row in samples.rows})
         return cls(

@@ -5,20 +5,22 @@ Each check raises ValueError.
 
 import math
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 from torch import Tensor, nn
 
 from poem.frontend.job import IR_CHOICES
+from poem.learn.migrations import Json
 from poem.learn.model import Model
-from poem.nn.backbone import Header
+from poem.nn.header import Header
 
 _LISTS_OF_NAMES = ("classes", "aux", "languages", "routes", "words", "pieces", "weaknesses", "counted_words")
 _TYPES = {"kind": str, "front_end": int, "architecture": dict, "training": dict, "scale": dict, "trees": int}
 _MOST_LAYERS = 64
 
 
-def check_header(header: Header) -> None:
+def checked_header(header: Json) -> Header:
     """Before a network is built from it, which takes time for each layer and each channel."""
     for key, kind in (_TYPES | dict.fromkeys(_LISTS_OF_NAMES, list)).items():
         _require(type(header.get(key, kind())) is kind, key)
@@ -29,6 +31,7 @@ def check_header(header: Header) -> None:
     rounds, depth = sizes["rounds"], sizes.get("mlp_depth", sizes.get("readers", 1))
     _require(type(rounds) is type(depth) is int and rounds >= 0 and 0 < max(1, rounds) * depth <= _MOST_LAYERS, "depth")
     _require(sizes.get("self_loops", True) in (False, True), "self_loops")
+    return cast(Header, header)
 
 
 def check_tensors(state: Mapping[str, Tensor], empty: nn.Module) -> None:

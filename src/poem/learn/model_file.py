@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import safetensors.torch
 import torch
@@ -15,11 +14,12 @@ from torch import Tensor
 from poem.catalogue import entries, included_models
 from poem.learn.amounts import Scale
 from poem.learn.forest import Forest
-from poem.learn.migrations import migrated
+from poem.learn.migrations import Json, migrated
 from poem.learn.model import Model
-from poem.learn.model_checks import check_header, check_model, check_tensors
-from poem.nn.backbone import Backbone, Header
+from poem.learn.model_checks import check_model, check_tensors, checked_header
+from poem.nn.backbone import Backbone
 from poem.nn.classifier import Classifier
+from poem.nn.header import Header
 from poem.nn.vocabulary import Vocabulary
 from poem.support.errors import PoemError
 from poem.support.files import StrPath, write_atomically
@@ -30,13 +30,13 @@ _KEY = "poem"
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 
 
-def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Header) -> None:
+def write_tensors(path: StrPath, tensors: Mapping[str, Tensor], header: Json) -> None:
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     metadata = {_KEY: json.dumps({**header, "sha256": _checksum(on_cpu, header)})}
     write_atomically(path, safetensors.torch.save(on_cpu, metadata))
 
 
-def read_tensors(path: StrPath, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
+def read_tensors(path: StrPath, version: int) -> tuple[dict[str, Tensor], Json]:
     Path(path).open("rb").close()  # safetensors would not say why it cannot
     try:
         with safe_open(path, "pt") as file:
@@ -55,15 +55,15 @@ def _damaged(path: StrPath) -> PoemError:
     return PoemError(f"{path}: not a poem model, or a truncated or damaged one")
 
 
-def _checksum(tensors: Mapping[str, Tensor], header: Header) -> str:
+def _checksum(tensors: Mapping[str, Tensor], header: Json) -> str:
     digest = hashlib.sha256(json.dumps(header).encode())
     for name in sorted(tensors):
         digest.update(tensors[name].numpy().tobytes())
     return digest.hexdigest()
 
 
-def describe_model(model: Model) -> dict[str, Any]:
-    described = {
+def describe_model(model: Model) -> Header:
+    described: Header = {
         "format": FORMAT_VERSION,
         "kind": model.network.KIND,
         "classes": list(model.classes),
@@ -73,7 +73,7 @@ def describe_model(model: Model) -> dict[str, Any]:
         "routes": list(model.routes),
         "front_end": model.front_end,
         "architecture": asdict(model.network.shape),
-        "training": dict(model.training),
+        "training": model.training.copy(),
         **model.network.own_header(),
     }
     if model.scale:
@@ -86,7 +86,7 @@ def describe_model(model: Model) -> dict[str, Any]:
 def save_model(model: Model, path: StrPath) -> None:
     """Write a model to one file. An interruption leaves any earlier file as it was."""
     vocabulary = model.network.vocabulary
-    header = describe_model(model) | {"words": vocabulary.words, "pieces": vocabulary.pieces}
+    header = describe_model(model) | {"words": list(vocabulary.words), "pieces": list(vocabulary.pieces)}
     tensors = dict(model.network.state_dict())
     if model.forest:
         header["counted_words"] = list(model.forest.words)
@@ -101,8 +101,8 @@ def load_model(path: StrPath) -> Model:
     """
     stored = read_tensors(included_models().get(str(path), path), FORMAT_VERSION)
     try:
-        tensors, header = migrated(*stored)
-        check_header(header)
+        tensors, unchecked = migrated(*stored)
+        header = checked_header(unchecked)
         vocabulary = Vocabulary(header["words"], header["pieces"])
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
             network = _network_class(header["kind"], path).from_header(header, vocabulary)
@@ -111,13 +111,15 @@ def load_model(path: StrPath) -> Model:
         network.load_state_dict(tensors, assign=True)
         model = Model(
             network.eval(),
+            classes=tuple(header["classes"]),
             aux_names=tuple(header["aux"]),
+            languages=tuple(header["languages"]),
             ir=header["ir"],
+            routes=tuple(header["routes"]),
             front_end=header["front_end"],
             training=header["training"],
             scale=Scale(**header["scale"]) if "scale" in header else None,
             forest=forest,
-            **{key: tuple(header[key]) for key in ("classes", "languages", "routes")},
         )
         check_model(model)
     except _DAMAGE as error:

@@ -45,11 +45,12 @@ class Ranks:
             return
         assert isinstance(network, Backbone)
         shared = {network.vectors, *network.encoders.parameters()}
-        gradients = {one: one.grad for one in network.parameters() if one.grad is not None}
+        gradients = {weight: weight.grad for weight in network.parameters() if weight.grad is not None}
         # Each rank has the head's whole gradient. Their mean keeps rounding from driving the ranks apart.
-        flat = torch.cat([(part if one in shared else part / self.count).flatten() for one, part in gradients.items()])
+        parts = [part if weight in shared else part / self.count for weight, part in gradients.items()]
+        flat = torch.cat([part.flatten() for part in parts])
         distributed.all_reduce(flat)
-        for part, total in zip(gradients.values(), flat.split([one.numel() for one in gradients]), strict=True):
+        for part, total in zip(gradients.values(), flat.split(list(map(torch.numel, parts))), strict=True):
             part.copy_(total.view_as(part))
 
     def of_first(self, value: Value) -> Value:

@@ -23,7 +23,7 @@ class Origin(TypedDict, total=False):
     table: str
     row: int
     id: str | int
-    function: str
+    function: str | None
     line: int
     trip_count: int
 

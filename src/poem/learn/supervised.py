@@ -1,8 +1,6 @@
 """What a classifier learns from: batches of labelled samples, their loss and their score."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -14,45 +12,34 @@ from poem.learn.batches import MOST_PLANNED_NODES, Batch, Batches
 from poem.learn.ranks import ALONE, Ranks
 from poem.learn.samples import Samples
 from poem.learn.settings import Settings
-from poem.learn.trainer import Figures, Objective
+from poem.learn.trainer import Metrics, Objective
 from poem.nn.classifier import Classifier
 
 _FEWEST_BATCHES = 8  # a small table would otherwise get one step an epoch
 _MOST_CALIBRATING_BATCHES = 256
 
 
-@dataclass(frozen=True)
-class Outputs:
-    classes: Sequence[str]
-    scale: Scale | None = None
+class Labelled:
+    """Some `rows` of the `whole` table, which gives the classes, or the scale of the amounts."""
 
-    @classmethod
-    def of(cls, samples: Samples) -> "Outputs":
-        return cls(samples.classes(), Scale.of(samples.amounts) if samples.is_regression else None)
-
-
-class Labelled(Objective[Batch]):
-    def __init__(
-        self, samples: Samples, outputs: Outputs, planned: Batches, network: Classifier, settings: Settings
-    ) -> None:
-        self.planned, self._network, self._smoothing = planned, network, settings.label_smoothing
-        # torch's idle threads spin, on the cores that the compiled loops or the planner need.
-        self.torch_threads = 1 if network.can_fuse else None
-        if outputs.scale:
-            targets = torch.from_numpy(outputs.scale.standardised(samples.amounts)).float()
+    def __init__(self, rows: Samples, whole: Samples, plans: Batches, network: Classifier, settings: Settings) -> None:
+        self.planned, self._network, self._smoothing = plans, network, settings.label_smoothing
+        if whole.is_regression:
+            targets = torch.from_numpy(Scale.of(whole.amounts).standardised(rows.amounts)).float()
         else:
-            targets = torch.from_numpy(np.searchsorted(outputs.classes, samples.labels))
-        weights = torch.from_numpy(samples.row_weights(settings.balance_classes)).float()
+            targets = torch.from_numpy(np.searchsorted(whole.classes(), rows.labels))
+        weights = torch.from_numpy(rows.row_weights(settings.balance_classes)).float()
         self._targets, self._weights = targets.to(network.vectors.device), weights.to(network.vectors.device)
 
-    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[Batch]:
-        return self.planned.shuffled(random)
+    def objective(self) -> Objective[Batch]:
+        # torch's idle threads spin, on the cores that the compiled loops or the planner need.
+        return Objective(self.planned.shuffled, self._loss, torch_threads=1 if self._network.can_fuse else None)
 
-    def loss(self, batch: Batch) -> Tensor:
+    def _loss(self, batch: Batch) -> Tensor:
         return self._part_of_mean_loss(batch.logits(self._network), batch) * len(self.planned)
 
     @torch.no_grad()
-    def score(self, network: Classifier) -> Figures:
+    def score(self, network: Classifier) -> Metrics:
         loss = right = 0.0
         for batch in self.planned:
             logits = batch.logits(network)
@@ -71,7 +58,7 @@ class Labelled(Objective[Batch]):
 
 
 def plan_training(
-    train: Samples, outputs: Outputs, network: Classifier, settings: Settings, ranks: Ranks = ALONE
+    train: Samples, whole: Samples, network: Classifier, settings: Settings, ranks: Ranks = ALONE
 ) -> Labelled:
     """Batches keep their members, so that their plans last. Each epoch takes them in another order."""
     graph_count = len(train.graphs())
@@ -80,12 +67,12 @@ def plan_training(
     batches = Batches(
         train, network, settings.batch_nodes, most_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES, ranks=ranks
     )
-    return Labelled(train, outputs, batches, network, settings)
+    return Labelled(train, whole, batches, network, settings)
 
 
-def plan_validation(held: Samples, outputs: Outputs, network: Classifier, settings: Settings, ranks: Ranks) -> Labelled:
+def plan_validation(held: Samples, whole: Samples, network: Classifier, settings: Settings, ranks: Ranks) -> Labelled:
     batches = Batches(held, network, kept_nodes=MOST_PLANNED_NODES // 8, ranks=ranks)
-    return Labelled(held, outputs, batches, network, settings)
+    return Labelled(held, whole, batches, network, settings)
 
 
 @torch.no_grad()

@@ -5,7 +5,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -18,27 +18,21 @@ from poem.nn.muon import Muon
 from poem.support.errors import PoemError, PoemWarning
 from poem.support.progress import progress
 
-Batch = TypeVar("Batch")
+AnyBatch = TypeVar("AnyBatch")
 Network = TypeVar("Network", bound=nn.Module)
-Figures = dict[str, float]  # on validation rows: the `loss`, and perhaps the `accuracy`
+Metrics = dict[str, float]  # on validation rows: the `loss`, and perhaps the `accuracy`
 
 
 class Diverged(PoemError):
     pass
 
 
-class Objective(Generic[Batch]):
+@dataclass(frozen=True)
+class Objective(Generic[AnyBatch]):
+    batches: Callable[[int, np.random.Generator], Iterable[AnyBatch]]  # for the epoch of this number, from 0
+    loss: Callable[[AnyBatch], Tensor]
+    sampling_state: Tensors = field(default_factory=dict)  # what sampling has learned. Resuming writes into these.
     torch_threads: int | None = None  # None for all
-
-    def batches(self, epoch: int, random: np.random.Generator) -> Iterable[Batch]:
-        raise NotImplementedError
-
-    def loss(self, batch: Batch) -> Tensor:
-        raise NotImplementedError
-
-    def sampling_state(self) -> Tensors:
-        """What sampling has learned so far. Resuming writes into these tensors."""
-        return {}
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class Optimization:
     warm_up_steps: int = 1
     decay_share: float = 0.0  # the last part of `steps`, in which the rates fall to 0
     steps: int = 0
-    gradient_limit: float = 1.0
+    max_gradient_norm: float = 1.0
     averaging: float = 0.0  # of the weights from step to step; 0 for none
 
     def rate_factor(self, step: int) -> float:
@@ -60,7 +54,7 @@ class Optimization:
 
 @dataclass(frozen=True)
 class EarlyStopping(Generic[Network]):
-    validate: Callable[[Network], Figures]
+    validate: Callable[[Network], Metrics]
     patience: int
     good_enough: float | None = None  # an accuracy that ends training
     report: Callable[[int, float], None] = lambda epoch, loss: None
@@ -89,7 +83,7 @@ class Trainer(Generic[Network]):
         self.checkpoint, self.ranks = checkpoint, ranks
         self.averaged = copy.deepcopy(network) if optimization.averaging else network
         self.epoch = self.step = 0  # how many are done
-        self.history: list[Figures] = []  # for each epoch that was validated
+        self.history: list[Metrics] = []  # for each epoch that was validated
         self._best: Tensors = {}
         for_muon = set(matrices)
         others = [parameter for parameter in network.parameters() if parameter not in for_muon]
@@ -106,7 +100,7 @@ class Trainer(Generic[Network]):
 
     def train(
         self,
-        objective: Objective[Batch],
+        objective: Objective[AnyBatch],
         epochs: int,
         stopping: EarlyStopping[Network] | None = None,
         title: str = "training",
@@ -116,19 +110,19 @@ class Trainer(Generic[Network]):
             self._resume(self.checkpoint, objective)
         with progress(title, epochs - self.epoch) as advance:
             while self.epoch < epochs and not (stopping and self._should_stop(stopping)):
-                figures = {"loss": self.train_epoch(objective)}
+                metrics = {"loss": self.train_epoch(objective)}
                 if stopping:
-                    figures = self._validate(stopping)
+                    metrics = self._validate(stopping)
                 if self.checkpoint and self.ranks.is_first:
                     self.checkpoint.save(self._parts(objective), self._optimizers, self._counters())
-                advance("validation " * bool(stopping) + ", ".join(f"{k} {v:.3f}" for k, v in figures.items()))
+                advance("validation " * bool(stopping) + ", ".join(f"{k} {v:.3f}" for k, v in metrics.items()))
         # A run that resumed after its validated epochs must keep the weights that it has reached since.
         if not stopping or self.epoch == len(self.history):
             weights = self._best if stopping else self.averaged.state_dict()
             for network in (self.network, self.averaged):
                 network.load_state_dict(weights)
 
-    def train_epoch(self, objective: Objective[Batch]) -> float:
+    def train_epoch(self, objective: Objective[AnyBatch]) -> float:
         """Gives the mean loss."""
         # Each epoch has its own seed, so that a resumed run repeats an unbroken one.
         random, losses = np.random.default_rng([self.seed, self.epoch]), []
@@ -140,7 +134,7 @@ class Trainer(Generic[Network]):
                 (loss := objective.loss(batch)).backward()
                 losses.append(loss.detach())
                 self.ranks.add_up_gradients(self.network)
-                nn.utils.clip_grad_norm_(parameters, self.optimization.gradient_limit, foreach=True)
+                nn.utils.clip_grad_norm_(parameters, self.optimization.max_gradient_norm, foreach=True)
                 self._update()
                 if self.averaged is not self.network:
                     average(means, parameters, None)
@@ -158,14 +152,14 @@ class Trainer(Generic[Network]):
             optimizer.step()
         self.step += 1
 
-    def _validate(self, stopping: EarlyStopping[Network]) -> Figures:
-        figures = self.ranks.of_first(stopping.validate(self.averaged))
-        _finite(figures["loss"])
-        self.history.append(figures)
+    def _validate(self, stopping: EarlyStopping[Network]) -> Metrics:
+        metrics = self.ranks.of_first(stopping.validate(self.averaged))
+        _finite(metrics["loss"])
+        self.history.append(metrics)
         if self.best_epoch == len(self.history):
             self._best = copy.deepcopy(self.averaged.state_dict())
-        stopping.report(self.epoch, figures["loss"])
-        return figures
+        stopping.report(self.epoch, metrics["loss"])
+        return metrics
 
     def _should_stop(self, stopping: EarlyStopping[Network]) -> bool:
         return bool(self.history) and (
@@ -173,14 +167,14 @@ class Trainer(Generic[Network]):
             or (stopping.good_enough is not None and self.history[-1].get("accuracy", 0) >= stopping.good_enough)
         )
 
-    def _parts(self, objective: Objective[Batch]) -> dict[str, Tensors]:
-        parts = {"network": self.network.state_dict(), "sampling": objective.sampling_state(), "best": self._best}
+    def _parts(self, objective: Objective[AnyBatch]) -> dict[str, Tensors]:
+        parts = {"network": self.network.state_dict(), "sampling": objective.sampling_state, "best": self._best}
         return parts if self.averaged is self.network else parts | {"averaged": self.averaged.state_dict()}
 
     def _counters(self) -> dict[str, object]:
         return {"epoch": self.epoch, "step": self.step, "history": self.history}
 
-    def _resume(self, checkpoint: Checkpoint, objective: Objective[Batch]) -> None:
+    def _resume(self, checkpoint: Checkpoint, objective: Objective[AnyBatch]) -> None:
         if found := checkpoint.load(self._optimizers):
             stored, counters = found
             for part, tensors in self._parts(objective).items():

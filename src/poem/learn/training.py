@@ -14,10 +14,11 @@ from poem.learn.model import Model, network_of
 from poem.learn.ranks import ALONE, Ranks
 from poem.learn.samples import Samples
 from poem.learn.settings import Settings
-from poem.learn.supervised import Outputs, calibrate, plan_training, plan_validation
+from poem.learn.supervised import calibrate, plan_training, plan_validation
 from poem.learn.trainer import EarlyStopping, Optimization, Trainer, seeded
 from poem.learn.validation import hold_out, marked_for_validation
 from poem.nn.classifier import Classifier
+from poem.nn.header import TrainingRecord
 from poem.nn.vocabulary import learn_vocabulary
 
 _OWN_TO_A_TASK = ("head.", "aux_scaler.")
@@ -33,27 +34,28 @@ def fit(
     ranks: Ranks = ALONE,
     on_epoch: Callable[[int, float], None] = lambda epoch, validation_loss: None,
 ) -> Model:
-    outputs = Outputs.of(samples)
+    classes = samples.classes()
     if init:
         settings = replace(settings, architecture=network_of(init, Classifier).shape)
     train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
     ranks.check_same((samples.digest(), settings), "data or options")
     with seeded(settings.seed):
-        network = starting_network(train, outputs.classes, settings, init)
+        network = starting_network(train, classes, settings, init)
     network.load_state_dict(ranks.of_first(network.state_dict()))
     saved = Checkpoint(checkpoint, network, samples.digest(), settings) if checkpoint else None
     network.to(device).vectors.requires_grad_(settings.tune_vectors)
-    training = plan_training(train, outputs, network, settings, ranks)
-    validation = plan_validation(held, outputs, network, settings, ranks) if len(held) else training
+    training = plan_training(train, samples, network, settings, ranks)
+    validation = plan_validation(held, samples, network, settings, ranks) if len(held) else training
     calibrate(network, training.planned)
     trainer = Trainer(network, optimization_of(settings), settings.seed, checkpoint=saved, ranks=ranks)
     stopping = EarlyStopping(validation.score, settings.patience, settings.good_enough, on_epoch)
-    trainer.train(training, settings.epochs, stopping)
+    trainer.train(training.objective(), settings.epochs, stopping)
     if len(held) and settings.final_epochs and not marked_for_validation(samples):
         # Once they have chosen the epoch, the validation rows are too valuable to leave unlearned.
         del training, validation, stopping  # their plans are most of the memory
         epochs = len(trainer.history) + min(settings.final_epochs, math.ceil(trainer.best_epoch / 2))
-        trainer.train(plan_training(samples, outputs, network, settings, ranks), epochs, title="training on every row")
+        every_row = plan_training(samples, samples, network, settings, ranks)
+        trainer.train(every_row.objective(), epochs, title="training on every row")
     return _model(network.cpu().eval(), samples, settings, trainer, len(held))
 
 
@@ -82,7 +84,7 @@ def _model(
     network: Classifier, samples: Samples, settings: Settings, trainer: Trainer[Classifier], held_out: int
 ) -> Model:
     history, best = trainer.history, trainer.best_epoch
-    record = {
+    record: TrainingRecord = {
         "skipped_rows": samples.skipped,
         "routes_by_class": samples.routes_by_class(),
         "epochs": len(history),

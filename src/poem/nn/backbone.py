@@ -1,6 +1,6 @@
 """What every network of poem starts with: word vectors, and rounds of message passing over each view."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Protocol, Self
 
 import torch
@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from poem.graph.program import ProgramGraph
 from poem.nn.batch import TWO_VIEWS, ViewBatch, Views, channel_counts, make_batch
 from poem.nn.encoder import Encoder, Layer
+from poem.nn.header import Header
 from poem.nn.sharing import make_plan
 from poem.nn.vocabulary import Vocabulary
-
-Header = Mapping[str, Any]  # the JSON of a model file; see docs/formats.md
+from poem.support.errors import PoemError
 
 
 class Shape(Protocol):
@@ -28,7 +28,7 @@ class Shape(Protocol):
 
 
 class Backbone(nn.Module):
-    """A subclass adds a head: `pool`, and a `forward` from embeddings and auxiliary inputs to outputs."""
+    """A subclass adds a head: a `forward` from embeddings and auxiliary inputs to outputs."""
 
     KIND: ClassVar[str]  # its name in a model file
     DESCRIPTION: ClassVar[str]  # for a user who has given the wrong kind of model
@@ -51,11 +51,11 @@ class Backbone(nn.Module):
         self.shape, self.vocabulary, self.views, self.self_loops = shape, vocabulary, views, self_loops
         vector_size = shape.width if vector_size is None else vector_size
         self.vectors = nn.Parameter(torch.zeros(len(vocabulary), vector_size))
-        self.encoders = nn.ModuleList(
-            Encoder(channels, vector_size, shape.width, shape.rounds, mlp_depth, layer, residual=residual)
-            for channels in channel_counts(self_loops, views)
-            for _ in range(encoders_per_view)
-        )
+        self.encoders = nn.ModuleList()
+        for channels in channel_counts(self_loops, views):
+            for _ in range(encoders_per_view):
+                layers = (layer(channels, shape.width, mlp_depth) for _ in range(shape.rounds))
+                self.encoders.append(Encoder(vector_size, shape.width, layers, residual=residual))
 
     @classmethod
     def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
@@ -77,8 +77,8 @@ class Backbone(nn.Module):
         return [make_plan(view, self.shape.rounds).to(self.vectors.device) for view in self.batch(graphs)]
 
     def pool(self, plans: Sequence[Any]) -> Tensor:
-        """(graphs, features) from the states of each graph's nodes."""
-        raise NotImplementedError
+        """(graphs, features) from the states of each graph's nodes. By default it is their sums."""
+        return torch.cat([encoder(self.vectors, plan) for encoder, plan in zip(self.encoders, plans, strict=True)], 1)
 
     def read_out(self, pooled: Tensor) -> Tensor:
         return pooled
@@ -89,4 +89,4 @@ class Backbone(nn.Module):
 
     def line_weights(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> dict[int, float]:
         """Each source line's share of what speaks for an output, the largest first."""
-        raise NotImplementedError
+        raise PoemError(f"this is {self.DESCRIPTION}, which cannot explain its answers")

@@ -43,9 +43,9 @@ def make_batch(
 ) -> list[ViewBatch]:
     graphs = list(map(unpacked, graphs))
     words = {
-        word: number for number, word in enumerate(dict.fromkeys(chain.from_iterable(one.words for one in graphs)))
+        word: number for number, word in enumerate(dict.fromkeys(chain.from_iterable(graph.words for graph in graphs)))
     }
-    word_ids = [np.fromiter(map(words.__getitem__, one.words), np.int64)[one.word_ids] for one in graphs]
+    word_ids = [np.fromiter(map(words.__getitem__, graph.words), np.int64)[graph.word_ids] for graph in graphs]
     return [_view(graphs, list(words), word_ids, vocabulary, self_loops, relations) for relations in views]
 
 
@@ -60,7 +60,7 @@ def _view(
     has_ast, has_ir = (any(name in view for name in relations) for view in TWO_VIEWS)
     firsts = [0 if has_ast else graph.ast_size for graph in graphs]
     lasts = [len(graph) if has_ir else graph.ast_size for graph in graphs]
-    ids = np.concatenate([one[first:last] for one, first, last in zip(word_ids, firsts, lasts, strict=True)])
+    ids = np.concatenate([own[first:last] for own, first, last in zip(word_ids, firsts, lasts, strict=True)])
     sizes, is_used = np.subtract(lasts, firsts), np.bincount(ids, minlength=len(words)) > 0
     channels = []
     for sources, targets in _typed_edges(graphs, relations, np.cumsum(sizes) - lasts):

@@ -12,10 +12,11 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from poem.graph.program import AST_RELATIONS, IR_RELATIONS, RELATIONS, ProgramGraph
-from poem.nn.backbone import Backbone, Header
-from poem.nn.batch import TWO_VIEWS, ViewBatch, Views
+from poem.nn.backbone import Backbone
+from poem.nn.batch import TWO_VIEWS, Views
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
 from poem.nn.fused.plan import WIDTH, FusedPlan, make_fused_plan
+from poem.nn.header import Header
 from poem.nn.lines import sums_by_line
 from poem.nn.parts import cut
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
@@ -100,11 +101,6 @@ class Classifier(Backbone):
             return [make_fused_plan(view, rounds, threads) for part in parts for view in part]
         return [make_plan(view, rounds, means=means).to(self.vectors.device) for part in parts for view in part]
 
-    def embed_plain(self, views: Sequence[ViewBatch]) -> Tensor:
-        """What `embed` gives, without sharing states."""
-        sums = [encoder.plain(self.vectors, view) for encoder, view in zip(self.each_encoder(), views, strict=True)]
-        return self.read_out(torch.cat(sums, 1))
-
     def read_out(self, pooled: Tensor) -> Tensor:
         embeddings: Tensor = self.readout(self.sum_scaler(pooled))
         return embeddings
@@ -143,11 +139,11 @@ class Classifier(Backbone):
     def line_weights(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> dict[int, float]:
         """Integrated gradients of the output's lead. Without sharing, since a class pools its members' gradients."""
         views, encoders, effects = self.batch([graph]), list(self.each_encoder()), []
-        real = [one.first_states(self.vectors, view).detach() for one, view in zip(encoders, views, strict=True)]
+        real = [part.first_states(self.vectors, view).detach() for part, view in zip(encoders, views, strict=True)]
         differences = torch.cat([states - states.mean(0) for states in real])
         for share in np.linspace(1, 0, _PATH_POINTS, endpoint=False):
             blurred = [torch.lerp(states.mean(0), states, share).requires_grad_() for states in real]
-            sums = torch.cat(list(map(Encoder.plain_from, encoders, blurred, views)), 1)
+            sums = torch.cat(list(map(Encoder.plain, encoders, blurred, views)), 1)
             logits = self(self.read_out(sums), torch.tensor([aux], dtype=torch.float64))[0]
             lead = logits[output] - logits.mean() if len(logits) > 1 else logits[0]  # an amount has no rival
             slopes = torch.cat(torch.autograd.grad(lead, blurred, materialize_grads=True))

@@ -1,6 +1,6 @@
 """The graph network of one view: equations 1 and 2 of the paper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +40,10 @@ class Layer(nn.Module):
         received = torch.zeros_like(states)
         for mlp, ends in zip(self.messages.by_channel(), view.channels, strict=True):
             senders, receivers = (torch.from_numpy(nodes).to(states.device) for nodes in ends)
-            received = received.index_add(0, receivers, mlp(states[senders]))
+            messages = mlp(states[senders])
+            if isinstance(self, RelationalLayer):
+                messages = messages * (1 / receivers.bincount()[receivers, None])
+            received = received.index_add(0, receivers, messages)
         updated: Tensor = self.aggregate(received)
         return updated
 
@@ -53,13 +56,6 @@ class RelationalLayer(Layer):
         self.messages = Messages(channels, width, 0)
         self.aggregate = nn.Sequential(nn.ReLU())
 
-    def plain(self, states: Tensor, view: ViewBatch) -> Tensor:
-        received = torch.zeros_like(states)
-        for linear, ends, shares in zip(self.messages.by_channel(), view.channels, view.shares(), strict=True):
-            senders, receivers, weights = (torch.from_numpy(one).to(states.device) for one in (*ends, shares))
-            received = received.index_add(0, receivers, linear(states[senders]) * weights[:, None])
-        return received.relu()
-
 
 class States(NamedTuple):
     """Each is (classes, width), with a row for each class of equal nodes."""
@@ -71,21 +67,11 @@ class States(NamedTuple):
 class Encoder(nn.Module):
     """With `residual`, which needs self-loops, each round is added to the states before it."""
 
-    def __init__(
-        self,
-        channels: int,
-        vector_size: int,
-        width: int,
-        rounds: int,
-        depth: int,
-        layer: type[Layer],
-        *,
-        residual: bool,
-    ) -> None:
+    def __init__(self, vector_size: int, width: int, layers: Iterable[Layer], *, residual: bool) -> None:
         super().__init__()
         self.residual = residual
         self.project = nn.Identity() if vector_size == width else nn.Linear(vector_size, width)
-        self.layers = nn.ModuleList(layer(channels, width, depth) for _ in range(rounds))
+        self.layers = nn.ModuleList(layers)
 
     def states(self, vectors: Tensor, plan: Plan) -> Iterator[States]:
         """Before and after every round."""
@@ -106,15 +92,12 @@ class Encoder(nn.Module):
         pairs = zip(plan.members, self.states(vectors, plan), strict=True)
         return torch.cat([members @ states.current for members, states in pairs], 1)
 
-    def plain(self, vectors: Tensor, view: ViewBatch) -> Tensor:
-        """The same without sharing. It is the reference, and the way to a gradient for each node."""
-        return self.plain_from(self.first_states(vectors, view), view)
-
     def first_states(self, vectors: Tensor, view: ViewBatch) -> Tensor:
         states: Tensor = self.project(view.lookup @ vectors)
         return select_rows(states, view.word_ids)
 
-    def plain_from(self, first_states: Tensor, view: ViewBatch) -> Tensor:
+    def plain(self, first_states: Tensor, view: ViewBatch) -> Tensor:
+        """What `forward` gives, without sharing. It is the reference, and the way to a gradient for each node."""
         every_round, graph_ids = [first_states], torch.from_numpy(view.graph_ids).to(first_states.device)
         for layer in self.layers:
             assert isinstance(layer, Layer)

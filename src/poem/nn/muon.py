@@ -15,7 +15,7 @@ _POLYNOMIAL = (3.4445, -4.7750, 2.0315)  # five rounds of it take every singular
 def square_matrices(*modules: nn.Module) -> list[Tensor]:
     """Their parameters that are a square matrix, or a stack of them."""
     parameters = (parameter for module in modules for parameter in module.parameters())
-    return [one for one in parameters if one.dim() > 1 and one.shape[-1] == one.shape[-2]]
+    return [matrix for matrix in parameters if matrix.dim() > 1 and matrix.shape[-1] == matrix.shape[-2]]
 
 
 class Muon(torch.optim.Optimizer):
@@ -30,7 +30,7 @@ class Muon(torch.optim.Optimizer):
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
             matrices, rate = group["params"], group["lr"]
-            gradients = _stacked([torch.zeros_like(one) if one.grad is None else one.grad for one in matrices])
+            gradients = _stacked([torch.zeros_like(stack) if stack.grad is None else stack.grad for stack in matrices])
             momentum = self.state[matrices[0]].setdefault("momentum", torch.zeros_like(gradients))  # of all of them
             momentum.mul_(_MOMENTUM).add_(gradients)
             steps = _orthogonal(gradients + _MOMENTUM * momentum)
@@ -40,7 +40,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def _stacked(matrices: Sequence[Tensor]) -> Tensor:
-    return torch.cat([one.reshape(-1, *one.shape[-2:]) for one in matrices])
+    return torch.cat([matrix.reshape(-1, *matrix.shape[-2:]) for matrix in matrices])
 
 
 def _orthogonal(matrices: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cached_property
 
 import numpy as np
@@ -63,15 +63,13 @@ def learn_vocabulary(
     """
     from poem.nn.word2vec import word2vec  # predicting should not wait for Numba
 
-    order = np.random.default_rng(seed).permutation(len(graphs))
-    enough = np.searchsorted(np.cumsum([len(graphs[index]) for index in order]), _MOST_TRAINING_NODES) + 1
-    chosen = [graphs[index] for index in order[:enough]]
-    sentences = [sentence for graph in chosen for sentence in _sentences(graph)]
+    chosen = draw_up_to(graphs, _MOST_TRAINING_NODES, seed)
+    sentences = [sentence for index in chosen for sentence in _sentences(graphs[index])]
     seen, vectors = word2vec(sentences, size, epochs=3, seed=seed)
     vectors = _standardised(vectors - vectors.mean(0))
 
     # A word of one graph alone is left to its pieces, so that training also exercises those.
-    found_in = ((groups[index] if groups else index, word) for index in order[:enough] for word in graphs[index].words)
+    found_in = ((groups[index] if groups else index, word) for index in chosen for word in graphs[index].words)
     graphs_with = Counter(word for _, word in dict.fromkeys(found_in))
     words = [word for word, count in graphs_with.most_common(_MOST_WORDS) if count > 1]
     parts = [dict.fromkeys(part for piece in pieces_of(word) for part in (piece, *piece)) for word in seen]
@@ -82,6 +80,12 @@ def learn_vocabulary(
     holds = csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(pieces), len(seen)))
     table = np.concatenate([vectors[[seen[word] for word in words]], _standardised(holds @ vectors)])
     return Vocabulary(words, pieces), table.astype(np.float32)
+
+
+def draw_up_to(texts: Sequence[Sized], total: int, seed: int) -> NDArray[np.int64]:
+    """The indexes of random texts, until their lengths add up to `total`."""
+    order = np.random.default_rng(seed).permutation(len(texts))
+    return order[: np.searchsorted(np.cumsum([len(texts[index]) for index in order]), total) + 1]
 
 
 def _sentences(graph: ProgramGraph) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from poem.experiment.methods import network
 from poem.experiment.methods.catalogue import methods_for_table, neural_rival
 from poem.experiment.methods.network import Poem
 from poem.experiment.methods.neurovectorizer import path_contexts
-from poem.experiment.methods.sequences import BothWays, highest_states
+from poem.experiment.methods.sequences import BiLstm, max_pooled
 from poem.experiment.tables.inputs import labelled_samples
 from poem.experiment.tables.loading import Columns
 from poem.learn.settings import Settings
@@ -99,7 +99,7 @@ def test_all_is_every_method_that_suits_the_table():
 
 def test_padding_does_not_reach_a_bidirectional_state():
     torch.manual_seed(0)
-    lstm, vectors = BothWays(3, 4), torch.randn(2, 7, 3)
-    padded = highest_states(lstm(vectors, torch.tensor([4, 7])), torch.tensor([4, 7]))
+    lstm, vectors = BiLstm(3, 4), torch.randn(2, 7, 3)
+    padded = max_pooled(lstm(vectors, torch.tensor([4, 7])), torch.tensor([4, 7]))
     alone = torch.cat([lstm.forwards(vectors[0, :4])[0], lstm.backwards(vectors[0, :4].flip(0))[0]], 1).amax(0)
     torch.testing.assert_close(padded[0], alone)

@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -60,8 +59,7 @@ def test_a_loss_of_zero_is_the_best(monkeypatch):
     losses = iter([0.5, 0.0, 0.25])
 
     def trained(samples, settings, device, on_epoch):
-        on_epoch(1, loss := next(losses))
-        return SimpleNamespace(training={"validation": {"loss": loss}})
+        on_epoch(1, next(losses))
 
     monkeypatch.setattr(search, "fit", trained)
     assert [line["trial"] for line in poem.search(demo_rows(30), trials=3, **QUICK)] == [2, 3, 1]

@@ -1,7 +1,7 @@
 """Methods by name: the controls, the rivals of the paper's Table II, and the variants of POEM."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from poem.experiment.methods.controls import GraphCounts, Majority, TokenGrams, Trees
@@ -18,32 +18,25 @@ from poem.learn.settings import PRESETS
 from poem.nn.classifier import VARIANTS
 from poem.support.errors import PoemError, check_choice
 
-
-@dataclass(frozen=True)
-class Baseline:
-    """A method, and which tables suit it."""
-
-    method: Method
-    predicts_amounts: bool = False  # besides classes
-    needs_aux: bool = False
-    columns: tuple[str, ...] = ()  # of numbers that it reads by name
-
-
-BASELINES = {
-    "majority": Baseline(Majority(), predicts_amounts=True),
-    "tokens": Baseline(TokenGrams(), predicts_amounts=True),
-    "no-code": Baseline(Trees(), predicts_amounts=True, needs_aux=True),
-    "graph-counts": Baseline(GraphCounts()),
-    "grewe": Baseline(Grewe(), columns=Grewe.COLUMNS),
-    "magni": Baseline(Magni(), needs_aux=True),
-    "deeptune": Baseline(DeepTune()),
-    "inst2vec": Baseline(Inst2vec()),
-    "gnn-ast": Baseline(GatedGraphs(graph="ast")),
-    "gnn-cdfg": Baseline(GatedGraphs(graph="cdfg")),
-    "neurovectorizer": Baseline(NeuroVectorizer()),
-    "lin": Baseline(Lin()),
-    "muvuldeepecker": Baseline(MuVulDeePecker()),
+CLASSICAL: dict[str, Method] = {
+    "majority": Majority(),
+    "tokens": TokenGrams(),
+    "no-code": Trees(),
+    "graph-counts": GraphCounts(),
+    "grewe": Grewe(),
+    "magni": Magni(),
 }
+NEURAL_RIVALS: dict[str, Rival] = {
+    "deeptune": DeepTune(),
+    "inst2vec": Inst2vec(),
+    "gnn-ast": GatedGraphs(graph="ast"),
+    "gnn-cdfg": GatedGraphs(graph="cdfg"),
+    "neurovectorizer": NeuroVectorizer(),
+    "lin": Lin(),
+    "muvuldeepecker": MuVulDeePecker(),
+}
+_PREDICT_AMOUNTS = ("majority", "tokens", "no-code")  # besides classes
+_NEED_AUX = ("no-code", "magni")
 EVERY = "all"
 _USUAL = ("poem", "majority", "tokens", "no-code")
 _MOST_ROUNDS = 8
@@ -66,37 +59,32 @@ def methods_for_table(
     names: Sequence[str], poem: Poem, epochs: int | None, *, has_aux: bool, regression: bool
 ) -> dict[str, Method]:
     """One that does not suit the table is refused if it is named, and else left out."""
-    known = {"poem": poem, **{name: baseline(name, epochs=epochs) for name in BASELINES}, **variants_of(poem, epochs)}
+    rivals = {name: neural_rival(name, epochs=epochs) for name in NEURAL_RIVALS}
+    known = {"poem": poem, **CLASSICAL, **rivals, **variants_of(poem, epochs)}
     chosen = choose_names(names, _USUAL, known)
-    for name, entry in BASELINES.items():
-        if regression and not entry.predicts_amounts:
+    for name in CLASSICAL | rivals:
+        if regression and name not in _PREDICT_AMOUNTS:
             obstacle = "predicts classes, not amounts"
-        elif entry.needs_aux and not has_aux:
+        elif name in _NEED_AUX and not has_aux:
             obstacle = "learns from auxiliary inputs alone; name their columns with --aux"
         else:
             obstacle = None
         if obstacle and name in names:
             raise PoemError(f"{name} {obstacle}")
-        if name in chosen and name not in names and (obstacle or entry.columns):
+        if name in chosen and name not in names and (obstacle or columns_of([name])):
             chosen.remove(name)
     return {name: known[name] for name in chosen}
 
 
 def columns_of(names: Iterable[str]) -> list[str]:
-    return [column for name in names if name in BASELINES for column in BASELINES[name].columns]
-
-
-def baseline(name: str, **training: Any) -> Method:
-    """A neural one gets these training settings, where they are not None."""
-    method, given = BASELINES[name].method, {key: value for key, value in training.items() if value is not None}
-    return replace(method, training=replace(method.training, **given)) if isinstance(method, Rival) else method
+    """Those of numbers that these methods read by name."""
+    return [column for name in names for column in getattr(CLASSICAL.get(name), "COLUMNS", ())]
 
 
 def neural_rival(name: str, **training: Any) -> Rival:
-    """For a study that needs more of it than `fit`."""
-    rival = baseline(name, **training)
-    assert isinstance(rival, Rival), f"{name} is not neural"
-    return rival
+    """With these training settings, where they are not None."""
+    rival, given = NEURAL_RIVALS[name], {key: value for key, value in training.items() if value is not None}
+    return replace(rival, training=replace(rival.training, **given))
 
 
 def variants_of(poem: Poem, epochs: int | None) -> dict[str, Method]:

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 
 from poem.experiment.methods.method import Predictor, feature_columns, fit_estimator
 from poem.experiment.methods.tokens import tokens
+from poem.learn.amounts import signed_logs
 from poem.learn.forest import fit_forest
 from poem.learn.samples import Floats, Samples
 from poem.learn.settings import Settings
@@ -36,9 +37,7 @@ class Trees:
         return fit_estimator(trees(300, random_state=seed), self._inputs, train)
 
     def _inputs(self, samples: Samples) -> Floats:
-        values = np.hstack([samples.aux, feature_columns(samples, self.features)])
-        logs: Floats = np.sign(values) * np.log1p(np.abs(values))
-        return logs
+        return signed_logs(np.hstack([samples.aux, feature_columns(samples, self.features)]))
 
 
 @dataclass(frozen=True)

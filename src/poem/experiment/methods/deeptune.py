@@ -4,18 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
-from poem.experiment.methods.neural import Encoder, Rival
-from poem.experiment.methods.sequences import Padded, Words, last_states
+from poem.experiment.methods.neural import CodeEncoder, Rival
+from poem.experiment.methods.sequences import Embeddings, Padded
 from poem.experiment.methods.tokens import tokens
 from poem.graph.program import ProgramGraph
 
 _MOST_CONTEXTS = 2000  # from one graph
 
 
-class _Reader(Encoder):
-    def __init__(self, sequence_of: Callable[[ProgramGraph], list[str]], words: Words) -> None:
+class _StackedLstm(CodeEncoder):
+    def __init__(self, sequence_of: Callable[[ProgramGraph], list[str]], words: Embeddings) -> None:
         super().__init__()
         self._sequence_of, self.words, self.size = sequence_of, words, words.vectors.embedding_dim
         self.lstm = nn.LSTM(self.size, self.size, 2, batch_first=True)
@@ -25,25 +26,26 @@ class _Reader(Encoder):
 
     def forward(self, padded: Padded) -> Tensor:
         numbers, lengths = padded
-        return last_states(self.lstm(self.words.vectors(numbers))[0], lengths)
+        last_states: Tensor = self.lstm(self.words.vectors(numbers))[0][torch.arange(len(numbers)), lengths - 1]
+        return last_states
 
 
 @dataclass(frozen=True)
 class DeepTune(Rival):
     width: int = 64
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
-        return _Reader(tokens, Words(list(map(tokens, graphs)), self.width))
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
+        return _StackedLstm(tokens, Embeddings(list(map(tokens, graphs)), self.width))
 
 
 @dataclass(frozen=True)
 class Inst2vec(Rival):
     width: int = 200
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
         contexts = [context for graph in graphs for context in _flow_contexts(graph)]
-        words = Words(list(map(_instructions, graphs)), self.width)
-        return _Reader(_instructions, words.pretrained(contexts, seed, skip_gram=True))
+        words = Embeddings(list(map(_instructions, graphs)), self.width)
+        return _StackedLstm(_instructions, words.pretrained(contexts, seed, skip_gram=True))
 
 
 def _instructions(graph: ProgramGraph) -> list[str]:

@@ -1,13 +1,13 @@
 """Two detectors of flaws with bidirectional LSTMs: Lin et al. (2018) and µVulDeePecker (Zou et al., 2019)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
-from poem.experiment.methods.neural import Encoder, Rival, Training
-from poem.experiment.methods.sequences import BothWays, Padded, Words, highest_states
+from poem.experiment.methods.neural import CodeEncoder, Rival, Training
+from poem.experiment.methods.sequences import BiLstm, Embeddings, Padded, max_pooled
 from poem.experiment.methods.tokens import tokens
 from poem.graph.program import ProgramGraph
 
@@ -20,6 +20,7 @@ def _tree_in_order(graph: ProgramGraph) -> list[str]:
 
 
 def _calls_and_conditions(graph: ProgramGraph) -> list[str]:
+    """The statements that say most about a flaw's kind."""
     statements: list[list[str]] = [[]]
     for token in tokens(graph):
         statements[-1].append(token)
@@ -28,37 +29,21 @@ def _calls_and_conditions(graph: ProgramGraph) -> list[str]:
     return [token for statement in statements if "(" in statement for token in statement]
 
 
-class _TreeReader(Encoder):
-    def __init__(self, graphs: Sequence[ProgramGraph], width: int, seed: int) -> None:
+class _BiLstms(CodeEncoder):
+    """An LSTM for each way to read a graph as a sequence. The words are those of the first."""
+
+    def __init__(self, reads: Sequence[Callable[[ProgramGraph], list[str]]], words: Embeddings, width: int) -> None:
         super().__init__()
-        sequences = list(map(_tree_in_order, graphs))
-        self.words = Words(sequences, 100).pretrained(sequences, seed)
-        self.lstm, self.size = BothWays(100, width), 2 * width
-
-    def prepare(self, graphs: Sequence[ProgramGraph]) -> Padded:
-        return self.words.padded(list(map(_tree_in_order, graphs)))
-
-    def forward(self, padded: Padded) -> Tensor:
-        numbers, lengths = padded
-        return highest_states(self.lstm(self.words.vectors(numbers), lengths), lengths)
-
-
-class _TwoReaders(Encoder):
-    """One reads all the code, and one the statements that say most about a flaw's kind."""
-
-    def __init__(self, graphs: Sequence[ProgramGraph], width: int, seed: int) -> None:
-        super().__init__()
-        sequences = list(map(tokens, graphs))
-        self.words = Words(sequences, 50).pretrained(sequences, seed, skip_gram=True)
-        self.lstms, self.size = torch.nn.ModuleList(BothWays(50, width) for _ in range(2)), 4 * width
+        self._reads, self.words, self.size = reads, words, 2 * width * len(reads)
+        self.lstms = torch.nn.ModuleList(BiLstm(words.vectors.embedding_dim, width) for _ in reads)
 
     def prepare(self, graphs: Sequence[ProgramGraph]) -> list[Padded]:
-        return [self.words.padded(list(map(read, graphs))) for read in (tokens, _calls_and_conditions)]
+        return [self.words.padded(list(map(read, graphs))) for read in self._reads]
 
-    def forward(self, both: Sequence[Padded]) -> Tensor:
+    def forward(self, prepared: Sequence[Padded]) -> Tensor:
         parts = [
-            highest_states(lstm(self.words.vectors(numbers), lengths), lengths)
-            for lstm, (numbers, lengths) in zip(self.lstms, both, strict=True)
+            max_pooled(lstm(self.words.vectors(numbers), lengths), lengths)
+            for lstm, (numbers, lengths) in zip(self.lstms, prepared, strict=True)
         ]
         return torch.cat(parts, 1)
 
@@ -68,8 +53,9 @@ class Lin(Rival):
     training: Training = field(default_factory=lambda: Training(batch_graphs=32, head_width=64))
     width: int = 64
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
-        return _TreeReader(graphs, self.width, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
+        sequences = list(map(_tree_in_order, graphs))
+        return _BiLstms([_tree_in_order], Embeddings(sequences, 100).pretrained(sequences, seed), self.width)
 
 
 @dataclass(frozen=True)
@@ -77,5 +63,7 @@ class MuVulDeePecker(Rival):
     training: Training = field(default_factory=lambda: Training(batch_graphs=32, head_width=128))
     width: int = 64
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
-        return _TwoReaders(graphs, self.width, seed)
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
+        sequences = list(map(tokens, graphs))
+        words = Embeddings(sequences, 50).pretrained(sequences, seed, skip_gram=True)
+        return _BiLstms([tokens, _calls_and_conditions], words, self.width)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from poem.experiment.methods.neural import Encoder, Rival
+from poem.experiment.methods.neural import CodeEncoder, Rival
 from poem.graph.program import IR_RELATIONS, ProgramGraph
 from poem.nn.batch import channel_counts, make_batch
 from poem.nn.sharing import Plan, make_plan
@@ -29,7 +29,7 @@ def _kind(label: str, in_ast: bool) -> str:
     return label if label.startswith("call") else label.partition(" ")[0]
 
 
-class _Gated(Encoder):
+class _Gated(CodeEncoder):
     def __init__(self, graphs: Sequence[ProgramGraph], relations: Sequence[str], width: int, rounds: int) -> None:
         super().__init__()
         self._views, self._rounds, self.size = [relations], rounds, 2 * width
@@ -64,5 +64,5 @@ class GatedGraphs(Rival):
     width: int = 32
     rounds: int = 4
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
         return _Gated(graphs, _RELATIONS[self.graph], self.width, self.rounds)

@@ -1,8 +1,9 @@
 """What the neural rivals share: their dense head, and how they are trained."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -16,11 +17,11 @@ from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.scaling import AuxScaler
 
 _TEMPERATURE = 0.1
-_CODE_ALONE = 0.2  # the weight of a second loss, without the auxiliary inputs
+_AUXILIARY_LOSS_WEIGHT = 0.2  # the weight of a second loss, without the auxiliary inputs
 Losses = Callable[[Tensor, Tensor], Tensor]  # outputs and targets to (rows,)
 
 
-class Encoder(nn.Module):
+class CodeEncoder(nn.Module):
     """Code to vectors. Its `forward` maps what `prepare` made of some graphs to a (graphs, size) tensor."""
 
     size: int
@@ -42,8 +43,7 @@ class Training:
     balance_classes: bool = False
 
 
-@dataclass(frozen=True)
-class _Batch:
+class _RivalBatch(NamedTuple):
     prepared: Any
     rows: list[int]
     graph_of_row: list[int]
@@ -55,8 +55,8 @@ def _shuffled_within(groups: list[list[int]], span: int) -> list[list[int]]:
     return [part[index] for part in parts for index in np.random.default_rng(0).permutation(len(part))]
 
 
-class _Network(nn.Module):
-    def __init__(self, encoder: Encoder, train: Samples, output_count: int, training: Training) -> None:
+class _RivalNetwork(nn.Module):
+    def __init__(self, encoder: CodeEncoder, train: Samples, output_count: int, training: Training) -> None:
         super().__init__()
         self.encoder, self._most_graphs, self._aux_names = encoder, training.batch_graphs, train.aux_names
         self._mixed_batches = training.mixed_batches
@@ -66,23 +66,21 @@ class _Network(nn.Module):
         self.head = nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, output_count))
         self.code_alone = nn.Linear(encoder.size, output_count)
 
-    def batches(self, samples: Samples) -> list[_Batch]:
+    def batches(self, samples: Samples) -> list[_RivalBatch]:
         """Of graphs of like size, so that little is padding."""
-        members: dict[str, list[int]] = {}
-        for index, row in sorted(enumerate(samples.rows), key=lambda pair: len(pair[1].graph)):
-            members.setdefault(row.key, []).append(index)
-        groups, aux = list(members.values()), 2 * self.aux_scaler(torch.from_numpy(samples.aux)) - 1
+        groups = samples.rows_by_graph(sorted(range(len(samples)), key=lambda index: len(samples.rows[index].graph)))
+        aux = 2 * self.aux_scaler(torch.from_numpy(samples.aux)) - 1
         if self._mixed_batches > 1:
             groups = _shuffled_within(groups, self._mixed_batches * self._most_graphs)
         batches = []
         for start in range(0, len(groups), self._most_graphs):
             chosen = groups[start : start + self._most_graphs]
-            rows, places = [row for one in chosen for row in one], [n for n, one in enumerate(chosen) for _ in one]
-            prepared = self.encoder.prepare([samples.rows[one[0]].graph for one in chosen])
-            batches.append(_Batch(prepared, rows, places, aux[rows].float()))
+            rows, places = list(chain(*chosen)), [place for place, group in enumerate(chosen) for _ in group]
+            prepared = self.encoder.prepare([samples.rows[group[0]].graph for group in chosen])
+            batches.append(_RivalBatch(prepared, rows, places, aux[rows].float()))
         return batches
 
-    def forward(self, batch: _Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: _RivalBatch) -> tuple[Tensor, Tensor]:
         """The outputs, and those from the code alone."""
         code = self.encoder(batch.prepared)[batch.graph_of_row]
         return self.head(torch.cat([code, batch.aux], 1)), self.code_alone(code)
@@ -96,27 +94,10 @@ class _Network(nn.Module):
         return self._each_row(rows, lambda batch: self.encoder(batch.prepared)[batch.graph_of_row]).numpy()
 
     @torch.no_grad()
-    def _each_row(self, samples: Samples, compute: Callable[[_Batch], Tensor]) -> Tensor:
+    def _each_row(self, samples: Samples, compute: Callable[[_RivalBatch], Tensor]) -> Tensor:
         batches = self.batches(samples)
         order = np.argsort([row for batch in batches for row in batch.rows])
         return torch.cat(list(map(compute, batches)))[order].double()
-
-
-@dataclass
-class _Fit(Objective[_Batch]):
-    network: _Network
-    prepared: Sequence[_Batch]
-    targets: Tensor
-    weights: Tensor
-    losses: Losses
-
-    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[_Batch]:
-        return (self.prepared[index] for index in random.permutation(len(self.prepared)))
-
-    def loss(self, batch: _Batch) -> Tensor:
-        targets, weights = self.targets[batch.rows], self.weights[batch.rows]
-        whole, alone = (self.losses(outputs, targets) @ weights for outputs in self.network(batch))
-        return (whole + _CODE_ALONE * alone) * len(self.prepared) / len(self.targets)
 
 
 @dataclass(frozen=True)
@@ -125,7 +106,7 @@ class Rival:
 
     training: Training = field(default_factory=Training)
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
         """An untrained one. `graphs` are those of training, for its vocabulary."""
         raise NotImplementedError
 
@@ -149,14 +130,20 @@ class Rival:
         network = self._fitted(train, torch.from_numpy(gains).float(), gains.shape[1], self.gain_losses, seed)
         return lambda test: network.outputs(test).numpy()
 
-    def _fitted(self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int) -> _Network:
+    def _fitted(self, samples: Samples, targets: Tensor, output_count: int, losses: Losses, seed: int) -> _RivalNetwork:
         """The last epoch is kept: on a few hundred rows, stopping by a validation tenth cost 6 points or more."""
         weights = torch.from_numpy(samples.row_weights(self.training.balance_classes)).float()
         with seeded(seed):
             encoder = self.encoder(list(samples.graphs().values()), seed)
-            network = _Network(encoder, samples, output_count, self.training)
-        objective, epochs = _Fit(network, network.batches(samples), targets, weights, losses), self.training.epochs
-        steps = epochs * len(objective.prepared)
-        optimization = Optimization(self.training.learning_rate, decay_share=1 / 3, steps=steps, gradient_limit=5.0)
+            network = _RivalNetwork(encoder, samples, output_count, self.training)
+        batches, epochs = network.batches(samples), self.training.epochs
+
+        def loss(batch: _RivalBatch) -> Tensor:
+            whole, alone = (losses(outputs, targets[batch.rows]) @ weights[batch.rows] for outputs in network(batch))
+            return (whole + _AUXILIARY_LOSS_WEIGHT * alone) * len(batches) / len(targets)
+
+        objective = Objective(lambda _, random: [batches[index] for index in random.permutation(len(batches))], loss)
+        rate, steps = self.training.learning_rate, epochs * len(batches)
+        optimization = Optimization(rate, decay_share=1 / 3, steps=steps, max_gradient_norm=5.0)
         Trainer(network, optimization, seed).train(objective, epochs)
         return network

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
-from poem.experiment.methods.neural import Encoder, Rival
-from poem.experiment.methods.sequences import Padded, Words
+from poem.experiment.methods.neural import CodeEncoder, Rival
+from poem.experiment.methods.sequences import Embeddings, Padded
 from poem.graph.program import ProgramGraph
 
 _MOST_PATHS, _LONGEST_PATH, _NEAR = 200, 8, 6
-_TRIES = 8  # for each row and step; their mean reward is the baseline
+_SAMPLED_ACTIONS = 8  # for each row and step; their mean reward is the baseline
 _ENTROPY_WEIGHT = 0.01
 
 
@@ -38,10 +38,10 @@ def path_contexts(graph: ProgramGraph) -> list[tuple[str, str, str]]:
     return contexts
 
 
-class _Paths(Encoder):
+class _Paths(CodeEncoder):
     def __init__(self, graphs: Sequence[ProgramGraph], width: int) -> None:
         super().__init__()
-        self.words, self.size = Words(list(map(_flat, graphs)), width), 3 * width
+        self.words, self.size = Embeddings(list(map(_flat, graphs)), width), 3 * width
         self.combine, self.attention = nn.Linear(self.size, self.size), nn.Linear(self.size, 1)
 
     def prepare(self, graphs: Sequence[ProgramGraph]) -> Padded:
@@ -64,7 +64,7 @@ def _flat(graph: ProgramGraph) -> list[str]:
 class NeuroVectorizer(Rival):
     width: int = 32
 
-    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> Encoder:
+    def encoder(self, graphs: Sequence[ProgramGraph], seed: int) -> CodeEncoder:
         return _Paths(graphs, self.width)
 
     def class_losses(self, logits: Tensor, classes: Tensor) -> Tensor:
@@ -73,8 +73,8 @@ class NeuroVectorizer(Rival):
     def gain_losses(self, outputs: Tensor, gains: Tensor) -> Tensor:
         """Its value is the policy's expected loss. Its gradient comes from the rewards of sampled choices alone."""
         policy = Categorical(logits=outputs.masked_fill(gains.isnan(), -torch.inf))
-        choices = policy.sample((_TRIES,))  # (tries, rows)
-        rewards = gains.expand(_TRIES, *gains.shape).gather(-1, choices[..., None])[..., 0]
+        choices = policy.sample((_SAMPLED_ACTIONS,))  # (tries, rows)
+        rewards = gains.expand(_SAMPLED_ACTIONS, *gains.shape).gather(-1, choices[..., None])[..., 0]
         trial = ((rewards - rewards.mean(0)) * policy.log_prob(choices)).mean(0) + _ENTROPY_WEIGHT * policy.entropy()
         losses: Tensor = -((policy.probs * gains.nan_to_num()).sum(-1) - trial).detach() - trial
         return losses

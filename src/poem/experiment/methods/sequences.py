@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from poem.nn.vocabulary import draw_up_to
 from poem.nn.word2vec import word2vec
 
 _MOST_WORDS = 1024  # of a longer sequence, the start is kept
@@ -15,7 +16,7 @@ _MOST_PRETRAINING_WORDS = 500_000
 Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
 
 
-class Words(nn.Module):
+class Embeddings(nn.Module):
     """A vector for each word that two sequences have, and number 0 for all others."""
 
     def __init__(self, sequences: Sequence[Sequence[str]], size: int) -> None:
@@ -24,12 +25,10 @@ class Words(nn.Module):
         self.numbers = {word: number for number, word in enumerate((w for w, n in counts.items() if n > 1), 1)}
         self.vectors = nn.Embedding(len(self.numbers) + 1, size)
 
-    def pretrained(self, contexts: Sequence[Sequence[str]], seed: int, *, skip_gram: bool = False) -> "Words":
+    def pretrained(self, contexts: Sequence[Sequence[str]], seed: int, *, skip_gram: bool = False) -> "Embeddings":
         """With word2vec's vectors, which then stay fixed."""
         size = self.vectors.embedding_dim
-        order = np.random.default_rng(seed).permutation(len(contexts))
-        enough = np.searchsorted(np.cumsum([len(contexts[index]) for index in order]), _MOST_PRETRAINING_WORDS) + 1
-        chosen = [contexts[index] for index in order[:enough]]
+        chosen = [contexts[index] for index in draw_up_to(contexts, _MOST_PRETRAINING_WORDS, seed)]
         rows, vectors = word2vec(chosen, size, epochs=5, seed=seed, skip_gram=skip_gram)
         table = np.array([np.zeros(size), *(vectors[rows[w]] if w in rows else np.zeros(size) for w in self.numbers)])
         table = (table - table.mean(0)) / (table.std() + 1e-9)
@@ -37,20 +36,16 @@ class Words(nn.Module):
         return self
 
     def padded(self, sequences: Sequence[Sequence[str]]) -> Padded:
-        numbers = [torch.tensor([self.numbers.get(word, 0) for word in one[:_MOST_WORDS]] or [0]) for one in sequences]
-        return pad_sequence(numbers, batch_first=True), torch.tensor([len(one) for one in numbers])
+        rows = [torch.tensor([self.numbers.get(word, 0) for word in text[:_MOST_WORDS]] or [0]) for text in sequences]
+        return pad_sequence(rows, batch_first=True), torch.tensor(list(map(len, rows)))
 
 
-def last_states(states: Tensor, lengths: Tensor) -> Tensor:
-    return states[torch.arange(len(states)), lengths - 1]
-
-
-def highest_states(states: Tensor, lengths: Tensor) -> Tensor:
+def max_pooled(states: Tensor, lengths: Tensor) -> Tensor:
     is_padding = torch.arange(states.shape[1]) >= lengths[:, None]
     return states.masked_fill(is_padding[:, :, None], -torch.inf).amax(1)
 
 
-class BothWays(nn.Module):
+class BiLstm(nn.Module):
     """A bidirectional LSTM that padding does not affect. torch's packed sequences are far slower on a CPU."""
 
     def __init__(self, inputs: int, width: int) -> None:

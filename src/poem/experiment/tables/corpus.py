@@ -24,7 +24,7 @@ def graphs_by_job(
             outcomes[job] = outcome
             garbling.see(job, [])
         else:
-            outcomes[job] = [(corpus.keep(one), fingerprint(one)) for one in outcome]
+            outcomes[job] = [(corpus.keep(graph), fingerprint(graph)) for graph in outcome]
             garbling.see(job, outcome)
     garbling.warn(places)
     return outcomes

@@ -92,7 +92,7 @@ def table_samples(
     return loader.load(jobs)
 
 
-def checked_aux(model: Model, aux: Mapping[str, Any]) -> dict[str, float]:
+def _checked_aux(model: Model, aux: Mapping[str, float | str]) -> dict[str, float]:
     spelling = {name.casefold(): name for name in model.aux_names}
     values = {}
     for name, value in aux.items():
@@ -112,7 +112,7 @@ def unlabelled_samples(
     model: Model,
     inputs: Inputs,
     columns: Columns,
-    aux: Mapping[str, float],
+    aux: Mapping[str, float | str],
     language: str | None,
     per: str,
     flags: Sequence[str],
@@ -121,7 +121,7 @@ def unlabelled_samples(
 ) -> Samples:
     check_reads_source(model)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
-    loader = Loader(maker, columns, on_error, language, model.languages, aux)
+    loader = Loader(maker, columns, on_error, language, model.languages, _checked_aux(model, aux))
     _add_inputs(loader, inputs)
     samples = loader.load(jobs)
     warn_of_mismatches(model, samples)

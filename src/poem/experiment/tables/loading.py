@@ -1,8 +1,9 @@
 """Tables and source files to samples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from poem.experiment.tables import cells
 from poem.experiment.tables.code_column import jobs_of
@@ -10,7 +11,7 @@ from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
 from poem.frontend.project import JobMaker, OnError
-from poem.learn.samples import Sample, Samples
+from poem.learn.samples import Origin, Sample, Samples
 from poem.support.errors import NoGraphs, PoemError
 from poem.support.files import StrPath
 
@@ -34,6 +35,13 @@ class Columns:
         return [name for name in (*([self.code] if self.code else ["code", "path"]), *named) if name]
 
 
+class _Pending(NamedTuple):
+    job: Job
+    place: str
+    origin: Origin
+    sample: Callable[..., Sample]  # has the row's cells, and takes the rest
+
+
 @dataclass
 class Loader:
     """Collects rows and files, and then builds all their graphs at once."""
@@ -44,7 +52,7 @@ class Loader:
     language: str | None = None
     known_languages: Sequence[str] = ()  # a model's: folders give only these, and one alone is the default
     fixed_aux: Mapping[str, float] = field(default_factory=dict)  # for files, and in place of a column
-    _pending: list[tuple[Job, str, dict[str, Any]]] = field(default_factory=list)  # with its place and fields
+    _pending: list[_Pending] = field(default_factory=list)
     _tables: list[str] = field(default_factory=list)
 
     def add_paths(self, paths: Sequence[StrPath]) -> None:
@@ -53,35 +61,33 @@ class Loader:
                 raise PoemError(f"the model needs the auxiliary input {name}: give it as --aux {name}=VALUE")
         aux = tuple(self.fixed_aux[name] for name in self.columns.aux)
         for job in self.maker.for_paths(paths, self.language, self.on_error, self.known_languages):
-            self._pending.append((job, str(job.path), {"origin": {"path": job.path}, "aux": aux}))
+            self._pending.append(_Pending(job, str(job.path), {"path": str(job.path)}, partial(Sample, aux=aux)))
 
     def add_table(self, source: TableSource) -> None:
         table = read_table(source, self.columns.expected())
         self._tables.append(table.name)
         default = self.known_languages[0] if len(self.known_languages) == 1 else None
         jobs = jobs_of(table, self.columns.code, self.maker, self.language, default)
-        for index, (job, fields) in enumerate(zip(jobs, self._fields(table), strict=True)):
+        for index, (job, (origin, sample)) in enumerate(zip(jobs, self._rows(table), strict=True)):
             if job.code is None:
-                fields["origin"]["path"] = job.path
+                origin["path"] = str(job.path)
             place = f"{table.name}, row {index + 1}" + (f": {job.path}" if job.path else "")
-            self._pending.append((job, place, fields))
+            self._pending.append(_Pending(job, place, origin, sample))
 
     def load(self, workers: int | None = None) -> Samples:
-        outcomes = graphs_by_job(((job, place) for job, place, _ in self._pending), workers)
+        outcomes = graphs_by_job(((row.job, row.place) for row in self._pending), workers)
         rows, skipped = [], 0
-        for job, place, fields in self._pending:
+        for job, place, origin, sample in self._pending:
             outcome = outcomes[job]
             if isinstance(outcome, PoemError):
                 self.on_error(PoemError(f"{place}: {outcome}"))
                 skipped += 1
                 continue
+            if len(self._tables) == 1:
+                origin.pop("table", None)
             for graph, key in outcome:
-                origin = fields["origin"].copy()
-                if len(self._tables) == 1:
-                    origin.pop("table", None)
-                if job.by_function:
-                    origin |= {"function": graph.function, "line": int(graph.lines[0])}
-                rows.append(Sample(graph, key, job=job, **fields | {"origin": origin}))
+                function: Origin = {"function": graph.function, "line": int(graph.lines[0])} if job.by_function else {}
+                rows.append(sample(graph, key, origin | function, job=job))
         if not rows:
             raise NoGraphs("no input gave a graph")
         labels = cells.one_spelling([row.label for row in rows])
@@ -92,7 +98,7 @@ class Loader:
         )
         return Samples(unified, tuple(self.columns.aux), tuple(self._tables), skipped)
 
-    def _fields(self, table: Table) -> Iterator[dict[str, Any]]:
+    def _rows(self, table: Table) -> Iterator[tuple[Origin, Callable[..., Sample]]]:
         columns, count = self.columns, len(table.rows)
         aux = [
             [self.fixed_aux[name]] * count if name in self.fixed_aux else cells.numbers(table, name)
@@ -110,11 +116,9 @@ class Loader:
         id_column = columns.id or table.find("id")
         ids = table.cells(id_column) if id_column else None
         for index in range(count):
-            origin: dict[str, Any] = {"table": table.name, "row": index + 1}
+            origin: Origin = {"table": table.name, "row": index + 1}
             if ids:
                 origin["id"] = ids[index] if isinstance(ids[index], int) else cells.as_text(ids[index])
-            yield {role: values[index] for role, values in texts.items()} | {
-                "origin": origin,
-                "aux": tuple(values[index] for values in aux),
-                "features": {name: values[index] for name, values in features.items()},
-            }
+            fields = {role: values[index] for role, values in texts.items()}
+            fields["features"] = {name: values[index] for name, values in features.items()}
+            yield origin, partial(Sample, aux=tuple(values[index] for values in aux), **fields)

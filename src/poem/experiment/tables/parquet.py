@@ -54,8 +54,8 @@ def _batches(stream: BinaryIO, metadata: Any, limit: Limit) -> Iterator[Any]:
     """Repeated text stays in its dictionary. Text that is stored by its prefixes cannot, and comes in small parts."""
     for index in range(metadata.num_row_groups):
         chunks = _chunks(metadata.row_group(index))
-        deltas = [one for one in chunks if {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"} & set(one.encodings)]
-        texts = [one.path_in_schema for one in chunks if one.physical_type == "BYTE_ARRAY" and one not in deltas]
+        deltas = [part for part in chunks if {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"} & set(part.encodings)]
+        texts = [part.path_in_schema for part in chunks if part.physical_type == "BYTE_ARRAY" and part not in deltas]
         longest_row = sum(chunk.total_uncompressed_size for chunk in deltas)
         rows = min(limit.size // max(longest_row, 1), _BATCH_ROWS)
         file = ParquetFile(stream, metadata=metadata, read_dictionary=texts)

@@ -50,7 +50,7 @@ class Table:
         if name is None:
             raise self.lacks(column)
         spellings = [name, *(other for other in self.columns if _key(other) == _key(name))]
-        return [next((row[one] for one in spellings if one in row), None) for row in self.rows]
+        return [next((row[name] for name in spellings if name in row), None) for row in self.rows]
 
     def lacks(self, *columns: str) -> PoemError:
         present = ", ".join(repr(str(name)[:30]) for name in self.columns[:20])

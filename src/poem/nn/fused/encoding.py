@@ -87,7 +87,7 @@ class _Pass:
         return [slopes, *of_weights]
 
 
-def _side_by_side(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+def _in_threads(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
     with ThreadPoolExecutor(len(items)) as threads:
         futures = [threads.submit(function, item) for item in items[1:]]
         return [function(items[0]), *(future.result() for future in futures)]
@@ -96,14 +96,14 @@ def _side_by_side(function: Callable[[Any], Any], items: Sequence[Any]) -> list[
 class _Sums(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, plan: FusedPlan, forget: bool, *inputs: Tensor) -> Tensor:
-        arrays = [one.detach().contiguous().numpy() for one in inputs]
-        context.run = partial(_side_by_side, partial(_Pass, inputs=arrays), plan.lanes)
+        arrays = [tensor.detach().contiguous().numpy() for tensor in inputs]
+        context.run = partial(_in_threads, partial(_Pass, inputs=arrays), plan.lanes)
         passes = context.run()
         context.passes = None if forget else passes
-        return torch.from_numpy(np.hstack(list(reduce(np.add, (one.sums for one in passes)))))
+        return torch.from_numpy(np.hstack(list(reduce(np.add, (lane.sums for lane in passes)))))
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         of_sums = torch.stack(gradient.split(WIDTH, 1)).numpy()  # (rounds + 1, graphs, width)
-        by_lane = _side_by_side(lambda one: one.back(of_sums), context.passes or context.run())
+        by_lane = _in_threads(lambda lane: lane.back(of_sums), context.passes or context.run())
         return None, None, *(torch.from_numpy(reduce(np.add, parts)) for parts in zip(*by_lane, strict=True))

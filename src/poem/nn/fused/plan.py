@@ -46,7 +46,8 @@ class FusedPlan:
 
 def make_fused_plan(view: ViewBatch, round_count: int, threads: int) -> FusedPlan:
     count = min(threads, _MOST_LANES, len(view.word_ids) // FEWEST_NODES_IN_A_LANE)
-    return FusedPlan(view.lookup, [_lane(one, round_count) for one in (divided(view, count) if count > 1 else [view])])
+    parts = divided(view, count) if count > 1 else [view]
+    return FusedPlan(view.lookup, [_lane(part, round_count) for part in parts])
 
 
 def _lane(view: ViewBatch, round_count: int) -> Lane:

@@ -31,7 +31,7 @@ def _instruction(result: Any, build: Callable[..., Any]) -> Any:
     """A function of two values for compiled code. `build` gets LLVM's builder and both, with a float as a row."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return build(builder, *(_spread(builder, one) if one.type == _VECTOR.element else one for one in values))
+        return build(builder, *(_spread(builder, arg) if arg.type == _VECTOR.element else arg for arg in values))
 
     return intrinsic(lambda typing, first, second: (result(first, second), emit))
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.experiment.layout import Layout
 from poem.experiment.methods.catalogue import columns_of, methods_for_table
 from poem.experiment.methods.network import Poem
 from poem.experiment.page import write_report
 from poem.experiment.run import Run
 from poem.experiment.scores import ScoreLine
 from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_of_split_groups
+from poem.experiment.study import Layout
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn

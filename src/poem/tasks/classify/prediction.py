@@ -2,19 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import TypedDict, cast
 
 import torch
 
-from poem.experiment.tables.inputs import Inputs, checked_aux, unlabelled_samples
+from poem.experiment.tables.inputs import Inputs, unlabelled_samples
 from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, embeddings, probabilities
 from poem.learn.model_file import as_model
-from poem.learn.samples import Samples
+from poem.learn.samples import Origin, Samples
 from poem.learn.settings import choose_device
 from poem.support.errors import PoemError
 from poem.support.files import StrPath
+
+
+class Evidence(TypedDict):
+    line: int
+    weight: float
+
+
+class Prediction(Origin, total=False):
+    prediction: str | float
+    probabilities: dict[str, float]
+    evidence: list[Evidence]
+    embedding: list[float]
 
 
 def predict(
@@ -30,7 +42,7 @@ def predict(
     device: str = "auto",
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[Prediction]:
     """For each file or row: its `path` or `row`, any `id`, the `prediction` and, of classes, the `probabilities`.
 
     Args:
@@ -40,9 +52,7 @@ def predict(
     """
     model, where = as_model(model), choose_device(device)
     columns = Columns(code, None, model.aux_names, id=id)
-    samples = unlabelled_samples(
-        model, inputs, columns, checked_aux(model, aux or {}), language, per, flags, jobs, on_error
-    )
+    samples = unlabelled_samples(model, inputs, columns, aux or {}, language, per, flags, jobs, on_error)
     return _predictions(model, samples, where)
 
 
@@ -59,7 +69,7 @@ def explain(
     top: int = 5,
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[Prediction]:
     """As `predict`, and each result has `evidence`: up to `top` lines, each with its `weight`, heaviest first.
 
     A weight is a line's share of all that speaks for the prediction; for a scanner, of all that speaks for a flaw.
@@ -69,12 +79,10 @@ def explain(
         raise PoemError(f"top must be at least 1, not {top}")
     model = as_model(model)
     columns = Columns(code, None, model.aux_names, id=id)
-    samples = unlabelled_samples(
-        model, inputs, columns, checked_aux(model, aux or {}), language, per, flags, jobs, on_error
-    )
+    samples = unlabelled_samples(model, inputs, columns, aux or {}, language, per, flags, jobs, on_error)
     lines = _predictions(model, samples, choose_device("cpu"))
     for line, row in zip(lines, samples.rows, strict=True):
-        output = 0 if model.scale else model.classes.index(line["prediction"])
+        output = 0 if model.scale else model.classes.index(str(line["prediction"]))
         weights = model.network.eval().line_weights(row.graph, row.aux, output)
         line["evidence"] = [{"line": number, "weight": weight} for number, weight in islice(weights.items(), top)]
     return lines
@@ -92,23 +100,18 @@ def embed(
     device: str = "auto",
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[Prediction]:
     """As `predict`, but each result has the `embedding` of its code: a list of numbers, 100 with either preset."""
     model, where = as_model(model), choose_device(device)
     samples = unlabelled_samples(model, inputs, Columns(code, None, id=id), {}, language, per, flags, jobs, on_error)
     vectors = embeddings(model, samples, where).tolist()
-    return [{**row.origin, "embedding": vector} for row, vector in zip(samples.rows, vectors, strict=True)]
+    return [cast(Prediction, row.origin) | {"embedding": own} for row, own in zip(samples.rows, vectors, strict=True)]
 
 
-def _predictions(model: Model, samples: Samples, device: torch.device) -> list[dict[str, Any]]:
-    if model.scale:
-        amounts = probabilities(model, samples, device)[:, 0].tolist()
-        return [{**row.origin, "prediction": amount} for row, amount in zip(samples.rows, amounts, strict=True)]
-    return [
-        {
-            **row.origin,
-            "prediction": model.classes[chances.argmax()],
-            "probabilities": dict(zip(model.classes, chances.tolist(), strict=True)),
-        }
-        for row, chances in zip(samples.rows, probabilities(model, samples, device), strict=True)
-    ]
+def _predictions(model: Model, samples: Samples, device: torch.device) -> list[Prediction]:
+    lines = [cast(Prediction, row.origin.copy()) for row in samples.rows]
+    for line, outputs in zip(lines, probabilities(model, samples, device), strict=True):
+        line["prediction"] = float(outputs[0]) if model.scale else model.classes[outputs.argmax()]
+        if not model.scale:
+            line["probabilities"] = dict(zip(model.classes, outputs.tolist(), strict=True))
+    return lines

@@ -1,7 +1,6 @@
 """Choosing the network's settings for a table."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from poem.experiment.splits import make_folds
 from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
@@ -14,7 +13,7 @@ from poem.learn.training import fit
 from poem.support.errors import PoemError
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
-from poem.tasks.classify.trials import chosen_settings, run_trials
+from poem.tasks.classify.trials import Trial, chosen_settings, run_trials
 
 
 def search(
@@ -38,7 +37,7 @@ def search(
     device: str = "auto",
     jobs: int | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[Trial]:
     """Try `rounds`, `width`, `learning_rate` and `batch_graphs` on validation rows. Gives the trials, best first.
 
     Args:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
 
 from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
@@ -14,9 +13,15 @@ from poem.learn.ranks import join
 from poem.learn.settings import choose_device
 from poem.learn.training import fit
 from poem.nn.classifier import Classifier
+from poem.nn.header import Header
 from poem.support.errors import PoemWarning
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
+
+
+class ModelInfo(Header):
+    vocabulary: int
+    parameters: int
 
 
 def train(
@@ -79,8 +84,8 @@ def train(
     return model
 
 
-def info(model: Model | StrPath) -> dict[str, Any]:
+def info(model: Model | StrPath) -> ModelInfo:
     """What a model predicts, from what, and how it was trained."""
     model = as_model(model)
     size = sum(parameter.numel() for parameter in model.network.parameters())
-    return describe_model(model) | {"vocabulary": len(model.network.vocabulary), "parameters": size}
+    return {**describe_model(model), "vocabulary": len(model.network.vocabulary), "parameters": size}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, cast
 from urllib.parse import quote
 
 import optuna
@@ -25,14 +25,28 @@ from poem.support.progress import progress
 _WAVE = 4  # trials that know only of earlier waves, so that they may run at once and give the same
 
 
-def chosen_settings(usual: Settings, values: dict[str, Any]) -> Settings:
+class Hyperparameters(TypedDict):
+    rounds: int
+    width: int
+    learning_rate: float
+    batch_graphs: int | None
+
+
+class Trial(Hyperparameters):
+    trial: int
+    epochs: int
+    pruned: bool
+    validation_loss: float | None
+
+
+def chosen_settings(usual: Settings, values: Hyperparameters) -> Settings:
     shape = replace(usual.architecture, rounds=values["rounds"], width=values["width"])
     return replace(
         usual, architecture=shape, learning_rate=values["learning_rate"], batch_graphs=values["batch_graphs"]
     )
 
 
-def run_trials(samples: Samples, usual: Settings, count: int, device: str, store: Path | None) -> list[dict[str, Any]]:
+def run_trials(samples: Samples, usual: Settings, count: int, device: str, store: Path | None) -> list[Trial]:
     """The best first. The first trial is `usual`, so the best is never worse on the validation rows."""
     train, held = hold_out(samples, usual.validation_share, usual.seed)
     if not held:
@@ -52,10 +66,10 @@ def run_trials(samples: Samples, usual: Settings, count: int, device: str, store
                     study.add_trial(trial)
                 done[trial.user_attrs["number"]] = trial
                 advance("")
-    lines = [
+    lines: list[Trial] = [
         {
             "trial": number + 1,
-            **trial.params,
+            **cast(Hyperparameters, trial.params),
             "epochs": len(trial.intermediate_values),
             "pruned": trial.state == TrialState.PRUNED,
             "validation_loss": min(trial.intermediate_values.values(), default=None),
@@ -65,7 +79,7 @@ def run_trials(samples: Samples, usual: Settings, count: int, device: str, store
     return sorted(lines, key=_rank)
 
 
-def _rank(line: dict[str, Any]) -> tuple[bool, float]:
+def _rank(line: Trial) -> tuple[bool, float]:
     """A trial that diverged in its first epoch has no loss."""
     return line["pruned"], math.inf if line["validation_loss"] is None else line["validation_loss"]
 
@@ -99,32 +113,31 @@ def _run_trial(
         pruner=optuna.pruners.MedianPruner(n_startup_trials=3, n_warmup_steps=8),
     )
     study.add_trials(earlier)
-    study.enqueue_trial(_values_of(usual) if number == 0 else {}, {"number": number})
+    values = vars(usual.architecture) | vars(usual)
+    fixed = {name: values[name] for name in Hyperparameters.__annotations__ if number == 0}
+    study.enqueue_trial(fixed, {"number": number})
     study.optimize(lambda trial: _loss(trial, samples, usual, device), n_trials=1)
     return study.trials[-1]
 
 
-def _values_of(settings: Settings) -> dict[str, Any]:
-    sizes = {"rounds": settings.architecture.rounds, "width": settings.architecture.width}
-    return sizes | {"learning_rate": settings.learning_rate, "batch_graphs": settings.batch_graphs}
-
-
 def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: str) -> float:
-    values = {
+    values: Hyperparameters = {
         "rounds": trial.suggest_int("rounds", 1, 8),
         "width": trial.suggest_int("width", 16, 128, log=True),
         "learning_rate": trial.suggest_float("learning_rate", 2e-4, 1e-2, log=True),
         "batch_graphs": trial.suggest_int("batch_graphs", 8, max(128, usual.batch_graphs or 0), log=True),
     }
+    losses: list[float] = []
 
     def report(epoch: int, loss: float) -> None:
+        losses.append(loss)
         trial.report(loss, epoch)
         if trial.should_prune():
             raise optuna.TrialPruned
 
     settings = replace(chosen_settings(usual, values), final_epochs=0, trees=0)
     try:
-        model = fit(samples, settings, choose_device(device), on_epoch=report)
+        fit(samples, settings, choose_device(device), on_epoch=report)
     except Diverged:
         raise optuna.TrialPruned from None
-    return float(model.training["validation"]["loss"])
+    return min(losses)

@@ -78,7 +78,7 @@ def _predicted(
     aux: Mapping[str, float | str] | None,
     flags: Sequence[str],
 ) -> dict[str, int]:
-    from poem.experiment.tables.inputs import checked_aux, unlabelled_samples  # a given factor must not wait for torch
+    from poem.experiment.tables.inputs import unlabelled_samples  # a given factor must not wait for torch
     from poem.experiment.tables.loading import Columns
     from poem.learn.model import probabilities
     from poem.learn.model_file import as_model
@@ -90,8 +90,8 @@ def _predicted(
     rows = [{"code": file.alone(kernel).decode(errors="surrogateescape")} for kernel in kernels]
     if missing := set(map(str.casefold, model.aux_names)) - set(map(str.casefold, aux or {})):
         raise PoemError(f"the model needs the auxiliary input {min(missing)}: give it as --aux {min(missing)}=VALUE")
-    columns, values = Columns(label=None, aux=model.aux_names), checked_aux(model, aux or {})
-    samples = unlabelled_samples(model, rows, columns, values, "opencl", "file", flags, None, raise_error)
+    columns = Columns(label=None, aux=model.aux_names)
+    samples = unlabelled_samples(model, rows, columns, aux or {}, "opencl", "file", flags, None, raise_error)
     choices = probabilities(model, samples, choose_device("cpu")).argmax(1)
     factors = {kernel: int(model.classes[choice]) for kernel, choice in zip(kernels, choices, strict=True)}
     for factor in factors.values():

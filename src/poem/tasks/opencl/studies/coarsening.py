@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import choose_names, neural_rival
 from poem.experiment.methods.magni import Magni
 from poem.experiment.run import Methods, Run
 from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import leave_one_out
-from poem.experiment.study import Setup, Study
+from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.learn.samples import Floats, Samples
 from poem.tasks.opencl.coarsening import FACTORS
 from poem.tasks.opencl.studies import devmap, published

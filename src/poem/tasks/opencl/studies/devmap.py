@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome
-from poem.experiment.layout import ChartOf, Layout
-from poem.experiment.methods.catalogue import baseline, choose_methods, variants_of
+from poem.experiment.methods.catalogue import choose_methods, neural_rival, variants_of
 from poem.experiment.methods.controls import GraphCounts, Trees
 from poem.experiment.methods.grewe import Grewe
 from poem.experiment.methods.method import Method
@@ -17,7 +16,7 @@ from poem.experiment.methods.network import Poem
 from poem.experiment.run import Run
 from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import Fold, make_folds
-from poem.experiment.study import Setup, Study
+from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.experiment.tables import cells
 from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns
@@ -44,7 +43,7 @@ _RIVALS = ("deeptune", "inst2vec", "gnn-ast", "gnn-cdfg")
 
 def reproduce(setup: Setup, run: Run) -> None:
     poem = Poem(setup.settings, run.device)
-    rivals = {name: baseline(name, epochs=setup.epochs) for name in _RIVALS}
+    rivals = {name: neural_rival(name, epochs=setup.epochs) for name in _RIVALS}
     methods = choose_methods(setup.methods, {"poem": poem, **_CONTROLS}, **rivals, **variants_of(poem, setup.epochs))
     for platform in setup.datasets:
         check_choice("data set", platform, PLATFORMS)

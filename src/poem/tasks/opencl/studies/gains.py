@@ -16,7 +16,7 @@ from poem.learn.training import starting_network
 from poem.nn.classifier import Classifier
 
 _TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
-_LIFT = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
+_RELU_OFFSET = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
 
 
 def untrained(samples: Samples, settings: Settings) -> Model:
@@ -39,8 +39,8 @@ def with_linear_head(model: Model, samples: Samples, choices: Sequence[str], wei
         nn.init.eye_(layer.weight)
         nn.init.zeros_(layer.bias)
     first.weight[: len(choices)] = slopes.T * half_range
-    first.bias[: len(choices)] = torch.from_numpy(biases).float() + (low + half_range) @ slopes + _LIFT
+    first.bias[: len(choices)] = torch.from_numpy(biases).float() + (low + half_range) @ slopes + _RELU_OFFSET
     last.weight.div_(_TEMPERATURE)
-    last.bias.fill_(-_LIFT / _TEMPERATURE)
+    last.bias.fill_(-_RELU_OFFSET / _TEMPERATURE)
     made = Model.of(network.eval(), samples, {"transfer": "settings" in model.training})
     return replace(made, classes=tuple(choices))

@@ -11,7 +11,7 @@ _CLIPS = (0.25, 0.5, np.inf)  # one program that gains fourfold would otherwise 
 _POOLINGS = (0, 0.5, 1)  # how far each machine's gains are drawn to the mean of all
 # A usual choice, and what is taken off a gain for each step away from it.
 _PRIORS = ((0, 0), *product((0, 1, 2), (0.05, 0.2)))
-_KEPT = 38  # a tenth
+_ENSEMBLE_SIZE = 38  # a tenth
 _FREE_INTERCEPT = 100
 
 
@@ -32,5 +32,5 @@ def fit_probe(embeddings: Floats, gains: Floats) -> tuple[Floats, Floats]:
         left_out = (targets - duals / inverse.diagonal()[:, None]).reshape(gains.shape)
         gained = np.take_along_axis(gains, left_out.argmax(2)[..., None], 2).mean()
         fits.append((gained, features.T @ duals / spread, _FREE_INTERCEPT * penalty * duals.sum(0)))
-    _, weights, biases = zip(*sorted(fits, key=lambda fit: -fit[0])[:_KEPT], strict=True)
+    _, weights, biases = zip(*sorted(fits, key=lambda fit: -fit[0])[:_ENSEMBLE_SIZE], strict=True)
     return np.mean(weights, 0), np.mean(biases, 0) - centre @ np.mean(weights, 0)

@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from poem.graph.program import ProgramGraph
-from poem.nn.backbone import Backbone, Header
+from poem.nn.backbone import Backbone
 from poem.nn.encoder import select_rows
+from poem.nn.header import Header
 from poem.nn.lines import sums_by_line
 from poem.nn.sharing import Plan
 from poem.nn.vocabulary import Vocabulary

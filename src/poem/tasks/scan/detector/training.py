@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
-from poem.learn.checkpoint import Checkpoint, Tensors
+from poem.learn.checkpoint import Checkpoint
 from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.lines import lines_in_batch
 from poem.nn.muon import square_matrices
@@ -46,8 +46,8 @@ class DetectorSettings:
 def fit_detector(
     examples: Sequence[Example], settings: DetectorSettings, device: torch.device, checkpoint: Path | None = None
 ) -> Detector:
-    usable = [one for one in examples if len(one.graph) <= settings.most_nodes]
-    if len({one.flawed for one in usable}) < 2:
+    usable = [row for row in examples if len(row.graph) <= settings.most_nodes]
+    if len({row.flawed for row in usable}) < 2:
         raise PoemError(f"learning needs vulnerable and safe functions of at most {settings.most_nodes} nodes")
     detector = _starting_detector(usable, settings).to(device)
     optimization = Optimization(
@@ -62,59 +62,56 @@ def fit_detector(
     saved = Checkpoint(checkpoint, detector, settings, list(map(_facts, usable))) if checkpoint else None
     matrices = square_matrices(detector.encoders, detector.describe)
     trainer = Trainer(detector, optimization, settings.seed, matrices=matrices, checkpoint=saved)
-    trainer.train(_HardestContrasts(detector, usable, settings), math.ceil(settings.steps / _EPOCH_STEPS))
+    trainer.train(_hardest_first(detector, usable, settings), math.ceil(settings.steps / _EPOCH_STEPS))
     return detector.cpu().eval()
 
 
-def _facts(one: Example) -> tuple[object, ...]:
-    return one.key, one.flawed, one.cwe, one.group, one.pair, one.origin, one.lines
+def _facts(row: Example) -> tuple[object, ...]:
+    return row.key, row.flawed, row.cwe, row.group, row.pair, row.origin, row.lines
 
 
 def _starting_detector(examples: Sequence[Example], settings: DetectorSettings) -> Detector:
-    distinct = {one.key: one for one in examples}.values()
-    graphs, groups = [one.graph for one in distinct], [one.group for one in distinct]
+    distinct = {row.key: row for row in examples}.values()
+    graphs, groups = [row.graph for row in distinct], [row.group for row in distinct]
     vocabulary, vectors = learn_vocabulary(graphs, settings.shape.width, settings.seed, groups)
-    weaknesses = sorted({one.cwe for one in examples if one.flawed and one.cwe}) or [UNKNOWN_WEAKNESS]
+    weaknesses = sorted({row.cwe for row in examples if row.flawed and row.cwe}) or [UNKNOWN_WEAKNESS]
     with seeded(settings.seed):
         detector = Detector(settings.shape, vocabulary, weaknesses)
     detector.vectors.data = torch.from_numpy(vectors) / 2
     return detector
 
 
-class _HardestContrasts(Objective[list[int]]):
-    def __init__(self, detector: Detector, examples: Sequence[Example], settings: DetectorSettings) -> None:
-        self._detector, self._settings = detector, settings
-        self._contrasts = Contrasts(examples, settings.shares, np.random.default_rng(settings.seed))
+def _hardest_first(detector: Detector, examples: Sequence[Example], settings: DetectorSettings) -> Objective[list[int]]:
+    contrasts = Contrasts(examples, settings.shares, np.random.default_rng(settings.seed))
 
-    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[list[int]]:
-        for _ in range(min(_EPOCH_STEPS, self._settings.steps - epoch * _EPOCH_STEPS)):
-            yield self._contrasts.draw(self._settings.contrasts, random)
+    def batches(epoch: int, random: np.random.Generator) -> Iterator[list[int]]:
+        for _ in range(min(_EPOCH_STEPS, settings.steps - epoch * _EPOCH_STEPS)):
+            yield contrasts.draw(settings.contrasts, random)
 
-    def loss(self, batch: list[int]) -> Tensor:
-        labels, details = _losses(self._detector, [self._contrasts.all[index] for index in batch], self._settings)
-        self._contrasts.record(batch, labels.detach().nan_to_num().cpu().numpy())
+    def loss(batch: list[int]) -> Tensor:
+        labels, details = _losses(detector, [contrasts.all[index] for index in batch], settings)
+        contrasts.record(batch, labels.detach().nan_to_num().cpu().numpy())
         return labels.mean() + details
 
-    def sampling_state(self) -> Tensors:
-        return {"difficulty": torch.from_numpy(self._contrasts.difficulty)}
+    return Objective(batches, loss, {"difficulty": torch.from_numpy(contrasts.difficulty)})
 
 
 def _losses(detector: Detector, contrasts: Sequence[Contrast], settings: DetectorSettings) -> tuple[Tensor, Tensor]:
     """(contrasts,) for the two labels; and one figure for the twins' order, the flaw's lines and its CWE."""
-    examples = [one for contrast in contrasts for one in contrast]
-    graphs, device = [one.graph for one in examples], detector.vectors.device
+    examples = [row for contrast in contrasts for row in contrast]
+    graphs, device = [row.graph for row in examples], detector.vectors.device
     detection = detector.detect(detector.plan(graphs))
-    flawed = torch.tensor([one.flawed for one in examples], device=device)
+    flawed = torch.tensor([row.flawed for row in examples], device=device)
     labels = softplus(torch.where(flawed, -detection.log_odds, detection.log_odds)).view(-1, 2).mean(1)
     order = softplus(detection.log_odds[1::2] - detection.log_odds[::2])[flawed[::2]].sum()
 
-    places = [line * len(examples) + index for index, one in enumerate(examples) if one.flawed for line in one.lines]
+    places = [line * len(examples) + index for index, row in enumerate(examples) if row.flawed for line in row.lines]
     on_flaw = np.isin(lines_in_batch(graphs) * len(examples) + detection.graph_ids.cpu().numpy(), places)
     on_flaw_shares = detection.shares * torch.from_numpy(on_flaw).to(device)
     found = torch.zeros_like(detection.log_odds).index_add(0, detection.graph_ids, on_flaw_shares)
     place = -(found[found > 0] + 1e-6).log().sum()
 
-    known = [index for index, one in enumerate(examples) if one.flawed and one.cwe]
+    known = [index for index, row in enumerate(examples) if row.flawed and row.cwe]
     names = torch.tensor([detector.weaknesses.index(str(examples[index].cwe)) for index in known], device=device)
     weakness = cross_entropy(detector.weakness(detection.features[known]), names.long(), reduction="sum")
     return labels, (settings.order_weight * order + settings.place_weight * place + 0.2 * weakness) / len(contrasts)

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from poem.experiment.layout import ChartOf, Layout
-from poem.experiment.methods.catalogue import baseline, choose_names
+from poem.experiment.methods.catalogue import choose_names, neural_rival
 from poem.experiment.methods.controls import Length, TokenGrams
 from poem.experiment.methods.method import Method, Predictor
 from poem.experiment.run import Run
 from poem.experiment.splits import train_and_test
-from poem.experiment.study import Setup, Study
+from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.experiment.tables.table import is_table
 from poem.learn.samples import Samples
 from poem.learn.settings import choose_device
@@ -82,7 +81,7 @@ def _method(name: str, dataset: str, poem: DetectorMethod, row_count: int) -> Me
     if name in _RIVALS:
         epochs = math.ceil(2 * poem.settings.contrasts * poem.settings.steps / row_count)
         rate = 0.004 if dataset.startswith(JULIET) else 0.001  # on near twins, the higher ends in one answer for all
-        return baseline(name, epochs=epochs, learning_rate=rate, mixed_batches=64, balance_classes=True)
+        return neural_rival(name, epochs=epochs, learning_rate=rate, mixed_batches=64, balance_classes=True)
     return _CONTROLS.get(name, poem)
 
 

@@ -8,6 +8,7 @@ import torch
 
 from poem.learn.model import Model, outputs
 from poem.learn.samples import Floats, Sample, Samples
+from poem.nn.header import TrainingRecord
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
 from poem.tasks.vectorize.measure.loop_file import Conditions
 from poem.tasks.vectorize.model.network import AUX_NAMES
@@ -21,7 +22,7 @@ LEAST_GAIN = 0.01  # below this, a pragma is not worth its line
 
 
 def fit_model(samples: Samples, conditions: Conditions, settings: LoopSettings, device: torch.device) -> Model:
-    record = {
+    record: TrainingRecord = {
         "poem": __version__,
         "loops": len(set(samples.ids)),
         "skipped_loops": samples.skipped,

@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from poem.graph.program import IR_RELATIONS
-from poem.nn.backbone import Backbone, Header
+from poem.nn.backbone import Backbone
 from poem.nn.encoder import States
+from poem.nn.header import Header
 from poem.nn.sharing import Plan
 from poem.nn.vocabulary import Vocabulary
 from poem.tasks.vectorize.vectorizer import SETTINGS
@@ -96,7 +97,7 @@ class LoopNetwork(Backbone):
         if self.training:
             costs = costs + _NOISE * torch.randn_like(costs)
         parts, seen = _parts(aux.float()), [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
-        return torch.stack([head(one, *parts) for head, one in zip(self.heads, seen, strict=True)], 1)
+        return torch.stack([head(view, *parts) for head, view in zip(self.heads, seen, strict=True)], 1)
 
 
 def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,7 +1,6 @@
 """Fitting a loop network to measured times."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 
-from poem.learn.batches import MOST_PLANNED_NODES, Batch, Batches
-from poem.learn.samples import Floats, Samples
+from poem.learn.batches import MOST_PLANNED_NODES, Batches
+from poem.learn.samples import Samples
 from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.muon import square_matrices
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
@@ -44,7 +43,10 @@ def fit_loops(samples: Samples, settings: LoopSettings, device: torch.device) ->
     with seeded(settings.seed):
         network = LoopNetwork(settings.architecture, vocabulary)
     network.vectors.data = torch.from_numpy(vectors)
-    objective = _Times(network.to(device), samples, samples.measured, settings)
+    network, measured = network.to(device), torch.from_numpy(samples.measured).float().to(device)
+    random, most_graphs = np.random.default_rng(settings.seed), settings.batch_graphs
+    batches = Batches(samples, network, most_graphs=most_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES)
+    objective = Objective(batches.shuffled, lambda batch: _loss(batch.logits(network), measured[batch.rows], settings))
     optimization = Optimization(
         settings.other_rate,
         settings.weight_decay,
@@ -52,26 +54,10 @@ def fit_loops(samples: Samples, settings: LoopSettings, device: torch.device) ->
         matrix_decay=settings.weight_decay,
         warm_up_steps=_WARM_UP,
         decay_share=_DECAY_SHARE,
-        steps=settings.epochs * len(objective.planned),
+        steps=settings.epochs * len(batches),
     )
     Trainer(network, optimization, settings.seed, matrices=square_matrices(network)).train(objective, settings.epochs)
     return network.cpu().eval()
-
-
-class _Times(Objective[Batch]):
-    def __init__(self, network: LoopNetwork, samples: Samples, measured: Floats, settings: LoopSettings) -> None:
-        self._network, self._settings = network, settings
-        self._measured = torch.from_numpy(measured).float().to(network.vectors.device)
-        random = np.random.default_rng(settings.seed)
-        self.planned = Batches(
-            samples, network, most_graphs=settings.batch_graphs, shuffle=random, kept_nodes=MOST_PLANNED_NODES
-        )
-
-    def batches(self, epoch: int, random: np.random.Generator) -> Iterator[Batch]:
-        return self.planned.shuffled(random)
-
-    def loss(self, batch: Batch) -> Tensor:
-        return _loss(batch.logits(self._network), self._measured[batch.rows], self._settings)
 
 
 def _loss(predicted: Tensor, measured: Tensor, settings: LoopSettings) -> Tensor:

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.experiment.layout import ChartOf, Layout
 from poem.experiment.methods.catalogue import choose_names, neural_rival
 from poem.experiment.methods.method import Method
 from poem.experiment.review import Review
 from poem.experiment.run import Methods, Run
 from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import train_and_test
-from poem.experiment.study import Setup, Study
+from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.frontend.pool import core_count
 from poem.learn.samples import Floats, Samples
 from poem.support.errors import PoemError
@@ -31,7 +30,7 @@ INCLUDED = Path(__file__).parents[1] / "models" / "vectorize.loops.jsonl.gz"
 _USUAL = ("poem", "no-code", "constant", "oracle")
 _TESTED_EVERY = 4
 _SLOW = np.log(1 / 1.1)
-_ALONE = len(SETTINGS)  # the choice to leave a loop alone, which follows the last setting
+_NO_PRAGMA = len(SETTINGS)  # the choice to leave a loop alone, which follows the last setting
 
 
 class LoopScores(Scores):
@@ -63,7 +62,7 @@ def reproduce(setup: Setup, run: Run) -> None:
             gains = expected[name, is_told] if name in methods else _first_run(test, is_told)
             choices = choose(name, gains, test, mode == "strict")
             run.add_scores(name, dataset, score(choices, test, mode == "strict", is_told))
-            run.datasets[dataset][name] = [SETTINGS[index] if index != _ALONE else None for index in choices]
+            run.datasets[dataset][name] = [SETTINGS[index] if index != _NO_PRAGMA else None for index in choices]
             if name == names[0] and is_told:
                 _add_slowdowns(run.review, dataset, name, choices, test)
 
@@ -119,7 +118,7 @@ def choose(name: str, scores: Floats, rows: LoopRows, strict: bool) -> NDArray[n
     allowed = np.isfinite(rows.gains[0]) & ~(rows.reassociates & strict)
     if name == "constant":
         best = np.where(allowed, rows.gains[0], 0).mean(0).argmax()
-        return np.where(allowed[:, best], best, _ALONE)
+        return np.where(allowed[:, best], best, _NO_PRAGMA)
     if name != "oracle":  # the no-code control gains from this too
         allowed &= ~np.array(ERRATIC)
     alone = np.full((len(scores), 1), 0 if name == "oracle" else LEAST_GAIN)
