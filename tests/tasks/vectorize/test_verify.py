@@ -127,7 +127,7 @@ def test_the_sources_come_back_when_every_process_gets_the_signal(verify, name):
 @needs_linux
 def test_the_watchdog_outlives_signals_and_a_kill_of_poem(verify):
     with in_a_trial() as (process, family):
-        (watchdog,) = (pid for pid in family if "poem.tasks.vectorize.rewriting" in command_line(pid))
+        (watchdog,) = (pid for pid in family if "poem.tasks.vectorize.trials" in command_line(pid))
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             os.kill(watchdog, number)
         process.kill()
