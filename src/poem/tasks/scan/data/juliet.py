@@ -10,7 +10,7 @@ from poem.frontend.syntax.source import Source
 from poem.support.errors import PoemError, check_choice, errors_of
 from poem.support.progress import progress
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
-from poem.tasks.scan.data.rows import FlawRow, Origin
+from poem.tasks.scan.data.rows import FlawCase, FlawRow
 
 # In the other flow variants the flaw spans functions or files.
 _CASE_FILE = re.compile(r"(?P<family>CWE(?P<cwe>\d+)_\w+)_(?:0[1-9]|1[0-8]|3[124])\.(?P<language>c|java)")
@@ -53,7 +53,7 @@ def read_tree(folder: Path, language: str | None = None) -> list[FlawRow]:
 def _case_rows(path: Path, name: re.Match[str]) -> Iterator[FlawRow]:
     language, suite = name["language"], f"juliet-{name['language']}"
     cwe, group = f"CWE-{name['cwe']}", flaw_pattern(f"{suite}/{name['family']}")
-    origin = Origin(f"{suite}/{path.stem}", language, cwe, group, suite, f"juliet_{language}")
+    origin = FlawCase(f"{suite}/{path.stem}", language, cwe, group, suite, f"juliet_{language}")
     text = Source(path.read_bytes()).text
     functions = grammar_of(language).outline(text).functions
     labelled_by_name = {function.name for function in functions if re.search(_VERDICT, function.name)}

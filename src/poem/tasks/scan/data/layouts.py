@@ -11,7 +11,7 @@ from poem.experiment.tables.table import Table, read_table
 from poem.frontend.project import warn
 from poem.support.errors import PoemError
 from poem.tasks.scan.data.juliet import read_tree
-from poem.tasks.scan.data.rows import FlawRow, Origin
+from poem.tasks.scan.data.rows import FlawCase, FlawRow
 
 LANGUAGES = ("c", "java", "swift")
 CVE = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
@@ -51,7 +51,7 @@ def _read_layout(path: Path, source: str, language: str | None) -> list[FlawRow]
     return _in_language(path, rows, language)
 
 
-def _before_and_after(table: Table, origins: Sequence[Origin], before: str, after: str) -> Iterator[FlawRow]:
+def _before_and_after(table: Table, origins: Sequence[FlawCase], before: str, after: str) -> Iterator[FlawRow]:
     flawed = is_vulnerable(table, "vul") if table.find("vul") else [True] * len(origins)
     for index, (old, new) in enumerate(zip(_code(table, before), cells.code(table, after), strict=True)):
         if not flawed[index] or old.split() == new.split():
@@ -62,16 +62,16 @@ def _before_and_after(table: Table, origins: Sequence[Origin], before: str, afte
             yield from origins[index].pair(old, new)
 
 
-def _one_a_row(table: Table, origins: Sequence[Origin]) -> Iterator[FlawRow]:
+def _one_a_row(table: Table, origins: Sequence[FlawCase]) -> Iterator[FlawRow]:
     code, labels = _code(table, "func"), list(map(int, is_vulnerable(table, "target")))
     if _is_paired(labels, origins):
         for index in range(0, len(code), 2):
             yield from origins[index].pair(code[index], code[index + 1])
     else:
-        yield from map(Origin.single, origins, code, labels)
+        yield from map(FlawCase.single, origins, code, labels)
 
 
-def _is_paired(labels: Sequence[int], origins: Sequence[Origin]) -> bool:
+def _is_paired(labels: Sequence[int], origins: Sequence[FlawCase]) -> bool:
     """Nothing but their order marks PrimeVul's pairs. Most must agree on their CVE or commit, to rule out chance."""
     if labels != [1, 0] * (len(labels) // 2):
         return False
@@ -79,7 +79,7 @@ def _is_paired(labels: Sequence[int], origins: Sequence[Origin]) -> bool:
     return 2 * agreeing > len(labels) // 2
 
 
-def _origins(table: Table, source: str) -> Iterator[Origin]:
+def _origins(table: Table, source: str) -> Iterator[FlawCase]:
     numbers = _optional(table, "idx")
     if not all(numbers) or len(set(numbers)) < len(numbers):
         numbers = [str(number) for number in range(1, len(numbers) + 1)]
@@ -98,7 +98,7 @@ def _origins(table: Table, source: str) -> Iterator[Origin]:
         if link:
             project, commit = project or link[1], commit or link[2]
         language = (language or (suffix[1] if suffix else "")).lower()
-        yield Origin(
+        yield FlawCase(
             name=name,
             language="c" if language in ("h", "c/c++") else language,
             cwe=f"CWE-{weakness[1]}" if weakness else None,

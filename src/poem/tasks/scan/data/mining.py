@@ -16,7 +16,7 @@ from poem.support.progress import progress
 from poem.tasks.scan.data.fix_messages import cwe_of, fix_messages
 from poem.tasks.scan.data.function_changes import Version, changes
 from poem.tasks.scan.data.layouts import CVE, LANGUAGES
-from poem.tasks.scan.data.rows import FlawRow, Origin
+from poem.tasks.scan.data.rows import FlawCase, FlawRow
 from poem.toolchain.git import git, read_blobs
 
 _TEST_PATH = re.compile(
@@ -67,7 +67,7 @@ def mine(
                 if language in (None, file.language) and (before.code, after.code) not in seen:
                     seen.add((before.code, after.code))
                     name, group = f"{project}/{commit[:12]}/{number}", cves[0] if cves else commit
-                    origin = Origin(name, file.language, cwe_of(messages[commit]), group, project, "mined")
+                    origin = FlawCase(name, file.language, cwe_of(messages[commit]), group, project, "mined")
                     for row in origin.pair(before.code, after.code):
                         rows.append(row | {"commit": commit, "path": file.path, "function": after.function.name})
     return rows

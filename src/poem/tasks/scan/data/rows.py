@@ -22,7 +22,7 @@ class FlawRow(TypedDict):
 
 
 @dataclass(frozen=True)
-class Origin:
+class FlawCase:
     """What the two halves of a pair share."""
 
     name: str

@@ -13,7 +13,7 @@ from poem.frontend.project import JobMaker, OnError
 from poem.frontend.syntax.source import Source
 from poem.support.errors import PoemError, with_path
 from poem.support.progress import progress
-from poem.tasks.scan.data.rows import FlawRow, Origin
+from poem.tasks.scan.data.rows import FlawCase, FlawRow
 from poem.tasks.scan.generate.flaws.planting import KINDS, plant
 from poem.tasks.scan.generate.snippets.twins import DIALECTS, snippet_twins
 
@@ -41,7 +41,7 @@ def planted_rows(
     with progress(project, len(functions)) as advance:
         for found in functions:
             name = f"{project}/{found.path}:{found.line}"
-            origin = Origin(name, found.language, None, project, project, "untouched")
+            origin = FlawCase(name, found.language, None, project, project, "untouched")
             yield _annotated(origin.single(found.code, 0), found.function, None, [])
             kinds = [kind for kind in KINDS[found.language] if counts[found.language, kind] < most_of_a_kind]
             if kinds and len(found.code) <= _MAX_PLANTED_LENGTH:
@@ -58,7 +58,8 @@ def _snippet_rows(project: str, functions: Sequence[_Found], most: int, random: 
     for language in DIALECTS:
         hosts = [host.code for host in functions if host.language == language and len(host.code) <= _MAX_HOST_LENGTH]
         for number, (family, twins) in enumerate(snippet_twins(hosts, language, min(most, len(hosts)), random), 1):
-            origin = Origin(f"{project}/snippet-{language}-{number}", language, family.cwe, project, project, "snippet")
+            name = f"{project}/snippet-{language}-{number}"
+            origin = FlawCase(name, language, family.cwe, project, project, "snippet")
             yield _annotated(origin.half(twins.flawed, 1), None, family.name, twins.lines)
             yield _annotated(origin.half(twins.safe, 0), None, family.name, [])
 

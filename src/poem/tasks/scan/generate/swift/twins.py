@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from poem.tasks.scan.data.rows import FlawRow, Origin
+from poem.tasks.scan.data.rows import FlawCase, FlawRow
 from poem.tasks.scan.generate.swift.catalogue import FAMILIES
 from poem.tasks.scan.generate.swift.frame import draw_frame
 from poem.tasks.scan.generate.swift.spelling import draw_style, indented, spelled
@@ -16,7 +16,7 @@ def swift_twins(count: int, seed: int) -> Iterator[FlawRow]:
     """`count` pairs, the vulnerable row first. Every family comes once before any comes again."""
     random = Random(seed)
     for number, family in enumerate(draw_families(FAMILIES, count, random)):
-        origin = Origin(f"swift/{number:05d}", "swift", family.cwe, f"swift/{family.name}", "generated", "generated")
+        origin = FlawCase(f"swift/{number:05d}", "swift", family.cwe, f"swift/{family.name}", "generated", "generated")
         for label, code, lines in _twins(family, random):
             yield origin.half(code, label) | {"lines": lines}
 
