@@ -8,7 +8,7 @@ import numpy as np
 
 from poem.experiment.cross_validation import Outcome
 from poem.experiment.scores import ScoreLine
-from poem.learn.samples import Floats, Origin, Sample, Samples
+from poem.learn.samples import Floats, Sample, SampleOrigin, Samples
 from poem.report.charts import Point
 from poem.support.errors import PoemError
 
@@ -17,7 +17,7 @@ _MOST_CLASSES = 20  # in a confusion matrix
 
 
 class Mistake(NamedTuple):
-    origin: Origin
+    origin: SampleOrigin
     what: str
     code: str
 

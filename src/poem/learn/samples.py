@@ -16,7 +16,7 @@ from poem.support.errors import PoemError
 Floats = NDArray[np.float64]
 
 
-class Origin(TypedDict, total=False):
+class SampleOrigin(TypedDict, total=False):
     """Where a sample came from. It is carried through to the output."""
 
     path: str
@@ -32,7 +32,7 @@ class Origin(TypedDict, total=False):
 class Sample:
     graph: ProgramGraph
     key: str  # the graph's fingerprint
-    origin: Origin
+    origin: SampleOrigin
     aux: tuple[float, ...] = ()
     label: str = ""
     group: str | None = None

@@ -11,7 +11,7 @@ from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
 from poem.frontend.project import JobMaker, OnError
-from poem.learn.samples import Origin, Sample, Samples
+from poem.learn.samples import Sample, SampleOrigin, Samples
 from poem.support.errors import NoGraphs, PoemError
 from poem.support.files import StrPath
 
@@ -38,7 +38,7 @@ class Columns:
 class _Pending(NamedTuple):
     job: Job
     place: str
-    origin: Origin
+    origin: SampleOrigin
     sample: Callable[..., Sample]  # has the row's cells, and takes the rest
 
 
@@ -86,8 +86,9 @@ class Loader:
             if len(self._tables) == 1:
                 origin.pop("table", None)
             for graph, key in outcome:
-                function: Origin = {"function": graph.function, "line": int(graph.lines[0])} if job.by_function else {}
-                rows.append(sample(graph, key, origin | function, job=job))
+                if job.by_function:
+                    origin = origin | {"function": graph.function, "line": int(graph.lines[0])}
+                rows.append(sample(graph, key, origin, job=job))
         if not rows:
             raise NoGraphs("no input gave a graph")
         labels = cells.one_spelling([row.label for row in rows])
@@ -98,7 +99,7 @@ class Loader:
         )
         return Samples(unified, tuple(self.columns.aux), tuple(self._tables), skipped)
 
-    def _rows(self, table: Table) -> Iterator[tuple[Origin, Callable[..., Sample]]]:
+    def _rows(self, table: Table) -> Iterator[tuple[SampleOrigin, Callable[..., Sample]]]:
         columns, count = self.columns, len(table.rows)
         aux = [
             [self.fixed_aux[name]] * count if name in self.fixed_aux else cells.numbers(table, name)
@@ -116,7 +117,7 @@ class Loader:
         id_column = columns.id or table.find("id")
         ids = table.cells(id_column) if id_column else None
         for index in range(count):
-            origin: Origin = {"table": table.name, "row": index + 1}
+            origin: SampleOrigin = {"table": table.name, "row": index + 1}
             if ids:
                 origin["id"] = ids[index] if isinstance(ids[index], int) else cells.as_text(ids[index])
             fields = {role: values[index] for role, values in texts.items()}

@@ -11,7 +11,7 @@ from poem.experiment.tables.loading import Columns
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, embeddings, probabilities
 from poem.learn.model_file import as_model
-from poem.learn.samples import Origin, Samples
+from poem.learn.samples import SampleOrigin, Samples
 from poem.learn.settings import choose_device
 from poem.support.errors import PoemError
 from poem.support.files import StrPath
@@ -22,7 +22,7 @@ class Evidence(TypedDict):
     weight: float
 
 
-class Prediction(Origin, total=False):
+class Prediction(SampleOrigin, total=False):
     prediction: str | float
     probabilities: dict[str, float]
     evidence: list[Evidence]
