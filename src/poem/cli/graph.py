@@ -4,18 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Context, Option
 
+import poem
 from poem.cli import options
-from poem.cli.formats import format_of
-from poem.cli.output import check_output, destination, reporting_failures, tell, write_text
+from poem.cli.output import destination, output_format, reporting_failures, tell, write_text
 from poem.support.errors import PoemError
 from poem.support.process import DEFAULT_TIMEOUT
-
-if TYPE_CHECKING:
-    from poem.graph.program import ProgramGraph
 
 
 def graph(
@@ -26,10 +23,7 @@ def graph(
     per: Annotated[Literal["file", "function", "program"], Option(help="What one graph holds.")] = "file",
     ir: options.Route = "auto",
     relations: options.Relations = "paper",
-    form: Annotated[
-        Literal["json", "dot", "graphml", "html", "store"] | None,
-        Option("--format", help="[default: by the output's name, or else json]"),
-    ] = None,
+    form: Annotated[Literal["json", "dot", "graphml", "html", "store"] | None, options.format_option("json")] = None,
     output: options.Output = None,
     include: Annotated[list[str] | None, Option("-I", metavar="DIR", help="A folder of headers.")] = None,
     define: Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="A macro.")] = None,
@@ -41,17 +35,17 @@ def graph(
     cache: Annotated[bool, Option(help="Keep graphs on disk and reuse them.")] = True,
 ) -> None:
     """Build the graphs of source files. Compiler flags go after `--`."""
-    from poem.building.api import build_graphs
-
-    chosen = form or format_of(output, "json", "dot", "graphml", "html", "store")
-    check_output(output, paths)
+    chosen = output_format(output, paths, "json", "dot", "graphml", "html", "store", chosen=form)
     flags = [*(f"-I{folder}" for folder in include or ()), *(f"-D{macro}" for macro in define or ()), *context.obj]
     stored = [path for path in paths if path.suffix.lower() == ".graphs"]
+    sources = [path for path in paths if path not in stored]
     with reporting_failures() as on_error:
         given = options.keywords(context, "paths", "output", "include", "define")
-        built = build_graphs([path for path in paths if path not in stored], **given, flags=flags, on_error=on_error)
+        built = poem.build_graphs(sources, **given, flags=flags, on_error=on_error)
         wanted = relations if options.is_given(context, "relations") else None
-        loaded = (one for path in stored for one in _loaded(path, wanted, per) if function in (None, one.function))
+        loaded = (
+            graph for path in stored for graph in _loaded(path, wanted, per) if function in (None, graph.function)
+        )
         graphs = chain(loaded, _telling_of_fallbacks(built))
         # With no graph at all, an earlier output file is worth more than an empty one.
         if (first := next(graphs, None)) is not None:
@@ -60,30 +54,30 @@ def graph(
             raise PoemError(f"no stored function is named {function}" if function else "there is no stored graph")
 
 
-def _loaded(path: Path, relations: str | None, per: str) -> Iterator["ProgramGraph"]:
-    from poem.graph.store import load_graphs
-
-    for one in load_graphs(path):
-        if relations not in (None, one.relations):
-            raise PoemError(f"{path}: its graphs have the {one.relations} relations; for others, name the source files")
-        if per == "program" and not one.files:
+def _loaded(path: Path, relations: str | None, per: str) -> Iterator["poem.ProgramGraph"]:
+    for graph in poem.load_graphs(path):
+        if relations not in (None, graph.relations):
+            raise PoemError(
+                f"{path}: its graphs have the {graph.relations} relations; for others, name the source files"
+            )
+        if per == "program" and not graph.files:
             raise PoemError(f"{path}: stored graphs cannot be joined into a program; name the source files")
-        yield one
+        yield graph
 
 
-def _telling_of_fallbacks(graphs: Iterator["ProgramGraph"]) -> Iterator["ProgramGraph"]:
+def _telling_of_fallbacks(graphs: Iterator["poem.ProgramGraph"]) -> Iterator["poem.ProgramGraph"]:
     counts, example = Counter[bool](), ""
-    for one in graphs:
-        fell_back = "source" in one.ir_route and one.ir_note is not None and "not on PATH" not in one.ir_note
+    for graph in graphs:
+        fell_back = "source" in graph.ir_route and graph.ir_note is not None and "not on PATH" not in graph.ir_note
         counts[fell_back] += 1
         if fell_back and not example:
-            example = ": ".join(filter(None, (one.path, one.ir_note)))
-        yield one
+            example = ": ".join(filter(None, (graph.path, graph.ir_note)))
+        yield graph
     if example:
         tell(f"{counts[True]} of {counts.total()} graphs took the source route. The first: {example}")
 
 
-def _write(graphs: Iterator["ProgramGraph"], form: str, output: Path | None) -> None:
+def _write(graphs: Iterator["poem.ProgramGraph"], form: str, output: Path | None) -> None:
     from poem.graph import exports, store
     from poem.report.viewer import page
 
@@ -93,10 +87,10 @@ def _write(graphs: Iterator["ProgramGraph"], form: str, output: Path | None) -> 
                 raise PoemError("the stored form is binary; give -o FILE.graphs")
             store.write_graphs(graphs, stream)
     elif form == "json":
-        write_text((piece for one in graphs for piece in chain(exports.json_pieces(one), "\n")), output)
+        write_text((piece for graph in graphs for piece in chain(exports.json_pieces(graph), "\n")), output)
     elif form == "dot":
         write_text(map(exports.to_dot, graphs), output)
     elif form == "graphml":
         write_text(exports.graphml_pieces(graphs), output)
     else:
-        write_text([page((one, None) for one in graphs)], output)
+        write_text([page((graph, None) for graph in graphs)], output)

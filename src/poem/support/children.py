@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 MEMORY_LIMIT = 4 << 30
-ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _living: set["Child"] = set()
 _is_ending = threading.Event()
 
@@ -59,6 +59,16 @@ class Child(subprocess.Popen[bytes]):
         with contextlib.suppress(OSError):  # what it did not read cannot be flushed
             super().__exit__(None, None, None)
         self.wait()
+
+
+def run_child(
+    command: Sequence[str], stdin: bytes, timeout: float, *, limit_memory: bool = False, **options: Any
+) -> subprocess.CompletedProcess[bytes]:
+    with Child(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as child:
+        if limit_memory:
+            child.limit_memory()
+        output, diagnostics = child.communicate(stdin, timeout)
+    return subprocess.CompletedProcess(command, child.returncode, output, diagnostics)
 
 
 def kill_children() -> None:

@@ -66,7 +66,7 @@ def test_a_flag_that_stops_vectorizing_is_heeded(flag, line):
 @pytest.mark.parametrize("flag", ["-ffp-model=fast", "-ffp-model=aggressive", "-freciprocal-math"])
 def test_loose_arithmetic_is_seen(flag):
     build_with(f"cc {flag}")
-    assert loops()[4].has_loose_arithmetic
+    assert loops()[4].uses_fast_math
 
 
 def test_what_only_gcc_has_is_named_and_the_rest_is_kept():
@@ -96,7 +96,7 @@ def test_a_slip_in_the_users_cpu_is_an_error():
 def test_code_is_built_for_the_projects_target(command, triple):
     build_with(command)
     assert f'target triple = "{triple}' in module()
-    assert all(line["vf"] or line["reason"] for line in poem.vectorize("a.c", trip_count=16))
+    assert [line["line"] for line in poem.vectorize("a.c", trip_count=16)] == [3, 4]
 
 
 def test_the_flags_in_cc_count(monkeypatch):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from poem.frontend.syntax.grammar import Grammar, Task
+from poem.frontend.syntax.grammar import Grammar, Visit
 from poem.frontend.syntax.tree import MASKED, Span, Tree
 from poem.frontend.syntax.walk import Walk
 
@@ -38,7 +38,7 @@ _KEYWORDS_UNTIL = {
 _STATEMENTS = ("_statement", "for_range_loop")
 
 
-def with_openmp(grammar: Grammar) -> Grammar:
+def with_openmp(grammar: Grammar[Walk]) -> Grammar:
     def mend(tree: Tree) -> None:
         grammar.mend(tree)
         _parse_directives(tree)
@@ -47,13 +47,13 @@ def with_openmp(grammar: Grammar) -> Grammar:
     return replace(grammar, mend=mend, handlers=handlers)
 
 
-def _statement(walk: Walk, node: int) -> Task:
+def _statement(walk: Walk, node: int) -> Visit:
     directive, statement = walk.tree.parts[node]
     yield directive
     return (yield walk.statement(statement))
 
 
-def _directive(walk: Walk, node: int) -> Task:
+def _directive(walk: Walk, node: int) -> Visit:
     """An instruction for each clause, and one for the directive, which uses them."""
     tree, clauses = walk.tree, []
     for clause in tree.parts[node]:

@@ -6,7 +6,7 @@ from poem.frontend.c import language as c
 from poem.frontend.cpp import effects
 from poem.frontend.cpp.names import function_name, scope_of, unqualified
 from poem.frontend.syntax import control, expressions, jumps
-from poem.frontend.syntax.grammar import Task, Value
+from poem.frontend.syntax.grammar import Value, Visit
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk, each_part
 
@@ -19,7 +19,7 @@ def _own_declarator(tree: Tree, node: int) -> int | None:
     return next((link for link in reversed(chain) if tree.kinds[link].endswith("function_declarator")), None)
 
 
-def _signature(walk: Walk, declarator: int | None) -> Task:
+def _signature(walk: Walk, declarator: int | None) -> Visit:
     """Declare the parameters. Their types, and what follows them, may name the earlier ones."""
     tree = walk.tree
     if declarator is None:
@@ -33,7 +33,7 @@ def _signature(walk: Walk, declarator: int | None) -> Task:
     return None
 
 
-def function_definition(walk: Walk, node: int) -> Task:
+def function_definition(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     declarator = _own_declarator(tree, node)
     if declarator is None:  # a class or a namespace, misread after a macro
@@ -42,7 +42,7 @@ def function_definition(walk: Walk, node: int) -> Task:
         return (yield c.sizes_and_prototypes(walk, [declarator]))
     name = function_name(tree, node)
 
-    def content() -> Task:
+    def content() -> Visit:
         written = tree.field(declarator, "declarator")
         if written is not None and (scope := scope_of(tree, written)) is not None:
             walk.types.add(tree.labels[scope])
@@ -55,10 +55,10 @@ def function_definition(walk: Walk, node: int) -> Task:
     return (yield control.function(walk, node, None if name is None else tree.labels[name], content(), arity))
 
 
-def lambda_expression(walk: Walk, node: int) -> Task:
+def lambda_expression(walk: Walk, node: int) -> Visit:
     tree = walk.tree
 
-    def content() -> Task:
+    def content() -> Visit:
         yield tree.field(node, "captures")
         yield _signature(walk, tree.field(node, "declarator"))
         yield tree.field(node, "body")
@@ -67,12 +67,12 @@ def lambda_expression(walk: Walk, node: int) -> Task:
     return control.closure(walk, node, content())
 
 
-def capture_initialiser(walk: Walk, node: int) -> Task:
+def capture_initialiser(walk: Walk, node: int) -> Visit:
     parts = walk.tree.parts[node]
     return expressions.initialise(walk, parts[0], parts[-1])
 
 
-def member_initialiser(walk: Walk, node: int) -> Task:
+def member_initialiser(walk: Walk, node: int) -> Visit:
     """In `size(size)`, the first is the member."""
     tree = walk.tree
     name, arguments = tree.parts[node][0], tree.parts[node][-1]
@@ -81,7 +81,7 @@ def member_initialiser(walk: Walk, node: int) -> Task:
     return (yield from expressions.declaration(walk, name, tree.labels[name], arguments))
 
 
-def member(walk: Walk, node: int) -> Task:
+def member(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     name = function_name(tree, node)
     if name is not None and _own_declarator(tree, node) is not None and tree.labels[name] in walk.functions:
@@ -89,7 +89,7 @@ def member(walk: Walk, node: int) -> Task:
     return c.GRAMMAR.handlers["field_declaration"](walk, node)
 
 
-def declaration(walk: Walk, node: int) -> Task:
+def declaration(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     declarator = tree.field(node, "declarator")
     chain = c.declarator_chain(tree, declarator)
@@ -117,10 +117,10 @@ def _bind(walk: Walk, declarator: int | None, value: Value, inputs: Sequence[int
     return value
 
 
-def range_for(walk: Walk, node: int) -> Task:
+def range_for(walk: Walk, node: int) -> Visit:
     tree = walk.tree
 
-    def body(element: Value, inputs: list[int]) -> Task:
+    def body(element: Value, inputs: list[int]) -> Visit:
         yield tree.field(node, "type")
         _bind(walk, tree.field(node, "declarator"), element, inputs)
         return (yield walk.statement(tree.field(node, "body")))
@@ -131,11 +131,11 @@ def range_for(walk: Walk, node: int) -> Task:
         return (yield body(None, []) if collection is None else control.for_each(walk, node, collection, body))
 
 
-def try_statement(walk: Walk, node: int) -> Task:
+def try_statement(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     clauses = tree.of_kind(node, "catch_clause")
 
-    def handle(clause: int) -> Task:
+    def handle(clause: int) -> Visit:
         exception = walk.emit("catch", clause)
         for token, _ in c.named_parameters(tree, clause):
             expressions.bind(walk, token, exception)

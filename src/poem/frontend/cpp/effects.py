@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from poem.frontend.c.language import declarator_chain, named_parameters
 from poem.frontend.cpp.names import function_name, unqualified
 from poem.frontend.syntax import expressions
-from poem.frontend.syntax.grammar import Task
+from poem.frontend.syntax.grammar import Visit
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk
 
@@ -66,14 +66,14 @@ def write_arguments(walk: Walk, callee: int, arguments: Sequence[int], step: int
             walk.define(walk.variable_of[argument], step)
 
 
-def binary_expression(walk: Walk, node: int) -> Task:
+def binary_expression(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     if not _shifts_right(tree, node) or not _reads_a_stream(walk, node):
         return expressions.operation(walk, node)
     return _extract(walk, node)
 
 
-def _extract(walk: Walk, node: int) -> Task:
+def _extract(walk: Walk, node: int) -> Visit:
     """A whole chain at once, so that its cost is linear."""
     tree, chain = walk.tree, []
     while _shifts_right(tree, node):

@@ -7,12 +7,12 @@ from poem.frontend.cpp import declarations, effects, forms
 from poem.frontend.cpp.names import function_name, scope_of, unqualified
 from poem.frontend.cpp.outline import outline
 from poem.frontend.syntax import calls, control, expressions, jumps
-from poem.frontend.syntax.grammar import Handler, Task
+from poem.frontend.syntax.grammar import Visit
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import Walk
+from poem.frontend.syntax.walk import Handler, Walk
 
 
-def _template_arguments(walk: Walk, node: int) -> Task:
+def _template_arguments(walk: Walk, node: int) -> Visit:
     """Those anywhere in a name. They may be local constants."""
     for part in walk.tree.parts[node]:
         if walk.tree.kinds[part] in ("template_argument_list", "decltype"):
@@ -22,7 +22,7 @@ def _template_arguments(walk: Walk, node: int) -> Task:
     return None
 
 
-def _qualified(walk: Walk, node: int) -> Task:
+def _qualified(walk: Walk, node: int) -> Visit:
     """`std::cin` is the variable `cin`, whatever shadows it."""
     yield _template_arguments(walk, node)
     name = unqualified(walk.tree, node)
@@ -33,13 +33,13 @@ def _qualified(walk: Walk, node: int) -> Task:
     return walk.read(name, walk.tree.labels[name])
 
 
-def _member_access(walk: Walk, node: int) -> Task:
+def _member_access(walk: Walk, node: int) -> Visit:
     if own := expressions.assigned_variable(walk, node):  # `this->x`
         return walk.read(*own)
     return (yield from expressions.operation(walk, node))
 
 
-def _call(walk: Walk, node: int) -> Task:
+def _call(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     callee, given = tree.field(node, "function"), tree.field(node, "arguments")
     if callee is None or given is None:
@@ -60,7 +60,7 @@ def _call(walk: Walk, node: int) -> Task:
     return step
 
 
-def _arguments(walk: Walk, node: int) -> Task:
+def _arguments(walk: Walk, node: int) -> Visit:
     """Those of a constructor."""
     values = []
     for part in walk.tree.parts[node]:
@@ -68,7 +68,7 @@ def _arguments(walk: Walk, node: int) -> Task:
     return values[0] if len(values) == 1 else walk.emit("arguments", node, *values)
 
 
-def _with_own_scope(walk: Walk, node: int) -> Task:
+def _with_own_scope(walk: Walk, node: int) -> Visit:
     """A condition may declare variables."""
     with walk.scopes.nested():
         return (yield from c.GRAMMAR.handlers[walk.tree.kinds[node]](walk, node))

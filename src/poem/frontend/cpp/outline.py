@@ -15,7 +15,7 @@ from poem.frontend.c.definitions import Definition
 from poem.frontend.c.lexing import Lexed, blank, lex
 from poem.frontend.cpp import forms
 from poem.frontend.cpp.definitions import Definitions, macros_in, plain_name
-from poem.frontend.syntax.grammar import Function, Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Outline
 from poem.frontend.syntax.tree import Piece
 
 _parse = partial(c_outline.parse, language=Language(tree_sitter_cpp.language()))
@@ -34,7 +34,7 @@ def outline(source: bytes) -> Outline:
     found = Definitions(code)
     lexed.code = forms.shield_from_c(code)
     functions = [
-        Function(plain_name(text[slice(*one.name)]), one.start, one.end, partial(_function, lexed, one))
+        FunctionSpan(plain_name(text[slice(*one.name)]), one.start, one.end, partial(_function, lexed, one))
         for one in found.functions
     ]
 

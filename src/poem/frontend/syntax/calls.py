@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from poem.frontend.syntax.grammar import Task, Work
+from poem.frontend.syntax.grammar import Visit, Work
 from poem.frontend.syntax.jumps import may_throw
 from poem.frontend.syntax.walk import DEAD, Walk
 
@@ -11,7 +11,7 @@ _OWN = ("this", "self", "Self")
 
 def call(
     walk: Walk, node: int, name: int | None, receiver: int | None, arguments: Iterable[Work], *, is_static: bool = False
-) -> Task:
+) -> Visit:
     """`name` is the callee's token, if it has one. Without one, `receiver` is the value that is called.
 
     With `is_static`, the receiver names a type or a namespace, and is no operand.
@@ -35,7 +35,7 @@ def call(
     return step
 
 
-def call_expression(walk: Walk, node: int, callee: int | None, arguments: Iterable[Work]) -> Task:
+def call_expression(walk: Walk, node: int, callee: int | None, arguments: Iterable[Work]) -> Visit:
     """A call by name, unless the callee is a variable or an expression."""
     if callee is not None and walk.is_variable(callee) and walk.tree.labels[callee] not in walk.scopes.visible:
         return call(walk, node, callee, None, arguments)

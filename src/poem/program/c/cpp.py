@@ -39,7 +39,7 @@ class CppProcedureLowering(CProcedureLowering):
 
 
 class CppFileLowering(FileLowering):
-    def lowering_grammar(self) -> Grammar:
+    def lowering_grammar(self) -> Grammar[Walk]:
         grammar = super().lowering_grammar()
         return replace(grammar, handlers=lowering_handlers(grammar))
 

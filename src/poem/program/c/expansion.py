@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from poem.frontend.c.lexing import COMMENT_OR_LITERAL, DIRECTIVE, byte_before
-from poem.frontend.syntax.grammar import Function
+from poem.frontend.syntax.grammar import FunctionSpan
 from poem.program.c.alignment import Alignment
 from poem.program.c.inactive import Directive, with_inactive_branches
 from poem.program.c.preprocessor import preprocess
@@ -40,7 +40,7 @@ class _Line(NamedTuple):
     is_fragment: bool = False  # it includes a file that is not read on its own, such as `opcodes.def`
 
 
-def expand(prelude: bytes, source: bytes, functions: Sequence[Function], clang: Clang) -> Expansion:
+def expand(prelude: bytes, source: bytes, functions: Sequence[FunctionSpan], clang: Clang) -> Expansion:
     """Raises `CompileError` past a limit."""
     code = _SPLICE.sub(b" ", spliced := COMMENT_OR_LITERAL.sub(_blank_if_comment, source))
     directives = [Directive(one[2], one.start(1) - 1, one.end() - 1) for one in DIRECTIVE.finditer(b"\n" + spliced)]

@@ -27,7 +27,7 @@ _HEADERS_KEPT = 4096
 _USUALLY_NEVER_RETURN = ("err", "verr", "errc", "verrc")
 
 
-def _grammar(language: str, declarations: Declarations) -> Grammar:
+def _grammar(language: str, declarations: Declarations) -> Grammar[Walk]:
     keywords = QUALIFIERS if language == "opencl" else None
     read = partial(outline, extra_keywords=keywords, disguise=partial(disguise, declarations.is_typedef))
     return replace(GRAMMAR, outline=read, handlers=lowering_handlers(GRAMMAR))
@@ -52,7 +52,7 @@ class CFileLowering(FileLowering):
         self._readers: dict[Tree, ExpressionReader] = {}
         super().__init__(source, language, path, locate, headers)
 
-    def lowering_grammar(self) -> Grammar:
+    def lowering_grammar(self) -> Grammar[Walk]:
         return _grammar(self.language, self._declarations)
 
     def walks(self) -> Iterator[StepWalk]:

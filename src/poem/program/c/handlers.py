@@ -3,8 +3,8 @@
 from functools import partial
 
 from poem.frontend.syntax import control
-from poem.frontend.syntax.grammar import Grammar, Handler, Task
-from poem.frontend.syntax.walk import Walk
+from poem.frontend.syntax.grammar import Grammar, Visit
+from poem.frontend.syntax.walk import Handler, Walk
 from poem.program.c.declarations import declarator_chain, has_storage
 from poem.program.c.initialisers import listed_value
 from poem.program.lowering.file import INITIALISER
@@ -19,19 +19,19 @@ def _resolve_names(walk: Walk, node: int | None) -> None:
             walk.variable_of[token] = walk.resolve(token)
 
 
-def _unevaluated(walk: Walk, node: int) -> Task:
+def _unevaluated(walk: Walk, node: int) -> Visit:
     yield None
     _resolve_names(walk, node)
     return walk.emit("sizeof", node)
 
 
-def _cast(walk: Walk, node: int) -> Task:
+def _cast(walk: Walk, node: int) -> Visit:
     _resolve_names(walk, walk.tree.field(node, "type"))
     label = walk.tree.kinds[node].removesuffix("_expression")
     return walk.emit(label, node, (yield walk.tree.field(node, "value")))
 
 
-def _list(walk: Walk, node: int) -> Task:
+def _list(walk: Walk, node: int) -> Visit:
     """One operand for each item, also where it has no value."""
     operands = []
     for item in walk.tree.parts[node]:
@@ -39,19 +39,19 @@ def _list(walk: Walk, node: int) -> Task:
     return walk.emit("list", node, *operands)
 
 
-def _strings(walk: Walk, node: int) -> Task:
+def _strings(walk: Walk, node: int) -> Visit:
     yield None
     return walk.emit("strings", node)
 
 
-def _declaration(handler: Handler, walk: Walk, node: int) -> Task:
+def _declaration(handler: Handler, walk: Walk, node: int) -> Visit:
     """A static local is a global, with an initialiser of its own."""
     declare = handler(walk, node)
     is_static_local = walk.scopes.depth and has_storage(walk.tree, node, "static")
     return _static_local(walk, node, declare) if is_static_local and isinstance(walk, StepWalk) else declare
 
 
-def _static_local(walk: StepWalk, node: int, declare: Task) -> Task:
+def _static_local(walk: StepWalk, node: int, declare: Visit) -> Visit:
     tree, outer = walk.tree, walk.place
     walk.captured.update(declarator_chain(tree, part)[-1] for part in tree.all_in_field(node, "declarator"))
     walk.start_body(node, INITIALISER)
@@ -61,7 +61,7 @@ def _static_local(walk: StepWalk, node: int, declare: Task) -> Task:
     return None
 
 
-def lowering_handlers(grammar: Grammar) -> dict[str, Handler]:
+def lowering_handlers(grammar: Grammar[Walk]) -> dict[str, Handler]:
     return {
         **grammar.handlers,
         **dict.fromkeys(("sizeof_expression", "alignof_expression", "offsetof_expression"), _unevaluated),

@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from poem.frontend.syntax.grammar import Function
+from poem.frontend.syntax.grammar import FunctionSpan
 
 _DEEPEST = 8  # a branch is repeated with each branch around it
 
@@ -26,7 +26,10 @@ class Replay(NamedTuple):
 
 
 def with_inactive_branches(
-    lines: Sequence[bytes], line_starts: Sequence[int], directives: Sequence[Directive], functions: Sequence[Function]
+    lines: Sequence[bytes],
+    line_starts: Sequence[int],
+    directives: Sequence[Directive],
+    functions: Sequence[FunctionSpan],
 ) -> Replay:
     starts, ends = [function.start for function in functions], [function.end for function in functions]
     names: dict[range, list[str]] = {}  # of the functions in each branch's lines

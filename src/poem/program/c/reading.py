@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from poem.frontend.compilers import clang_for
 from poem.frontend.job import Job
 from poem.frontend.languages import grammar_of
-from poem.frontend.syntax.grammar import Function
+from poem.frontend.syntax.grammar import FunctionSpan
 from poem.frontend.syntax.source import Source
 from poem.program.c.expansion import Expansion, expand
 from poem.program.lowering import lower_source
@@ -27,7 +27,7 @@ def read_c(job: Job) -> tuple[Unit, Sequence[str] | None]:
         return unit, None
 
 
-def _lower(job: Job, source: Source, functions: Sequence[Function], expansion: Expansion) -> Unit:
+def _lower(job: Job, source: Source, functions: Sequence[FunctionSpan], expansion: Expansion) -> Unit:
     def locate(start: int, end: int) -> Location:
         start, end = expansion.own.source_span(start, end)
         return Location(source.line_at(start), start, end)
@@ -54,9 +54,9 @@ def _is_start_of(whole: Procedure, part: Procedure) -> bool:
     return part.symbol == whole.symbol and whole.location.start <= part.location.start < whole.location.end
 
 
-def _by_function(procedures: Sequence[Procedure], functions: Sequence[Function]) -> dict[Function, Procedure]:
+def _by_function(procedures: Sequence[Procedure], functions: Sequence[FunctionSpan]) -> dict[FunctionSpan, Procedure]:
     """The procedure that has each one's body. A macro in front of that may define others."""
-    starts, found = [function.start for function in functions], dict[Function, Procedure]()
+    starts, found = [function.start for function in functions], dict[FunctionSpan, Procedure]()
     for procedure in sorted(procedures, key=lambda procedure: procedure.location.end):
         number = bisect_left(starts, procedure.location.end) - 1
         if not procedure.is_initialiser and number >= 0:

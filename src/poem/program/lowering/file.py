@@ -40,7 +40,7 @@ class FileLowering:
 
     # What a language may override
 
-    def lowering_grammar(self) -> Grammar:
+    def lowering_grammar(self) -> Grammar[Walk]:
         """It may have handlers of its own, for what graphs leave out."""
         return grammar_of(self.language)
 

@@ -14,7 +14,7 @@ class StepWalk(Walk):
     A variable is the token that declares it or, if no scope declares it, its name.
     """
 
-    def __init__(self, tree: Tree, grammar: Grammar, never_return: Collection[str] = ()) -> None:
+    def __init__(self, tree: Tree, grammar: Grammar[Walk], never_return: Collection[str] = ()) -> None:
         super().__init__(tree, grammar, set(), never_return)
         self.written: dict[tuple[Body, int], tuple[int, Hashable]] = {}  # by step: the token and its variable
         self.closures: dict[tuple[Body, int], Body] = {}  # by the step that makes each

@@ -2,18 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from poem.frontend.flags import ignored_flags, parsing_flags
 from poem.frontend.job import Job
 from poem.frontend.project import OnError, warn
-from poem.support.errors import CompileError, PoemError, raise_error
+from poem.support.errors import PoemError, errors_of, raise_error
 from poem.support.files import StrPath
 from poem.tasks.opencl.coarsening import Coarsener, check_factor
 from poem.tasks.opencl.kernels import KernelFile, check_kernels
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
+
+
+class CoarsenResult(TypedDict):
+    path: str
+    dimension: int
+    factors: dict[str, int]  # by kernel
+    code: str
 
 
 def coarsen(
@@ -26,7 +33,7 @@ def coarsen(
     dimension: int = 0,
     flags: Sequence[str] = (),
     on_error: OnError = raise_error,
-) -> dict[str, Any]:
+) -> CoarsenResult:
     """The file's `path`, its new `code`, the `dimension`, and in `factors` each kernel's. See docs/opencl.md.
 
     Launch each kernel with its global size in that dimension divided by its factor, and the same local size.
@@ -47,14 +54,10 @@ def coarsen(
     if ignored := ignored_flags(flags):
         warn(PoemError(f"ignoring flags that do not affect how code is read: {' '.join(ignored)}"))
     job, asked = Job("opencl", str(path)), [kernel] if isinstance(kernel, str) else kernel
-    try:
+    with errors_of(path):
         content = job.read()
         coarsener = Coarsener(content, parsing_flags(flags, "opencl", Path.cwd()), job.folder)
         check_kernels(asked, coarsener.kernels)
-    except CompileError as error:
-        raise CompileError(f"{path}: {error}", error.output) from error
-    except PoemError as error:
-        raise PoemError(f"{path}: {error}") from error
     factors = dict.fromkeys(asked or coarsener.kernels, factor or 1)
     if model is not None:
         factors = _predicted(model, content, list(factors), aux, [f"-I{job.folder}", *flags])
@@ -75,20 +78,20 @@ def _predicted(
     aux: Mapping[str, float | str] | None,
     flags: Sequence[str],
 ) -> dict[str, int]:
-    from poem.experiment.tables.inputs import checked_aux, unlabelled_samples  # a given factor must not wait for torch
+    from poem.experiment.tables.inputs import unlabelled_samples  # a given factor must not wait for torch
     from poem.experiment.tables.loading import Columns
     from poem.learn.model import probabilities
     from poem.learn.model_file import as_model
     from poem.learn.settings import choose_device
 
     model, file = as_model(given), KernelFile(content)
-    if strays := [name for name in model.classes if not name.isdecimal()]:
-        raise PoemError(f"the model predicts {strays[0]!r}, which is no factor; train one with --label factor")
+    if unknown := [name for name in model.classes if not name.isdecimal()]:
+        raise PoemError(f"the model predicts {unknown[0]!r}, which is no factor; train one with --label factor")
     rows = [{"code": file.alone(kernel).decode(errors="surrogateescape")} for kernel in kernels]
     if missing := set(map(str.casefold, model.aux_names)) - set(map(str.casefold, aux or {})):
         raise PoemError(f"the model needs the auxiliary input {min(missing)}: give it as --aux {min(missing)}=VALUE")
-    columns, values = Columns(label=None, aux=model.aux_names), checked_aux(model, aux or {})
-    samples = unlabelled_samples(model, rows, columns, values, "opencl", "file", flags, None, raise_error)
+    columns = Columns(label=None, aux=model.aux_names)
+    samples = unlabelled_samples(model, rows, columns, aux or {}, "opencl", "file", flags, None, raise_error)
     choices = probabilities(model, samples, choose_device("cpu")).argmax(1)
     factors = {kernel: int(model.classes[choice]) for kernel, choice in zip(kernels, choices, strict=True)}
     for factor in factors.values():

@@ -5,23 +5,22 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from poem.frontend.discovery import language_of, source_files
 from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of, warn_of_front_end
 from poem.learn.model_file import as_model
-from poem.support.errors import CompileError, NoGraphs, PoemError, describe
+from poem.support.errors import NoGraphs, PoemError, describe, with_path
 from poem.support.files import StrPath, each_path, identity
-from poem.tasks.vectorize.advice import AdvisedFile, choose_pragmas, predict_file
-from poem.tasks.vectorize.borrowing import rewrite_all, take_out_old_trials
+from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
 from poem.tasks.vectorize.measure.commands import Commands
 from poem.tasks.vectorize.model.network import LoopNetwork
 from poem.tasks.vectorize.project import Project
+from poem.tasks.vectorize.rewriting import rewrite_all, take_out_old_trials
 
 Paths = StrPath | Iterable[StrPath]
-_LONGEST_BUDGET = 30 * 86400
+_MAX_BUDGET = 30 * 86400
 
 
 def vectorize(
@@ -42,7 +41,7 @@ def vectorize(
     flags: Sequence[str] = (),
     compile_commands: StrPath | None = None,
     on_error: OnError = warn,
-) -> list[dict[str, Any]]:
+) -> list[LoopResult]:
     """For each innermost loop of C files: its `path`, `line`, `vf` and `interleave`. See docs/vectorizing.md.
 
     Args:
@@ -60,7 +59,7 @@ def vectorize(
     files = advise(paths, request, project, model, on_error)
     if write:
         write_pragmas(files)
-    return [line for file in files for line in file.lines()]
+    return [result for file in files for result in file.results()]
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,8 @@ class Request:
     def __post_init__(self) -> None:
         if self.trip_count is not None and not 1 <= self.trip_count < 2**63:
             raise PoemError(f"the trip count must be at least 1, and fit 63 bits, not {self.trip_count}")
-        if not 0 < self.budget <= _LONGEST_BUDGET:
-            raise PoemError(f"the budget must be above 0 and at most {_LONGEST_BUDGET} s, not {self.budget:g}")
+        if not 0 < self.budget <= _MAX_BUDGET:
+            raise PoemError(f"the budget must be above 0 and at most {_MAX_BUDGET} s, not {self.budget:g}")
         if self.top < 1:
             raise PoemError(f"top must be at least 1, not {self.top}")
 
@@ -114,10 +113,8 @@ def advise(
             if not request.commands:
                 choose_pragmas(file, request.allow_reassociation)
             files.append(file)
-        except CompileError as error:
-            on_error(CompileError(f"{path}: {error}", error.output))
         except (PoemError, OSError) as error:
-            on_error(PoemError(describe(error) if isinstance(error, OSError) else f"{path}: {error}"))
+            on_error(with_path(path, error) if isinstance(error, PoemError) else PoemError(describe(error)))
     if not files:
         raise NoGraphs("no file could be read and compiled")
     if request.commands:
@@ -130,7 +127,7 @@ def advise(
 
 
 def write_pragmas(files: Sequence[AdvisedFile]) -> None:
-    rewrite_all({one.path: (one.loops.content, one.loops.patched(one.settings)[0]) for one in files if one.settings})
+    rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
 
 
 @cache

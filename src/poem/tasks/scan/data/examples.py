@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +12,10 @@ from poem.experiment.tables import cells
 from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
-from poem.frontend.project import OnError
+from poem.frontend.project import OnError, warn
 from poem.graph.program import ProgramGraph
 from poem.learn.samples import Sample, Samples
-from poem.support.errors import NoGraphs, PoemError, PoemWarning
+from poem.support.errors import NoGraphs, PoemError
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
@@ -30,7 +29,7 @@ _OPTIONAL = ("id", "language", "cwe", "group", "pair", "source", "kind", "lines"
 
 
 @dataclass(frozen=True)
-class Function:
+class LabelledFunction:
     id: str
     language: str
     code: str
@@ -44,12 +43,17 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Example(Function):
+class Example(LabelledFunction):
     graph: ProgramGraph
     key: str
 
 
-def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[Function]:
+@dataclass(frozen=True, kw_only=True)
+class ExampleSample(Sample):
+    example: Example
+
+
+def read_functions(tables: Sequence[TableSource], language: str | None = None) -> list[LabelledFunction]:
     """Rows in other languages, such as C++, are counted in a warning and left out."""
     functions, others = [], Counter[str]()
     for source in tables:
@@ -59,7 +63,7 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
             elif language in (None, function.language):
                 functions.append(function)
     for name, count in others.items():
-        warnings.warn(f"left out {count} rows in {name}, which the scanner does not read", PoemWarning, stacklevel=1)
+        warn(PoemError(f"left out {count} rows in {name}, which the scanner does not read"))
     return _with_changed_lines(functions)
 
 
@@ -69,17 +73,17 @@ def bucket(group: str, count: int) -> int:
 
 def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:
     """Training rows; test rows, a fifth of the groups; and how many of those were dropped as copies of the first."""
-    held = [one.origin not in _FROM_PROJECTS and bucket(one.group, 5) == 0 for one in examples]
-    train = [one for one, is_held in zip(examples, held, strict=True) if not is_held]
-    seen = {one.key for one in train}
-    test = [one for one in compress(examples, held) if one.key not in seen]
+    held = [example.origin not in _FROM_PROJECTS and bucket(example.group, 5) == 0 for example in examples]
+    train = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
+    seen = {example.key for example in train}
+    test = [example for example in compress(examples, held) if example.key not in seen]
     return train, test, sum(held) - len(test)
 
 
-def with_graphs(functions: Sequence[Function], workers: int | None, on_error: OnError) -> list[Example]:
+def with_graphs(functions: Sequence[LabelledFunction], workers: int | None, on_error: OnError) -> list[Example]:
     """By the `source` route: a scan builds nothing, and a compiler's clean-up would erase some flaws."""
     jobs = [Job(function.language, code=function.code, ir="source") for function in functions]
-    built, examples = graphs_by_job(zip(jobs, (one.id for one in functions), strict=True), workers), []
+    built, examples = graphs_by_job(zip(jobs, (function.id for function in functions), strict=True), workers), []
     for function, job in zip(functions, jobs, strict=True):
         if isinstance(outcome := built[job], PoemError):
             on_error(PoemError(f"{function.id}: {outcome}"))
@@ -91,14 +95,15 @@ def with_graphs(functions: Sequence[Function], workers: int | None, on_error: On
 
 
 def as_samples(examples: Sequence[Example]) -> Samples:
-    def sample(one: Example) -> Sample:
-        label, job = VULNERABLE if one.flawed else SAFE, Job(one.language, code=one.code)
-        return Sample(one.graph, one.key, {"id": one.id}, label=label, group=one.group, job=job)
+    def sample(example: Example) -> Sample:
+        label, job = VULNERABLE if example.flawed else SAFE, Job(example.language, code=example.code)
+        graph, key = example.graph, example.key
+        return ExampleSample(graph, key, {"id": example.id}, label=label, group=example.group, job=job, example=example)
 
     return Samples(tuple(map(sample, examples)))
 
 
-def _functions(table: Table, language: str | None) -> Iterator[Function]:
+def _functions(table: Table, language: str | None) -> Iterator[LabelledFunction]:
     columns = {name: table.cells(name) if table.find(name) else [None] * len(table.rows) for name in _OPTIONAL}
     for name in ("group", "pair"):  # two spellings of a group could fall on two sides of a split
         if table.find(name):
@@ -112,7 +117,7 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
         origin = next((name for name in (JULIET, GENERATED, *_FROM_PROJECTS) if source.startswith(name)), REAL)
         name, number = text["id"] or f"{table.name}, row {index + 1}", re.search(r"[1-9]\d*", text["cwe"])
         group = text["group"] or text["pair"] or name
-        yield Function(
+        yield LabelledFunction(
             id=name,
             language=written_in,
             code=without_leaks(code, written_in) if origin == JULIET and written_in in LANGUAGES else code,
@@ -126,14 +131,14 @@ def _functions(table: Table, language: str | None) -> Iterator[Function]:
         )
 
 
-def _with_changed_lines(functions: Sequence[Function]) -> list[Function]:
+def _with_changed_lines(functions: Sequence[LabelledFunction]) -> list[LabelledFunction]:
     """A real flaw is taken to lie where its fix changed the code."""
-    fixed = {one.pair: one.code for one in functions if one.origin == REAL and one.pair and not one.flawed}
+    fixed = {row.pair: row.code for row in functions if row.origin == REAL and row.pair and not row.flawed}
     return [
-        replace(one, lines=changed_lines(one.code, fixed[one.pair]))
-        if one.flawed and not one.lines and one.pair in fixed
-        else one
-        for one in functions
+        replace(row, lines=changed_lines(row.code, fixed[row.pair]))
+        if row.flawed and not row.lines and row.pair in fixed
+        else row
+        for row in functions
     ]
 
 

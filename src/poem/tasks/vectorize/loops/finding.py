@@ -19,17 +19,17 @@ _METADATA = re.compile(r"^(!\d+) = (.*)", re.MULTILINE)
 _START = re.compile(r"distinct !\{!\d+, (!\d+)")
 _LOCATION = re.compile(r"!DILocation\(line: (\d+), column: (\d+), scope: (!\d+)")
 _FILE = re.compile(r"\bfile: (!\d+)")
-_UNALIASED = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
-_LOOSE_ARITHMETIC = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
+_NOALIAS = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
+_FAST_MATH = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
 
 
-class Function:
+class IrFunction:
     def __init__(self, head: str, body: str) -> None:
         self.lines = dict(blocks_of(body))
         self.blocks = {name: list(filter(None, map(parse_instruction, lines))) for name, lines in self.lines.items()}
         self.arguments = {name: type_ for type_, name in parse_arguments(head)}
-        self.unaliased = set(_UNALIASED.findall(head))
-        self.definitions = {one.result: one for block in self.blocks.values() for one in block if one.result}
+        self.noalias = set(_NOALIAS.findall(head))
+        self.definitions = {inst.result: inst for block in self.blocks.values() for inst in block if inst.result}
         self.users: dict[str, set[str]] = {}  # the blocks that use each value
         self._predecessors: dict[str, list[str]] = {name: [] for name in self.blocks}
         for name, block in self.blocks.items():
@@ -55,19 +55,19 @@ class Function:
 
 @dataclass(frozen=True)
 class Loop:
-    function: Function
+    function: IrFunction
     block_names: Sequence[str]
     latch: str
     is_inlined: bool
 
     @cached_property
     def definitions(self) -> Mapping[str, Instruction]:
-        return {one.result: one for name in self.block_names for one in self.function.blocks[name] if one.result}
+        return {inst.result: inst for name in self.block_names for inst in self.function.blocks[name] if inst.result}
 
     @property
-    def has_loose_arithmetic(self) -> bool:
+    def uses_fast_math(self) -> bool:
         """As with -ffast-math, where the results already depend on how the loop is compiled."""
-        return any(_LOOSE_ARITHMETIC.search(line) for name in self.block_names for line in self.function.lines[name])
+        return any(_FAST_MATH.search(line) for name in self.block_names for line in self.function.lines[name])
 
 
 def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:
@@ -76,13 +76,13 @@ def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:
     metadata, found = dict(_METADATA.findall(module)), dict[tuple[int, int], Loop]()
     for _, head, body in DEFINITION.findall(module):
         if "!llvm.loop" in body:
-            for position, loop in _loops_of(Function(head, body), metadata):
+            for position, loop in _loops_of(IrFunction(head, body), metadata):
                 if position not in found or found[position].is_inlined > loop.is_inlined:
                     found[position] = loop
     return found
 
 
-def _loops_of(function: Function, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
+def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
     ids = {name: mark[1] for name, lines in function.lines.items() if (mark := _LOOP_ID.search(lines[-1]))}
     loops = {latch: blocks for latch in ids if (blocks := function.loop_closed_by(latch))}
     for latch, blocks in loops.items():
