@@ -3,6 +3,7 @@
 import re
 import zlib
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import lru_cache, partial
 
@@ -77,20 +78,32 @@ class TypeReader(ABC):
         return decayed(type_) if tree.kinds[holder] == "parameter_declaration" else type_
 
     def enumerator_value(self, declared: Declared) -> int | None:
-        reader, tree = self._reader(declared), declared.tree
-        if declared.node not in reader._enumerators:
-            enumerators = tree.of_kind(tree.parents[declared.node], "enumerator")
-            reader._enumerators |= dict.fromkeys(enumerators)
-            is_plain = tree.kinds[tree.parents[declared.node]] == "enumerator_list"
-            value = -1 if is_plain else None
-            for part in tree.children[tree.parents[declared.node]]:
-                if tree.kinds[part] == "enumerator":
-                    given = tree.field(part, "value")
-                    value = reader.integer(given) if given else None if value is None else value + 1
-                    reader._enumerators[part] = value
-                elif tree.kinds[part] not in ("{", ",", "}"):  # such as an `#if`, which may hold more
-                    value = None
-        return reader._enumerators[declared.node]
+        return self._reader(declared)._counted(declared.node)
+
+    def _counted(self, enumerator: int) -> int | None:
+        """From the nearest one before it whose value is given or known. An `#if` in between may hold more."""
+        tree, known = self.tree, self._enumerators
+        if enumerator in known:
+            return known[enumerator]
+        known[enumerator] = None  # in case it is defined by itself
+        siblings, unknown, value = tree.children[tree.parents[enumerator]], [], None
+        for position in range(bisect_left(siblings, enumerator), -1, -1):
+            sibling = siblings[position]
+            if tree.kinds[sibling] == ",":
+                continue
+            if tree.kinds[sibling] != "enumerator":
+                value = -1 if tree.kinds[sibling] == "{" else None
+            elif sibling != enumerator and sibling in known:
+                value = known[sibling]
+            elif (given := tree.field(sibling, "value")) is not None:
+                value = known[sibling] = self.integer(given)
+            else:
+                unknown.append(sibling)
+                continue
+            break
+        for distance, sibling in enumerate(reversed(unknown), 1):
+            known[sibling] = None if value is None else value + distance
+        return known[enumerator]
 
     def _reader(self, declared: Declared) -> "TypeReader":
         return self if declared.tree is self.tree else self._reader_of(declared.tree)
