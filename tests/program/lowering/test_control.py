@@ -90,7 +90,7 @@ def test_a_lambda_is_a_procedure_that_shares_what_it_captures():
     ("body", "expected"),
     [
         ("std::cin >> n;", ["%1 = cin", "%2 = unknown(%1)", "n := %2"]),
-        ("std::cin >> p->x;", ["%1 = cin", "%2 = p", "%4 = unknown(%1)", "(*%2).x := %4"]),
+        ("std::cin >> p->x;", ["%1 = cin", "%2 = unknown(%1)", "%3 = p", "(*%3).x := %2"]),
         ("std::advance(n, 2);", ["%1 = n", "%2 = call advance(%1, 2)", "%3 = unknown(%2)", "n := %3"]),
         ("p->x = &n;", ["%2 = p", "(*%2).x := &n"]),
     ],

@@ -13,7 +13,13 @@ from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk
 
 _TYPE_KEYWORDS = {word.decode() for word in TYPE_WORDS} - {"bool"}  # which older code may use as a name
-_WITHOUT_A_FIELD = ("parenthesized_declarator", "attributed_declarator", "reference_declarator", "variadic_declarator")
+_WITHOUT_A_FIELD = (
+    "parenthesized_declarator",
+    "abstract_parenthesized_declarator",
+    "attributed_declarator",
+    "reference_declarator",
+    "variadic_declarator",
+)
 
 
 def declarator_chain(tree: Tree, node: int | None) -> list[int]:

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from poem.frontend.c.language import declarator_chain
 from poem.frontend.syntax.tree import Tree
 
 TAGGED = {"struct_specifier": "struct", "union_specifier": "union", "enum_specifier": "enum"}
 _DECLARING = frozenset(("declaration", "type_definition", "function_definition", "enumerator", *TAGGED))
-_WRAPPERS = ("parenthesized_declarator", "abstract_parenthesized_declarator", "attributed_declarator")
+_WRAPPERS = ("parenthesized_declarator", "attributed_declarator")
 _NO_RETURN = re.compile(rb"(?i)no_?return(?:__)?\b|\b__dead2?\b")
 
 
@@ -71,18 +72,6 @@ class Declarations:
                 self.statics.add(declared)
             if function and _is_marked_no_return(tree, node, function, chain[-1]):
                 self.never_return.add(declared)
-
-
-def declarator_chain(tree: Tree, declarator: int | None) -> list[int]:
-    """From a declarator inwards, down to the name if it has one."""
-    chain = []
-    while declarator is not None:
-        chain.append(declarator)
-        if tree.kinds[declarator] in _WRAPPERS:
-            declarator = next((part for part in tree.parts[declarator] if tree.kinds[part] != "ms_call_modifier"), None)
-        else:
-            declarator = tree.field(declarator, "declarator")
-    return chain
 
 
 def has_storage(tree: Tree, node: int, word: str) -> bool:

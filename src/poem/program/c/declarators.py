@@ -7,8 +7,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import lru_cache, partial
 
+from poem.frontend.c.language import declarator_chain
 from poem.frontend.syntax.tree import Tree
-from poem.program.c.declarations import TAGGED, Declarations, Declared, declarator_chain
+from poem.program.c.declarations import TAGGED, Declarations, Declared
 from poem.program.c.initialisers import Initialisers, is_read_whole
 from poem.program.c.records import Definition, Member, Records
 from poem.program.c.scalars import BUILT_IN, INT, VOID, decayed, sized, target_of
@@ -97,7 +98,7 @@ class TypeReader(ABC):
                 value = known[sibling]
             elif (given := tree.field(sibling, "value")) is not None:
                 value = known[sibling] = self.integer(given)
-            else:
+            elif is_read_whole(tree, sibling):
                 unknown.append(sibling)
                 continue
             break

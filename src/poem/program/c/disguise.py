@@ -6,13 +6,13 @@ The parser knows no typedefs, so it takes `(size_t)(p)->n` for a call and `(byte
 import re
 from collections.abc import Callable
 
+from poem.frontend.c.forms import GROUP
 from poem.frontend.c.lexing import blank, last_before
 from poem.frontend.c.repair import Draft
 
-_GROUP = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\))*+\)"
 _EXTENSION = re.compile(
     rb"__(?<!\w__)(?:attribute(?:__)?\s*%(group)s|(?:restrict|restrict__|extension__)\b"
-    rb"|builtin_offsetof\s*(?P<arguments>%(group)s)|(?P<keyword>signed|const|volatile)(?:__)?\b)" % {b"group": _GROUP}
+    rb"|builtin_offsetof\s*(?P<arguments>%(group)s)|(?P<keyword>signed|const|volatile)(?:__)?\b)" % {b"group": GROUP}
 )
 _LONE_NAME = re.compile(rb"\(\s*+([A-Za-z_]\w++)\s*+\)(?=\s*+(?:\(|[-+*&](?![-+&=>])))")
 _TYPEDEF = re.compile(rb"typedef\b[^;{}]{1,400}?\b(\w++)\s*+(?:;|\)\s*+\()")

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from poem.frontend.c.language import declarator_chain
 from poem.frontend.syntax import control
 from poem.frontend.syntax.grammar import Grammar, Handler, Task
 from poem.frontend.syntax.walk import Walk
-from poem.program.c.declarations import declarator_chain, has_storage
+from poem.program.c.declarations import has_storage
 from poem.program.c.initialisers import listed_value
 from poem.program.lowering.file import INITIALISER
 from poem.program.lowering.walk import StepWalk
