@@ -30,7 +30,7 @@ def build_graph(
     """The graph of some source text, or of its first function named `function`. For files, see `build_graphs`.
 
     Args:
-        language: `c`, `opencl`, `java`, `swift`, or `llvm` for IR text or bitcode.
+        language: `c`, `cpp`, `opencl`, `java`, `swift`, or `llvm` for IR text or bitcode.
         ir: `compiler`, `source`, or `auto`: the compiler where it accepts the code, and else `source`.
         flags: compiler flags such as `-I` and `-D`. Only those that affect parsing are used.
         clang: a Clang to use in place of the bundled one.

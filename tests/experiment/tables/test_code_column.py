@@ -17,6 +17,8 @@ def job_of(column=None, default=None, **row):
     [
         ({"code": "/* not a __kernel,\npublic domain */ int f();"}, "c"),
         ({"code": "__kernel void k() {}"}, "opencl"),
+        ({"code": "class A {};", "language": "C++"}, "cpp"),
+        ({"code": "class A {};", "path": "a.cc"}, "cpp"),
         ({"code": "int f() {}", "path": "src/A.java"}, "java"),
         ({"code": "int f() {}", "path": "a.c", "Language": " Swift"}, "swift"),
         ({"code": "int f() {}", "default": "java"}, "java"),

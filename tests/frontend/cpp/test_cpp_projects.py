@@ -7,6 +7,8 @@ from helpers.graphs import Program
 
 import poem
 from poem.frontend.languages import language_named
+from poem.tasks.scan.data.layouts import LANGUAGES
+from poem.tasks.scan.targets import find_targets
 
 C_HEADER = "static int f(int new) { return new; }"
 CPP_HEADER = "namespace a { inline int f() { return 1; } }"
@@ -97,3 +99,10 @@ def test_the_command_takes_the_usual_name(cli, tmp_path):
 def test_spellings_in_tables():
     assert set(map(language_named, ["C++", " cpp", "CXX", "GNU C++17 (64)", "C++14 (GCC 5.4.1)"])) == {"cpp"}
     assert [*map(language_named, ["C", "C#"])] == ["c", "c#"]
+
+
+def test_a_scan_counts_cpp_as_not_read(tmp_path):
+    write(tmp_path, {"a.c": "", "a.h": "", "b.cpp": "", "b.hpp": ""})
+    targets, unread, _ = find_targets([tmp_path], LANGUAGES, [], print)
+    assert [target.path.name for target in targets] == ["a.c", "a.h"]
+    assert [file.name for file in unread] == ["b.cpp", "b.hpp"]

@@ -17,7 +17,7 @@ _BRACE = re.compile(rb"[{}]")
 _BRACE_OR_INDENT = re.compile(rb"[{}]|\n[ \t]*+")
 _AFTER_BRACES_IN_A_HEAD = (b",", b")", b"{", b".", b">", b"&", b"|")  # as in `A(B b = {}) : c{b} {`
 _ACCESS = re.compile(rb"\b(?:(?:public|protected|private)\b[\w \t]*+|signals\s*+|Q_SIGNALS\s*+):(?!:)")
-_OPERATOR = re.compile(rb"\boperator\b\s*+(?:\(\s*\)|[^(]*[^(\s])(?=\s*\()|~\s*+\w++(?=\s*\()")
+_OPERATOR = re.compile(rb"\boperator\b\s*+(?:\(\s*\)|[^(]{0,200}[^(\s])(?=\s*\()|~\s*+\w++(?=\s*\()")
 _NO_NAMES = re.compile(rb"\[\[.*?\]\]|\b(?:decltype|noexcept|throw|alignas|explicit|requires)\s*%s" % GROUP, re.DOTALL)
 _ANGLE = re.compile(rb"%s|->|<<|<=|>=|[<>]" % GROUP)
 _NAMESPACE = re.compile(rb'\bnamespace\b|"\s*\Z')

@@ -21,6 +21,7 @@ _COMPARISONS = re.compile(rb"\w\s*+(<)(?![<=])(?=(?:[^;{}<>:&|]|->|&(?!&)|\|(?!\
 _NAME_BEFORE_AN_ANGLE = re.compile(rb"(?<![\w:])(\w++)\s*+(<)(?![<=])")
 _USED_AS_A_VALUE = re.compile(rb"(?<![\w:])(\w++)\s*+[-+=;,)\[\]*/%]")
 _DECLARED_WITH_PARENTHESES = re.compile(rb"[\w>*&,][\s*&]*+\b(\w++)\s*+\((?=\s*+[A-Za-z_:])")
+_CALL = re.compile(rb"(?<![\w.>])(\w++)\s*+\(")
 _KEYWORD_AS_A_NAME = re.compile(
     rb"(?:\b(?:int|char|long|short|float|double|struct)\b|[,*.])\s*+"
     rb"\b(new|delete|class|friend|template|operator|private|public|try|catch|throw|using|and|or|not|xor|compl)"
@@ -64,28 +65,29 @@ def disguise_comparisons(draft: Draft, body: int) -> None:
 def disguise_constructions(draft: Draft, root: Node, body: int, added: int) -> bool:
     """In a body, `vector<int> v(n)` declares no function. It is shown with braces. Returns whether there was one."""
     code, found = b" " * added + draft.code, False
+    last_call: dict[bytes, int] = {}
     for match in _DECLARED_WITH_PARENTHESES.finditer(code, added + body):
         name = root.descendant_for_byte_range(*match.span(1))
         declarator = name.parent if name else None
         if declarator is None or declarator.type != "function_declarator":
             continue
         arguments = declarator.child_by_field_name("parameters")
-        if arguments and _constructs(code, declarator, arguments, match[1]):
+        last_call = last_call or {call[1]: call.start() for call in _CALL.finditer(code)}
+        if arguments and _constructs(code, declarator, arguments, is_called=last_call.get(match[1], 0) > match.end()):
             draft.text[arguments.start_byte - added], draft.text[arguments.end_byte - added - 1] = b"{}"
             found = True
     return found
 
 
-def _constructs(code: bytes, declarator: Node, arguments: Node, name: bytes) -> bool:
+def _constructs(code: bytes, declarator: Node, arguments: Node, *, is_called: bool) -> bool:
     declaration = declarator.parent
     while declaration and declaration.type.endswith("_declarator"):
         declaration = declaration.parent
     if declaration is None or declaration.type != "declaration" or not code.endswith(b")", 0, arguments.end_byte):
         return False
     written = declaration.child_by_field_name("type")
-    is_plain = written is not None and written.type in ("primitive_type", "sized_type_specifier")
-    if is_plain and re.search(rb"(?<![\w.>])%s\s*\(" % name, code[arguments.end_byte :]):
-        return False  # it is called, which a number cannot be
+    if is_called and written is not None and written.type in ("primitive_type", "sized_type_specifier"):
+        return False  # a number cannot be called
     return all(_may_be_a_value(code, argument) for argument in arguments.named_children)
 
 
