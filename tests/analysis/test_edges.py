@@ -1,7 +1,7 @@
 from helpers.flows import facts_of, quoted_edges
 
 from poem.analysis import engine
-from poem.analysis.memory_edges import MOST_STORES
+from poem.analysis.memory_edges import NEAREST_STORES
 
 
 def test_arguments_reach_parameters_and_results_reach_calls():
@@ -18,8 +18,8 @@ def test_a_condition_leads_to_the_first_statement_of_each_side():
 def test_a_much_used_global_gives_few_edges_and_says_so():
     count = 300
     facts = facts_of("int g;" + "".join(f"int f{n}(void) {{ return g++; }}\n" for n in range(count)))
-    assert len(facts.edges["a.c"]) == count * MOST_STORES
-    assert any(f"only {MOST_STORES} of the stores" in bound.reason for bound in facts.bounds)
+    assert len(facts.edges["a.c"]) == count * NEAREST_STORES
+    assert any("many stores" in bound.reason for bound in facts.bounds)
 
 
 def test_a_long_summary_keeps_the_nearest_effects_and_says_so():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from poem.analysis.bottom_up import ProgramAnalysis
 from poem.analysis.edges import Bound, Edge, Facts, Site
-from poem.analysis.memory_edges import MOST_STORES, MemoryEdges
+from poem.analysis.memory_edges import CUT, MemoryEdges
 from poem.analysis.outlines import ProcedureOutline
 from poem.program.program import Program
 from poem.support.collector import collector_paused
@@ -14,14 +14,14 @@ MOST_RETURNS = 32  # of one target
 
 
 @collector_paused()
-def flow_facts(program: Program, workers: int | None = None, cache: bool = True) -> Facts:
+def flow_facts(program: Program, *, cache: bool = True) -> Facts:
     analysis = ProgramAnalysis(program, cache)
     outlines = {procedure.symbol: procedure for unit in analysis.outlines for procedure in unit.procedures}
     paths = {symbol: program.indexes[number].path for symbol, number in program.unit_numbers.items()}
     memory = MemoryEdges(analysis, program.call_graph, paths)
     edges: dict[str, list[Edge]] = {index.path: [] for index in program.indexes}
     for use, sources in memory.sources.items():
-        edges[use.path] += [Edge("Memory", source, use) for source in sources]
+        edges[use.path] += [Edge("Memory", source, use) for source in sources if source is not CUT]
     bounds = []
     for symbol, procedure in outlines.items():
         for edge in dict.fromkeys((*_branch_edges(procedure, paths[symbol]), *_call_edges(procedure, outlines, paths))):
@@ -53,7 +53,7 @@ def _reasons(procedure: ProcedureOutline, analysis: ProgramAnalysis, memory: Mem
     if procedure.symbol in analysis.unsolved:
         yield "its recursion is too wide or too slow to settle, so some of its calls are taken as unknown code"
     if procedure.symbol in memory.crowded:
-        yield f"a use is joined to only {MOST_STORES} of the stores that it can see"
+        yield "a use is joined only to the nearest of the many stores that it can see"
     if any(len(call.targets) > MOST_TARGETS for call in procedure.calls):
         yield f"a call is joined to only {MOST_TARGETS} of its targets"
     if len(procedure.returns) > MOST_RETURNS:

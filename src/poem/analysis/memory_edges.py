@@ -11,8 +11,12 @@ from poem.analysis.edges import Site
 from poem.analysis.paths import AccessPath, origin
 from poem.analysis.summaries import Node, Port
 from poem.program.call_graph import CallGraph
+from poem.program.statements import Location
 
-MOST_STORES = 64  # that one use is joined to, and that pass through one entry of a summary
+# That one use is joined to, and that pass through one entry of a summary. A set that cannot be whole keeps few.
+MOST_STORES = 64
+NEAREST_STORES = 16
+CUT = Site("", Location(0, 0, 0))  # ends a set that is not whole
 Sites: TypeAlias = dict[Site, None]  # a set that keeps its order
 
 
@@ -44,14 +48,14 @@ class MemoryEdges:
 
     def _raise(self, symbol: str) -> None:
         for port, nodes in self._analyses[symbol].ports.items():
-            if port.side != "reads":
+            if port.side != "reads" and CUT not in self._passing[port]:
                 self._add(self._passing[port], self._sites(symbol, nodes), symbol)
 
     def _link(self, symbol: str) -> None:
         for use, nodes in self._analyses[symbol].links.items():
             sites = self._sites(symbol, nodes)
             if isinstance(use, Port) and use.side != "reads":  # a callee writes to what was released, or frees it
-                for site in self._passing[use]:
+                for site in (site for site in self._passing[use] if site is not CUT):
                     self._add(self.sources[site], sites, symbol)
             else:
                 self._add(self._receiver(symbol, use), sites, symbol)
@@ -89,16 +93,18 @@ class MemoryEdges:
         """The procedure's own come first, so that they are the last to be cut."""
         sites = {Site(self._paths[symbol], node): None for node in nodes if not isinstance(node, Port)}
         for node in nodes:
-            if isinstance(node, Port) and len(sites) <= MOST_STORES:
+            if isinstance(node, Port) and CUT not in sites and len(sites) <= MOST_STORES:
                 sites.update(self._passing[node])
         return sites
 
     def _add(self, sites: Sites, more: Sites, symbol: str) -> None:
         before = len(sites)
-        if before == MOST_STORES and symbol in self.crowded:
+        if CUT in sites:
             return
         sites.update(more)
-        while len(sites) > MOST_STORES:
-            sites.popitem()
+        if len(sites) > MOST_STORES or CUT in sites:
+            kept = dict.fromkeys(islice((site for site in sites if site is not CUT), NEAREST_STORES))
+            sites.clear()
+            sites.update(kept | {CUT: None})
             self.crowded.add(symbol)
-        self._has_grown |= len(sites) > before
+        self._has_grown |= len(sites) > before or CUT in sites

@@ -23,7 +23,7 @@ def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) ->
         return Flow({}, [], [])
     failures: list[PoemError] = []
     program = load_program(sources, workers, failures.append, alone=alone)
-    facts = flow_facts(program, workers, cache=sources[0].cache)
+    facts = flow_facts(program, cache=sources[0].cache)
     gaps = []
     if notes := [_at(unit.path, unit.notes[0]) for unit in program.indexes if unit.notes]:
         gaps.append(summary("edges may be missing where code was read only in part", "file", notes))
