@@ -1,25 +1,32 @@
 """What one pass over a procedure's statements tells, for all the analyses of it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from poem.analysis.engine import block_order, following
 from poem.program.places import Address, Element, Operand, Place, Temporary, Variable
 from poem.program.statements import Assign, Branch, Call, Load, Procedure, Statement, Store
 
 
+class Context(NamedTuple):
+    """What the call graph tells about a procedure."""
+
+    cycle: Sequence[str] = ()  # those with which it is mutually recursive, itself among them
+    is_much_called: bool = False
+
+
 class Body:
     """A procedure, made ready for the engine.
 
     Attributes:
-        cycle: the procedures with which it is mutually recursive, itself among them.
         definitions: the statement that defines each temporary.
         crossing: the temporaries that are used outside the block that defines them.
         addressed: the name and number of each variable whose address it takes.
         repeated: the statements that may be in a loop.
     """
 
-    def __init__(self, procedure: Procedure, cycle: Collection[str] = ()) -> None:
-        self.procedure, self.cycle = procedure, cycle
+    def __init__(self, procedure: Procedure, context: Context) -> None:
+        self.procedure, self.context = procedure, context
         self.order = block_order(procedure.blocks)
         self.definitions: dict[int, Assign | Load | Call] = {}
         self.crossing: set[int] = set()

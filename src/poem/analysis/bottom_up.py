@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from poem.analysis import outlines, paths, shapes, summaries
-from poem.analysis.body import Body
+from poem.analysis.body import Body, Context
 from poem.analysis.outlines import Outline, outline
 from poem.analysis.recursion import joined
 from poem.analysis.shapes import Shapes
@@ -24,6 +24,7 @@ from poem.program.storage import classes_of, pack, unpack
 
 MOST_MEMBERS = 12  # of a set of mutually recursive procedures that is solved exactly
 MOST_ROUNDS = 16
+MANY_CALLERS = 6
 _STORED_CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
 _NEVER_RETURNS = Summary(returns=False)
 
@@ -50,10 +51,10 @@ class _File:
         self._has_changed = False
 
     def analysis(
-        self, symbol: str, callees: Mapping[str, Result], addressed: set[str], cycle: Sequence[str]
+        self, symbol: str, callees: Mapping[str, Result], addressed: set[str], context: Context
     ) -> tuple[Result, bool]:
         """And whether it had to be computed."""
-        key = _digest((symbol, cycle, [(name, callee.digest) for name, callee in callees.items()]))
+        key = _digest((symbol, context, [(name, callee.digest) for name, callee in callees.items()]))
         known = self._used.get(key) or self._stored.get(key)
         if known and all((name in addressed) == answer for name, answer in known[0].assumed.items()):
             self._used[key] = known
@@ -64,7 +65,7 @@ class _File:
             self._procedures = {procedure.symbol: (procedure, unit_shapes) for procedure in unit.procedures}
         given = {name: callee.analysis.summary for name, callee in callees.items() if callee.analysis.summary}
         procedure, unit_shapes = self._procedures[symbol]
-        analysis = analyse(Body(procedure, cycle), unit_shapes, given, addressed)
+        analysis = analyse(Body(procedure, context), unit_shapes, given, addressed)
         gc.collect(0)  # its cells refer to each other, and the collector may be paused
         self._used[key], self._has_changed = (analysis, _digest(analysis.summary)), True
         return Result(*self._used[key]), True
@@ -134,7 +135,8 @@ class ProgramAnalysis:
             name: self._results[name] for name in self._program.call_graph.callees[symbol] if name in self._results
         }
         file = self._files[self._program.unit_numbers[symbol]]
-        result, is_computed = file.analysis(symbol, callees, self.addressed, cycle)
+        context = Context(cycle, len(self._program.call_graph.callers[symbol]) > MANY_CALLERS)
+        result, is_computed = file.analysis(symbol, callees, self.addressed, context)
         if is_computed:
             self.computed.add(symbol)
         return result

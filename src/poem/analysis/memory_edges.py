@@ -66,7 +66,7 @@ class MemoryEdges:
         written: dict[AccessPath, Sites] = defaultdict(dict)
         for symbol, summary in summaries.items():
             for position, write in enumerate(summary.writes):
-                if symbol != "main" and origin(write.path.root).kind == "global":
+                if symbol.rpartition(":")[2] != "main" and origin(write.path.root).kind == "global":
                     self._add(written[write.path], self._passing[Port(symbol, "writes", position)], symbol)
         read: dict[AccessPath, list[Port]] = defaultdict(list)
         for symbol, summary in summaries.items():

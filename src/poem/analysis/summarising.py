@@ -17,7 +17,7 @@ from poem.program.statements import EXIT, Call
 # Of each kind in a summary: reads, writes and releases. A call costs as much as its callee's summary is long, and in a
 # large program most would be full. So one that cannot be whole keeps only the effects that are nearest.
 MOST_EFFECTS = 96
-MOST_OWN_EFFECTS = 32
+FEW_EFFECTS = 24  # the limit if it has many callers; and of its own accesses if it is not whole
 NEAREST_EFFECTS = 12
 MOST_NEW_OBJECTS = 6  # that a summary tells apart
 
@@ -40,7 +40,7 @@ def analyse(body: Body, shapes: Shapes, callees: Mapping[str, Summary], addresse
     if not solution.is_complete:
         return Analysis(None, links, {}, assumed, tuple(bounds))
     is_whole = all(symbol in callees and callees[symbol].is_whole for call in calls for symbol in call.targets)
-    effects = _Effects(procedure.symbol, accesses, solution.states.get(EXIT, {}), is_whole)
+    effects = _Effects(body, accesses, solution.states.get(EXIT, {}), is_whole)
     summary = effects.summary._replace(constant=constants.result(), returns=EXIT in solution.states)
     if effects.is_cut:
         bounds.append("its callers see only the nearest of its many reads, writes and releases")
@@ -50,8 +50,9 @@ def analyse(body: Body, shapes: Shapes, callees: Mapping[str, Summary], addresse
 class _Effects:
     """The objects that the procedure made are numbered anew, in the order in which they are found to escape."""
 
-    def __init__(self, symbol: str, accesses: Accesses, state: State, is_whole: bool) -> None:
+    def __init__(self, body: Body, accesses: Accesses, state: State, is_whole: bool) -> None:
         self._accesses, self._memory, self._state = accesses, accesses.memory, state
+        symbol, self._is_much_called = body.procedure.symbol, body.context.is_much_called
         self._new_roots: dict[Root, Root] = {}
         self._is_whole, self.is_cut = is_whole, False
         self.ports: dict[Port, tuple[Node, ...]] = {}
@@ -78,10 +79,10 @@ class _Effects:
 
     def _nearest(self, cells: list[Cell], taken: int = 0) -> list[Cell]:
         cells.sort(key=lambda cell: self._accesses.distances.get(cell, 0))
-        if self._is_whole and taken + len(cells) <= MOST_EFFECTS:
+        if self._is_whole and taken + len(cells) <= (FEW_EFFECTS if self._is_much_called else MOST_EFFECTS):
             return cells
-        own = sum(not self._accesses.distances.get(cell) for cell in cells)
-        room = max(0, NEAREST_EFFECTS - taken, min(own, MOST_OWN_EFFECTS - taken))
+        own = 0 if self._is_much_called else sum(not self._accesses.distances.get(cell) for cell in cells)
+        room = max(0, NEAREST_EFFECTS - taken, min(own, FEW_EFFECTS - taken))
         self._is_whole = False
         self.is_cut |= len(cells) > room
         return cells[:room]

@@ -105,13 +105,13 @@ class ValueFlow:
         value = 0
         for operand in operands:
             value |= self._value(state, operand)
-        if operator == "!" or (operator in ("==", "!=") and (operands[0] in _NULL or operands[-1] in _NULL)):
+        if operator == "!" or (operator in ("==", "!=") and any(operand in _NULL for operand in operands)):
             self._accesses.checked |= value
         if kind == "number" or operator in _COMPARISONS:
             return value & ~self._memory.pointer_bits
         if operator in ("+", "-"):
             return self._memory.moved(value, (self._offset(assign),), assign in self._body.repeated)
-        if operator == "unknown" or (operator == "cast" and kind == "pointer" and self._is_number(operands[0])):
+        if operator == "unknown" or (operator == "cast" and kind == "pointer" and any(map(self._is_number, operands))):
             return self._make(state, assign, Root("opaque"))
         return value
 
@@ -145,7 +145,7 @@ class ValueFlow:
         arguments = [self._value(state, argument) for argument in call.arguments]
         for argument in arguments:
             self._accesses.use_pointer(state, argument, call.location)
-        is_recursive = any(symbol in self._body.cycle for symbol in call.targets)
+        is_recursive = any(symbol in self._body.context.cycle for symbol in call.targets)
         site = CallSite(call, arguments, is_repeated or is_recursive, is_recursive)
         known = [symbol for symbol in call.targets if symbol in self._callees and len(call.targets) <= MOST_CALLEES]
         callees: list[tuple[CallSite, str | None, Summary]] = [(site, name, self._callees[name]) for name in known]
@@ -182,17 +182,20 @@ class ValueFlow:
 
     def _target_shape(self, operand: Operand) -> Shape:
         """Of what it points to, before any cast."""
+        while isinstance(cast := self._definition(operand), Assign) and cast.operator == "cast" and cast.operands:
+            operand = cast.operands[0]
         if isinstance(operand, Address):
             return self._shapes.of(operand.place.type)
-        definition = self._body.definitions.get(operand.number) if isinstance(operand, Temporary) else None
-        if isinstance(definition, Assign) and definition.operator == "cast":
-            return self._target_shape(definition.operands[0])
         type_ = self._type(operand)
         return self._shapes.of(type_.target) if isinstance(type_, Pointer) else UNKNOWN
 
     def _type(self, operand: Operand) -> Type | None:
-        definition = self._body.definitions.get(operand.number) if isinstance(operand, Temporary) else None
-        return definition.place.type if isinstance(definition, Load) else definition and definition.type
+        if (definition := self._definition(operand)) is None:
+            return None
+        return definition.place.type if isinstance(definition, Load) else definition.type
+
+    def _definition(self, operand: Operand) -> Assign | Load | Call | None:
+        return self._body.definitions.get(operand.number) if isinstance(operand, Temporary) else None
 
 
 def _root(variable: Variable) -> Root:
