@@ -54,7 +54,7 @@ def modelled(model_name: str, shapes: tuple[Shape, ...]) -> Summary:
     if model.allocates:
         written += [path._replace(root=Root("allocated")) for path in read]
         result = Flow((AccessPath(Root("allocated"), (0,)),))
-    elif model.points_into in positions:
+    elif model.points_into is not None:
         result = computed._replace(pointers=(AccessPath(argument(model.points_into), (None,)),))
     frees = tuple(argument(position) for position in positions if position == model.frees)
     writes = tuple(Write(path, stored) for path in written)
