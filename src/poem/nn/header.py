@@ -28,6 +28,7 @@ class Header(TypedDict, total=False):
     aux: list[str]
     languages: list[str]
     ir: str
+    relations: str
     routes: list[str]
     front_end: int
     architecture: dict[str, Any]  # the fields of its kind's `Shape`

@@ -38,7 +38,7 @@ _KEYWORDS_UNTIL = {
 _STATEMENTS = ("_statement", "for_range_loop")
 
 
-def with_openmp(grammar: Grammar[Walk]) -> Grammar:
+def with_openmp(grammar: Grammar[Walk]) -> Grammar[Walk]:
     def mend(tree: Tree) -> None:
         grammar.mend(tree)
         _parse_directives(tree)

@@ -11,6 +11,7 @@ from poem.frontend.syntax.body import Body
 from poem.frontend.syntax.grammar import Grammar
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.tree import Piece, Tree
+from poem.frontend.syntax.walk import Walk
 from poem.program.c.declarations import Declarations, Declared
 from poem.program.c.disguise import disguise
 from poem.program.c.expressions import ExpressionReader

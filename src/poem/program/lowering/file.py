@@ -10,6 +10,7 @@ from poem.frontend.syntax.body import Body
 from poem.frontend.syntax.grammar import Grammar
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.tree import Tree
+from poem.frontend.syntax.walk import Walk
 from poem.program.lowering.procedure import ProcedureLowering, WalkedCode
 from poem.program.lowering.walk import StepWalk
 from poem.program.statements import Location, Procedure, Record, Unit

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable
 from poem.frontend.syntax.body import Body
 from poem.frontend.syntax.grammar import Grammar
 from poem.frontend.syntax.tree import Tree
-from poem.frontend.syntax.walk import Place, Walk
+from poem.frontend.syntax.walk import Cursor, Walk
 
 
 class StepWalk(Walk):
@@ -27,7 +27,7 @@ class StepWalk(Walk):
         body = Body(name, node, owner=self.place.body.owner)
         self.enclosing[body] = self.place.body
         self.bodies.append(body)
-        self.place = Place(body)
+        self.place = Cursor(body)
         return body
 
     def start_closure(self, node: int, step: int) -> None:
