@@ -1,6 +1,8 @@
 """Files that are named together are one program."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -128,6 +130,11 @@ def test_a_graph_from_the_cache_is_like_any_other(cli, project):
     cached[0].lines[0] = 99
     poem.save_graphs(cached, "a.graphs")
     assert json.loads(poem.to_json(next(poem.load_graphs("a.graphs"))))["nodes"][0]["line"] == 99
+
+
+def test_the_papers_graphs_do_not_load_the_analysis():
+    program = "import poem, sys; poem.build_graph('int x;', ir='source'); sys.exit('poem.analysis' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
 def test_unknown_choices_are_named():

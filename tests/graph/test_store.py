@@ -56,6 +56,12 @@ def test_the_parts_of_format_2_are_checked(damage):
         store.from_bytes(store.to_bytes([replace(program, **damage(program))]))
 
 
+def test_a_graph_that_could_not_be_read_again_is_not_written(monkeypatch):
+    monkeypatch.setattr("poem.graph.record._MAX_RECORD_BYTES", 100)
+    with pytest.raises(poem.PoemError, match="too large to store"):
+        store.to_bytes([poem.build_graph("int f(void) { return 1; }", ir="source")])
+
+
 def test_every_truncation_is_an_error():
     content = store.to_bytes([poem.build_graph("int f(void) { return 1; }", ir="source")])
     for size in range(len(content)):

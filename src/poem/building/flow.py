@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from poem.analysis.edges import Edge
-from poem.analysis.facts import flow_facts
 from poem.frontend.job import LLVM, Job
-from poem.program.loading import load_program
 from poem.support.errors import PoemError
+
+if TYPE_CHECKING:
+    from poem.analysis.edges import Edge
 
 
 class Flow(NamedTuple):
-    edges: Mapping[str, Sequence[Edge]]  # for each file that was analysed, those that end in it
+    edges: Mapping[str, Sequence["Edge"]]  # for each file that was analysed, those that end in it
     gaps: list[str]  # one message for each kind
     failures: list[PoemError]  # of the other files
 
 
 def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) -> Flow:
+    from poem.analysis.facts import flow_facts  # the paper's graphs do not wait for these
+    from poem.program.loading import load_program
+
     sources = [replace(job, per="file", function=None) for job in jobs if job.language != LLVM]
     if not sources:
         return Flow({}, [], [])

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.analysis.edges import Edge
 from poem.graph.program import FLOW_RELATIONS, ProgramGraph
 from poem.graph.union import union
+
+if TYPE_CHECKING:
+    from poem.analysis.edges import Edge
 
 Longs = NDArray[np.int64]
 # (edges, 5): the place in FLOW_RELATIONS, and the start and end of the source and of the target. A position is a
@@ -23,7 +25,7 @@ _STATEMENT_ENDINGS = ("_statement", "declaration")
 _BLOCKS = ("statements", "source_file")  # Swift's statements have no kinds of their own
 
 
-def span_edges(edges: Iterable[Edge], file_numbers: Mapping[str, int]) -> SpanEdges:
+def span_edges(edges: Iterable["Edge"], file_numbers: Mapping[str, int]) -> SpanEdges:
     """Those whose ends are both in these files."""
     offsets = {path: number * _FILE_STEP for path, number in file_numbers.items()}
     flat: list[int] = []

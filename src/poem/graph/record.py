@@ -19,6 +19,7 @@ from poem.graph.program import (
     ProgramGraph,
     relations_of,
 )
+from poem.support.errors import PoemError
 
 _MAX_RECORD_BYTES = 1 << 30
 _MAX_HEADER_BYTES = 1 << 28
@@ -59,6 +60,8 @@ def encode_record(graph: ProgramGraph) -> bytes:
     columns += [graph.edges[name].T for name in relations_of(graph)]
     # Neighbours are close, so their differences, regrouped by byte, are mostly runs of zeros.
     deltas = np.diff(np.concatenate([np.zeros(1, np.int32), *columns], axis=None)).astype("<i4")
+    if deltas.nbytes > _MAX_RECORD_BYTES:
+        raise PoemError(f"a graph of {len(graph):,} nodes is too large to store; use one for each file or function")
     planes = deltas.view(np.uint8).reshape(-1, 4).T.tobytes()
     return zlib.compress(json.dumps(header).encode() + b"\n" + planes, 1)
 

@@ -42,7 +42,7 @@ def page(graphs: Iterable[tuple[ProgramGraph, bytes | None]]) -> str:
 
 def _for_page(graph: ProgramGraph, source: bytes | None) -> dict[str, Any]:
     numbers = file_numbers(graph) if graph.files else np.zeros(len(graph), np.int32)
-    paths = [file.path for file in graph.files] or [graph.path]
+    paths = [file.path for file in graph.files] or [graph.path or ""]
     given = None if graph.files else source
     place = f"a program of {len(set(paths))} files" if len(set(paths)) > 1 else paths[0]
     return {
@@ -60,12 +60,12 @@ def _for_page(graph: ProgramGraph, source: bytes | None) -> dict[str, Any]:
     }
 
 
-def _file(graph: ProgramGraph, path: str | None, nodes: NDArray[np.intp], source: bytes | None) -> dict[str, Any]:
+def _file(graph: ProgramGraph, path: str, nodes: NDArray[np.intp], source: bytes | None) -> dict[str, Any]:
     """The source goes as pieces cut at every span's ends, so that the page needs no byte arithmetic."""
     syntax = nodes[nodes < graph.ast_size]
     if source is None:
         labels = [graph.words[word] for word in graph.word_ids[syntax].tolist()]
-        source = _source_of(Path(path or ""), labels, graph.spans[syntax].tolist())
+        source = _source_of(Path(path), labels, graph.spans[syntax].tolist())
     first, last, first_line = 0, len(source), 1
     if graph.function and len(syntax) and source:
         (start, last), first_line = graph.spans[syntax[0]].tolist(), int(graph.lines[syntax[0]])
