@@ -68,6 +68,7 @@ def test_expressions(body, expected):
         ('char v[] = "a\\0" "é";', "char[5]"),
         ("struct pair v[] = {1, 2, 3, [4].y = 1};", "struct pair[5]"),
         ("void (*v)(int (*)[2]);", "void(int[2]*)*"),
+        ("byte (*v)(node *p);", "unsigned char(struct node*)*"),
         ("char v[n];", "char[]"),
         ("__typeof__(*p) v;", "struct node"),
         ("unheard_of *v;", "?*"),

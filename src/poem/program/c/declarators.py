@@ -17,6 +17,7 @@ from poem.program.types import Array, Named, Pointer, Scalar, Signature, Type
 
 _MODIFIERS = ("signed", "unsigned", "short", "long")
 _NAME = re.compile(r"\w+")
+_WORD = re.compile(rb"\w+")
 _TYPEOF = re.compile(r"_*(?:typeof\w*|Atomic)\s*\([\s(]*(\*?)[\s(]*(?:(?:struct|union|enum)\s+)?\w+[\s*)]*\)")
 _OWN_LAYOUT = re.compile(rb"(?i)(?:packed|aligned|alignas)_*\b")
 _OWN_SIZE = re.compile(rb"attribute_*\s*\(\(\s*_*(?:vector_size|ext_vector_type|mode)")
@@ -185,6 +186,8 @@ class TypeReader(ABC):
             variable = None if inner is None else self.variables.get(tree.last_token(inner))
             type_ = self.variable_type(variable) if isinstance(variable, int) else self.descriptor_type(inner)
             return target_of(type_) if form[1] else type_
+        if kind == "primitive_type" and (word := _WORD.match(tree.text, tree.starts[node])):  # it may be a disguise
+            return self.name_type(word[0].decode())
         return self.name_type(tree.labels[node])
 
     def _tagged(self, node: int) -> Type:

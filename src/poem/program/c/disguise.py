@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from poem.frontend.c.forms import GROUP
-from poem.frontend.c.lexing import blank, last_before
+from poem.frontend.c.lexing import KEYWORDS, blank, last_before
 from poem.frontend.c.repair import Draft
 
 _EXTENSION = re.compile(
@@ -16,6 +16,7 @@ _EXTENSION = re.compile(
 )
 _LONE_NAME = re.compile(rb"\(\s*+([A-Za-z_]\w++)\s*+\)(?=\s*+(?:\(|[-+*&](?![-+&=>])))")
 _TYPEDEF = re.compile(rb"typedef\b[^;{}]{1,400}?\b(\w++)\s*+(?:;|\)\s*+\()")
+_FUNCTION_POINTER = re.compile(rb"(?:[;{}]|\A)\s*+((\w++)\s*+)\(\s*+\*\s*+\w++\s*+\)\s*+\(")
 _BEFORE_A_VALUE = re.compile(rb"(?:\W|\b(?:return|case|else|do))\Z")
 
 
@@ -26,6 +27,9 @@ def disguise(is_typedef: Callable[[str], bool], draft: Draft) -> None:
             _show(draft, match.start("arguments") + 1, match.end() - 1, b"")
         elif b"noreturn" not in match[0]:
             _show(draft, *match.span(), match["keyword"] or b"")
+    for match in _FUNCTION_POINTER.finditer(code):  # `word (*f)(item *p);` would be two calls
+        if match[2] not in KEYWORDS and len(match[1]) >= len(b"int"):
+            _show(draft, *match.span(1), b"int")
     typedefs = {match[1]: match.end() for match in _TYPEDEF.finditer(code)}  # which nothing has read yet
     for match in _LONE_NAME.finditer(code):
         if typedefs[match[1]] <= match.start() if match[1] in typedefs else is_typedef(match[1].decode()):
