@@ -1,6 +1,6 @@
 from helpers.flows import facts_of, quoted_edges
 
-from poem.analysis import engine
+from poem.analysis import engine, memory
 from poem.analysis.memory_edges import NEAREST_STORES
 
 
@@ -35,6 +35,12 @@ def test_a_function_whose_work_runs_out_is_reported_and_may_write_what_it_is_han
     text = f"void slow(int *p) {{ {'if (g()) *p = 1;' * 50} }} int f(void) {{ int a; slow(&a); return a; }}"
     assert [bound.function for bound in facts_of(text).bounds] == ["slow"]
     assert ("slow(&a)", "a") in quoted_edges(text, "Memory")
+
+
+def test_work_is_bounded_within_one_block_too(monkeypatch):
+    monkeypatch.setattr(memory, "MOST_COMPARISONS", 1000)
+    text = "void f(int *a) {" + "".join(f"a[{n}] = 1;" for n in range(100)) + "}"
+    assert ["too much work" in bound.reason for bound in facts_of(text).bounds] == [True]
 
 
 def test_wide_recursion_ends_and_is_reported():

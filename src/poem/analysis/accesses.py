@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from poem.analysis.memory import UNWRITTEN, Cell, Memory, State, members
+from poem.analysis.memory import UNWRITTEN, Cell, Memory, State
 from poem.analysis.summaries import INEXACT, Node
 from poem.program.statements import Procedure, Statement
+
+CROWDED = "a use is joined only to the nearest of the many stores that it can see"
+_MOST_NODES = 128  # that are listed for one use
 
 
 class Accesses:
@@ -26,9 +29,20 @@ class Accesses:
         self.exposed: dict[Cell, dict[Node, None]] = defaultdict(dict)
         self.distances: dict[Cell, int] = {}
         self.checked = 0
+        self.is_crowded = False
 
     def nodes(self, stores: int) -> tuple[Node, ...]:
-        return tuple(dict.fromkeys([self._nodes[bit] for bit in members(stores)]))
+        """The latest first."""
+        self.is_crowded |= stores.bit_count() > _MOST_NODES
+        nodes: list[Node] = []
+        while stores and len(nodes) < _MOST_NODES:
+            latest = stores.bit_length() - 1
+            nodes.append(self._nodes[latest])
+            stores ^= 1 << latest
+        return tuple(dict.fromkeys(nodes))
+
+    def links(self) -> dict[Node, tuple[Node, ...]]:
+        return {node: self.nodes(stores) for node, stores in self.seen.items() if stores}
 
     def load(self, state: State, cells: Sequence[Cell], node: Node | None, distance: int = 0) -> int:
         """With no node, it only finds the value."""

@@ -43,22 +43,19 @@ _BINARY_IF_NOT_NEGATIVE: Mapping[str, Callable[[int, int], int | None]] = {
 
 
 class Constants:
-    """Integers that fit in 32 bits, and strings. `is_complete` is False, and none is known, if the work ran out."""
+    """Integers that fit in 32 bits, and strings."""
 
     def __init__(self, body: Body, callees: Mapping[str, Summary]) -> None:
         self._body, self._callees = body, callees
         self._temporaries: dict[int, Known | None] = {}
         self._returned: dict[Return, Known | None] = {}
-        self.is_complete = solve(body.procedure.blocks, body.order, self).is_complete
-        if not self.is_complete:
-            self._temporaries, self._returned = {}, {}
+        solve(body.procedure.blocks, body.order, self)
 
     def value(self, operand: Operand | None) -> Known | None:
         return self._temporaries.get(operand.number) if isinstance(operand, Temporary) else _literal(operand)
 
     def allows(self, branch: Branch, holds: bool) -> bool:
-        condition = self.value(branch.condition)
-        return not isinstance(condition, int) or bool(condition) == holds
+        return _may_be(self.value(branch.condition), holds)
 
     def result(self) -> Known | None:
         values = set(self._returned.values())
@@ -84,8 +81,7 @@ class Constants:
         return True
 
     def refine(self, state: _State, branch: Branch, holds: bool) -> bool:
-        condition = _value(state, branch.condition)
-        return not isinstance(condition, int) or bool(condition) == holds
+        return _may_be(_value(state, branch.condition), holds)
 
     def join(self, state: _State, other: _State) -> bool:
         lost = [key for key, value in state.items() if other.get(key) != value]
@@ -112,6 +108,10 @@ class Constants:
             state.pop(target.number, None)
         else:
             state[target.number] = value
+
+
+def _may_be(condition: Known | None, truth: bool) -> bool:
+    return not isinstance(condition, int) or bool(condition) == truth
 
 
 def _value(state: _State, operand: Operand | None) -> Known | None:

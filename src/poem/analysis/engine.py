@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from poem.graph.dominance import postorder
 from poem.program.statements import ENTRY, BasicBlock, Branch, Statement
@@ -27,9 +27,8 @@ class Domain(Protocol[Key, Value]):
         """Make `state` allow all that `other` does. True if it changed."""
 
 
-class Solution(NamedTuple, Generic[Key, Value]):
-    states: dict[int, dict[Key, Value]]  # at the start of each block that can be reached
-    is_complete: bool  # False if the work ran out first
+class OutOfWorkError(Exception):
+    """The fixpoint was not reached within the bound. A domain may raise it too."""
 
 
 def block_order(blocks: Sequence[BasicBlock]) -> list[int]:
@@ -41,8 +40,8 @@ def following(block: BasicBlock) -> list[int]:
     return block.successors if block.handler is None else [*block.successors, block.handler]
 
 
-def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key, Value]) -> Solution[Key, Value]:
-    """The entry's state is empty. A block's last visit sees its final state."""
+def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key, Value]) -> dict[int, dict[Key, Value]]:
+    """The state at the start of each block that can be reached. The entry's is empty, and a block's last visit sees its final state."""
     rank = {block: position for position, block in enumerate(order)}
     states: dict[int, dict[Key, Value]] = {ENTRY: {}}
     last_source = {successor: rank[block] for block in order for successor in following(blocks[block])}
@@ -59,11 +58,13 @@ def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key
             heappush(worklist, (rank[block] if rank[block] > rank[number] else last_source[block] + 0.5, block))
 
     work = 0
-    while worklist and work < MOST_WORK:
+    while worklist:
         _, number = heappop(worklist)
         waiting.remove(number)
         block, state = blocks[number], states[number].copy()
         work += len(block.statements) + (1 + len(state) // _ENTRIES_PER_STEP) * len(block.successors)
+        if work > MOST_WORK:
+            raise OutOfWorkError
         last = block.statements[-1] if block.statements else None
         goes_on = True
         for statement in block.statements:
@@ -78,4 +79,4 @@ def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key
                 flow(state, successor)
             elif domain.refine(refined := state.copy(), last, side == 0):
                 flow(refined, successor)
-    return Solution(states, not worklist)
+    return states

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from poem.analysis.accesses import CROWDED
 from poem.analysis.bottom_up import ProgramAnalysis
 from poem.analysis.edges import Bound, Edge, Facts, Site
 from poem.analysis.memory_edges import CUT, MemoryEdges
@@ -26,7 +27,7 @@ def flow_facts(program: Program, *, cache: bool = True) -> Facts:
     for symbol, procedure in outlines.items():
         for edge in dict.fromkeys((*_branch_edges(procedure, paths[symbol]), *_call_edges(procedure, outlines, paths))):
             edges[edge.target.path].append(edge)
-        reasons = _reasons(procedure, analysis, memory)
+        reasons = dict.fromkeys(_reasons(procedure, analysis, memory))
         bounds += [Bound(paths[symbol], procedure.name, procedure.line, reason) for reason in reasons]
     return Facts(edges, bounds)
 
@@ -53,7 +54,7 @@ def _reasons(procedure: ProcedureOutline, analysis: ProgramAnalysis, memory: Mem
     if procedure.symbol in analysis.unsolved:
         yield "its recursion is too wide or too slow to settle, so some of its calls are taken as unknown code"
     if procedure.symbol in memory.crowded:
-        yield "a use is joined only to the nearest of the many stores that it can see"
+        yield CROWDED
     if any(len(call.targets) > MOST_TARGETS for call in procedure.calls):
         yield f"a call is joined to only {MOST_TARGETS} of its targets"
     if len(procedure.returns) > MOST_RETURNS:

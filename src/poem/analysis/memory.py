@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from poem.analysis.aliases import AliasClass, AliasIndex
+from poem.analysis.engine import OutOfWorkError
 from poem.analysis.paths import (
     ANYWHERE,
     AccessPath,
@@ -25,6 +26,7 @@ from poem.analysis.shapes import Shape
 from poem.analysis.summaries import CLOBBERED, INEXACT
 
 MOST_TARGETS = 8  # a pointer with more may point anywhere
+MOST_COMPARISONS = 4_000_000  # of one cell with another, in a procedure
 EVERY_STORE = -1
 
 
@@ -87,6 +89,8 @@ class Memory:
         self._aliases = aliases
         self._cells: dict[AccessPath, Cell] = {}
         self._owners: dict[Root | Cell, int] = {}
+        self._cell_counts: dict[int, int] = defaultdict(int)  # by owner
+        self._comparisons = 0
         self._pointers: dict[AccessPath, int] = {}
         self._paths: dict[int, list[AccessPath]] = {}
         self._targets: dict[tuple[int, Steps, Shape], list[Cell]] = {}
@@ -101,6 +105,8 @@ class Memory:
             cell.overlapping = self._aliases.add_part(path, cell)
             cell.alias_class = self._aliases.alias_class(path)
             cell.owner = self._owners.setdefault(cell if path.root.kind == "anywhere" else path.root, len(self._owners))
+            self._cell_counts[cell.owner] += 1
+            self._spend(self._cell_counts[cell.owner])
             for other in cell.overlapping:
                 other.overlapping.append(cell)
                 for whole, part in (cell, other), (other, cell):
@@ -151,7 +157,7 @@ class Memory:
         stores, value, later = state.get(cell, UNWRITTEN)
         for other in cell.covering:
             later &= state.get(other, UNWRITTEN)[2]
-        for other in _sharing(cell):
+        for other in self._sharing(cell):
             if (contents := state.get(other)) and (visible := contents[0] & later):
                 stores |= visible
                 value |= contents[1]
@@ -179,7 +185,7 @@ class Memory:
         else:
             stores, old, later = state.get(cell, UNWRITTEN)
             state[cell] = stores | store, old | value, later | store
-        for other in _sharing(cell):
+        for other in self._sharing(cell):
             if (contents := state.get(other)) and contents[2] != EVERY_STORE:
                 state[other] = contents[0], contents[1], contents[2] | store
 
@@ -187,6 +193,7 @@ class Memory:
         """Before a site makes new objects, its last ones join the older ones: Balakrishnan and Reps's recency."""
         if not (newest := self._newest.get(site)):
             return
+        self._spend(len(state) + len(temporaries))
 
         def aged(value: int) -> int:
             for bit in members(value & newest):
@@ -204,6 +211,20 @@ class Memory:
                 new, old = state.pop(cell), state.get(older, UNWRITTEN)
                 state[older] = new[0] | old[0], new[1] | old[1], EVERY_STORE
 
+    def _sharing(self, cell: Cell) -> list[Cell]:
+        """The cells whose stores may change it."""
+        cells, owner = cell.overlapping, cell.owner
+        if cell.alias_class:
+            cells = cells + [other for group in cell.alias_class.aliases for other in group if other.owner != owner]
+        if cells:
+            self._spend(len(cells))
+        return cells
+
+    def _spend(self, comparisons: int) -> None:
+        self._comparisons += comparisons
+        if self._comparisons > MOST_COMPARISONS:
+            raise OutOfWorkError
+
     def _widened(self, value: int) -> list[AccessPath]:
         pointers = self.pointers(value)
         return pointers if len(pointers) <= MOST_TARGETS else [AccessPath(ANYWHERE, (None,))]
@@ -218,14 +239,6 @@ class Memory:
     def _new_bit(self, path: AccessPath) -> int:
         self.sources.append(path)
         return 1 << len(self.sources) - 1
-
-
-def _sharing(cell: Cell) -> list[Cell]:
-    """The cells whose stores may change it."""
-    if cell.alias_class is None:
-        return cell.overlapping
-    owner = cell.owner
-    return cell.overlapping + [other for group in cell.alias_class.aliases for other in group if other.owner != owner]
 
 
 def _note_written(cell: Cell) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from poem.analysis.accesses import Accesses
+from poem.analysis.accesses import CROWDED, Accesses
 from poem.analysis.aliases import AliasIndex
 from poem.analysis.body import Body
 from poem.analysis.constants import Constants
-from poem.analysis.engine import MOST_WORK, solve
+from poem.analysis.engine import OutOfWorkError, solve
 from poem.analysis.memory import EVERY_STORE, MOST_TARGETS, UNWRITTEN, Cell, Memory, State, members
 from poem.analysis.paths import ANYWHERE, AccessPath, Root, is_external
 from poem.analysis.shapes import Shapes
@@ -25,25 +25,24 @@ MOST_NEW_OBJECTS = 6  # that a summary tells apart
 def analyse(body: Body, shapes: Shapes, callees: Mapping[str, Summary], addressed: Collection[str]) -> Analysis:
     """A callee with no summary is unknown code. `addressed` has the globals and fields whose address is taken."""
     assumed: dict[str, bool] = {}
-    procedure = body.procedure
-    constants = Constants(body, callees)
     aliases: AliasIndex[Cell] = AliasIndex(lambda name: assumed.setdefault(name, name in addressed), body.addressed)
-    accesses = Accesses(procedure, Memory(aliases))
-    solution = solve(procedure.blocks, body.order, ValueFlow(body, shapes, constants, callees, accesses))
-    links = {node: accesses.nodes(stores) for node, stores in accesses.seen.items() if stores}
-    bounds = []
+    accesses = Accesses(body.procedure, Memory(aliases))
+    try:
+        constants = Constants(body, callees)
+        states = solve(body.procedure.blocks, body.order, ValueFlow(body, shapes, constants, callees, accesses))
+    except OutOfWorkError:
+        return Analysis(None, accesses.links(), {}, assumed, ("its analysis was stopped, as it took too much work",))
     calls = [statement for statement in body.definitions.values() if isinstance(statement, Call)]
+    is_whole = all(symbol in callees and callees[symbol].is_whole for call in calls for symbol in call.targets)
+    effects = _Effects(body, accesses, states.get(EXIT, {}), is_whole)
+    summary = effects.summary._replace(constant=constants.result(), returns=EXIT in states)
+    links, bounds = accesses.links(), []
     if any(len(call.targets) > MOST_CALLEES for call in calls):
         bounds.append(f"a call with more than {MOST_CALLEES} targets is taken as unknown code")
-    if not (solution.is_complete and constants.is_complete):
-        bounds.append(f"its analysis stopped after {MOST_WORK:,} steps")
-    if not solution.is_complete:
-        return Analysis(None, links, {}, assumed, tuple(bounds))
-    is_whole = all(symbol in callees and callees[symbol].is_whole for call in calls for symbol in call.targets)
-    effects = _Effects(body, accesses, solution.states.get(EXIT, {}), is_whole)
-    summary = effects.summary._replace(constant=constants.result(), returns=EXIT in solution.states)
     if effects.is_cut:
         bounds.append("its callers see only the nearest of its many reads, writes and releases")
+    if accesses.is_crowded:
+        bounds.append(CROWDED)
     return Analysis(summary, links, effects.ports, assumed, tuple(bounds))
 
 
