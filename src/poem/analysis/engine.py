@@ -40,8 +40,13 @@ def following(block: BasicBlock) -> list[int]:
     return block.successors if block.handler is None else [*block.successors, block.handler]
 
 
-def solve(blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key, Value]) -> dict[int, dict[Key, Value]]:
-    """The state at the start of each block that can be reached. The entry's is empty, and a block's last visit sees its final state."""
+def solve(
+    blocks: Sequence[BasicBlock], order: Sequence[int], domain: Domain[Key, Value]
+) -> dict[int, dict[Key, Value]]:
+    """The state at the start of each block that can be reached, from an empty one at the entry.
+
+    The last visit to a block sees its final state, so a domain may record what it finds as it goes.
+    """
     rank = {block: position for position, block in enumerate(order)}
     states: dict[int, dict[Key, Value]] = {ENTRY: {}}
     last_source = {successor: rank[block] for block in order for successor in following(blocks[block])}
