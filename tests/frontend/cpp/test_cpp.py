@@ -112,6 +112,7 @@ def test_comparisons_are_no_template_arguments(statement):
     "statement",
     [
         "int new = n, class = 2; new += class;",
+        "new = new->next = n;",
         "auto all = new Node *[n];",
         "return k ? 1 : throw Bad(n);",
         "(self->*method)(n);",

@@ -23,7 +23,7 @@ _USED_AS_A_VALUE = re.compile(rb"(?<![\w:])(\w++)\s*+[-+=;,)\[\]*/%]")
 _DECLARED_WITH_PARENTHESES = re.compile(rb"[\w>*&,][\s*&]*+\b(\w++)\s*+\((?=\s*+[A-Za-z_:])")
 _CALL = re.compile(rb"(?<![\w.>])(\w++)\s*+\(")
 _KEYWORD_AS_A_NAME = re.compile(
-    rb"(?:\b(?:int|char|long|short|float|double|struct)\b|[,*.])\s*+"
+    rb"(?:\b(?:int|char|long|short|float|double|struct)\b|[,*.]|(?=(?:new|class)\s*+=))\s*+"
     rb"\b(new|delete|class|friend|template|operator|private|public|try|catch|throw|using|and|or|not|xor|compl)"
     rb"\s*+(?:[,;)\[]|=(?!=))"
 )
