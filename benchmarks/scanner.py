@@ -16,7 +16,7 @@ import numpy as np
 import poem
 from poem.experiment.scores import mean_interval
 from poem.experiment.tables.table import is_table
-from poem.frontend.project import warn
+from poem.support.errors import warn
 from poem.support.machine import cpu_name
 from poem.tasks.scan.data.examples import JULIET, PLANTED, REAL, UNTOUCHED, read_functions, split_for_test, with_graphs
 from poem.tasks.scan.detector.verdicts import verdicts

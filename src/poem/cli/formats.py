@@ -1,9 +1,8 @@
 """The format that an output's name asks for."""
 
-import warnings
 from pathlib import Path
 
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 
 _SUFFIXES = {
     "json": (".jsonl", ".ndjson", ".json"),
@@ -41,10 +40,10 @@ def format_of(output: Path | None, default: str, *others: str) -> str:
 def check_model_name(model: Path) -> None:
     """Only a warning, here and for folders: scripts give such names, and poem opens what it wrote under any."""
     if model.suffix.lower() in _OF_SOME_FORMAT.difference(_MODEL_SUFFIXES):
-        warnings.warn(f"{model} will be a .poem model, whatever its name says", PoemWarning, stacklevel=1)
+        warn(f"{model} will be a .poem model, whatever its name says")
 
 
 def check_folder_name(folder: Path | None) -> Path | None:
     if folder and folder.suffix.lower() in _OF_SOME_FORMAT and not folder.is_dir():
-        warnings.warn(f"{folder} will be a folder, whatever its name says", PoemWarning, stacklevel=1)
+        warn(f"{folder} will be a folder, whatever its name says")
     return folder

@@ -12,7 +12,7 @@ import typer
 
 from poem.cli.formats import format_of
 from poem.report.spreadsheet import as_csv
-from poem.support.errors import NoGraphs, PoemError
+from poem.support.errors import NoGraphs, OnError, PoemError
 from poem.support.files import naming, prepare_output, refuse_to_overwrite, replacing
 from poem.support.terminal import printable, printable_lines
 from poem.support.unpacking import is_packed
@@ -30,7 +30,7 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def reporting_failures() -> Iterator[Callable[[PoemError], None]]:
+def reporting_failures() -> Iterator[OnError]:
     """Tell of each bad input as it comes, go on with the others, and fail at the end."""
     failures = []
 

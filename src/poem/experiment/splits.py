@@ -10,7 +10,7 @@ import numpy as np
 
 from poem.learn.samples import Samples
 from poem.learn.validation import VALIDATION, marked_for_validation
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 
 SPLITS = ("random", "grouped", "leave-one-group-out", "column")
 _TRAINING = ("train", "training")
@@ -93,8 +93,7 @@ def warn_of_split_groups(samples: Samples, folds: Sequence[Fold]) -> None:
         group for fold in folds for group in {groups[i] for i in fold.train} & {groups[i] for i in fold.test} if group
     }
     if split:
-        message = f"{len(split)} groups, such as {min(split)!r}, have rows on both sides, which flatters the figures"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"{len(split)} groups, such as {min(split)!r}, have rows on both sides, which flatters the figures")
 
 
 def warn_of_duplicates(samples: Samples, folds: Sequence[Fold]) -> int:
@@ -105,6 +104,5 @@ def warn_of_duplicates(samples: Samples, folds: Sequence[Fold]) -> int:
         count += sum(samples.rows[index].key in seen for index in fold.test)
     if count:
         total = sum(len(fold.test) for fold in folds)
-        message = f"{count} of {total} test rows duplicate code in their training rows, which flatters the figures"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"{count} of {total} test rows duplicate code in their training rows, which flatters the figures")
     return count

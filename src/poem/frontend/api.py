@@ -8,11 +8,11 @@ from poem.frontend.compilers import find_clang, warn_of_missing_compiler
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES
 from poem.frontend.pool import run_jobs
-from poem.frontend.project import JobMaker, OnError, warn
+from poem.frontend.project import JobMaker
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.unread import unread_code
 from poem.graph.program import ProgramGraph
-from poem.support.errors import PoemError, check_choice
+from poem.support.errors import OnError, PoemError, check_choice, warn
 from poem.support.files import StrPath, each_path
 from poem.support.process import DEFAULT_TIMEOUT
 
@@ -101,4 +101,4 @@ def _warn_of_unread_code(job: Job, graphs: Sequence[ProgramGraph]) -> None:
         unread = unread_code(Source(job.read()), job.language, graphs)
         for one in unread:
             if job.function in (None, one.function):
-                warn(PoemError(f"{job.path}:{one}"))
+                warn(f"{job.path}:{one}")

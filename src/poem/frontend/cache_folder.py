@@ -5,7 +5,6 @@ import os
 import re
 import stat
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Literal, get_args
 
 from platformdirs import user_cache_path
 
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.support.files import write_atomically
 
 Kind = Literal["graphs", "scans"]
@@ -54,10 +53,9 @@ def write_entry(entry: Path, content: bytes) -> None:
         if _trim_is_due(_blocks(len(stored)), limit // 10):
             _trim(limit - limit // 10)
     except PoemError as error:
-        warnings.warn(str(error), PoemWarning, stacklevel=1)
+        warn(error)
     except OSError as error:
-        cause = f"cannot write to the cache {cache_folder()}: {error.strerror}; POEM_CACHE_DIR names another"
-        warnings.warn(cause, PoemWarning, stacklevel=1)
+        warn(f"cannot write to the cache {cache_folder()}: {error.strerror}; POEM_CACHE_DIR names another")
 
 
 def _checksum(content: bytes) -> bytes:

@@ -3,13 +3,12 @@
 import json
 import os
 import shlex
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
 from poem.frontend.arguments import read_flags
 from poem.frontend.flags import optimising_flags, parsing_flags
-from poem.support.errors import PoemError, PoemWarning, describe
+from poem.support.errors import PoemError, describe, warn
 
 FILE_NAME = "compile_commands.json"
 _WRAPPERS = ("ccache", "sccache", "distcc", "icecc", "buildcache")
@@ -79,7 +78,7 @@ class CompileCommands:
 
 
 def _warn(cause: str) -> None:
-    warnings.warn(f"{cause}; going on without its flags", PoemWarning, stacklevel=1)
+    warn(f"{cause}; going on without its flags")
 
 
 def _read_database(path: Path) -> dict[str, _Command]:

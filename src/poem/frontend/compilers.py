@@ -1,7 +1,6 @@
 """Each language's compiler route."""
 
 import shutil
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from poem.frontend.java.jvm.route import read_classes
 from poem.frontend.job import Job
 from poem.frontend.opencl.completion import compile_completed
 from poem.frontend.syntax.source import Source
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.toolchain import javac, swiftc
 from poem.toolchain.clang import Clang
 
@@ -65,5 +64,4 @@ def find_clang(name: str | None) -> str | None:
 def warn_of_missing_compiler(job: Job) -> None:
     name = _ON_PATH.get(job.language)
     if name and job.ir == "auto" and external_compiler(job) is None:
-        message = f"{name} is not on PATH, so {job.language.title()} takes the source route"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"{name} is not on PATH, so {job.language.title()} takes the source route")

@@ -1,15 +1,14 @@
 """Finding source files under the paths that the user gives."""
 
 import os
-import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from poem.frontend.ignoring import Ignored
 from poem.frontend.job import LLVM
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import OnError, PoemError, warn
 
 LANGUAGE_OF_SUFFIX = {
     ".c": "c",
@@ -40,7 +39,7 @@ def is_source(path: Path) -> bool:
     return path.suffix.lower() in _OTHER_SOURCE or language_of(path) not in (None, LLVM)
 
 
-def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemError], None]) -> list[Path]:
+def source_files(top: Path, wanted: Collection[str], on_error: OnError) -> list[Path]:
     """Those in the `wanted` languages. If there are any, it warns of the ones in languages that poem does not read."""
     return choose_files(top, distinct_files(code_files(top, on_error)), wanted)
 
@@ -48,7 +47,7 @@ def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemErr
 def choose_files(top: Path, files: Collection[Path], wanted: Collection[str]) -> list[Path]:
     chosen = [file for file in files if language_of(file) in wanted]
     if chosen and (others := [file for file in files if not language_of(file)]):
-        warnings.warn(f"{top}: {unread_note(others)}", PoemWarning, stacklevel=1)
+        warn(f"{top}: {unread_note(others)}")
     return chosen
 
 
@@ -58,7 +57,7 @@ def unread_note(files: Collection[Path]) -> str:
     return f"{len(files):,} {'file' if len(files) == 1 else 'files'} in other languages not read ({kinds})"
 
 
-def code_files(top: Path, on_error: Callable[[PoemError], None]) -> Iterator[Path]:
+def code_files(top: Path, on_error: OnError) -> Iterator[Path]:
     """A folder's source and IR files, by name, less those that git ignores. Links to folders are not followed."""
     pending: list[tuple[Path, Path, Ignored | None]] = [(top, top.resolve(), None)]
     while pending:

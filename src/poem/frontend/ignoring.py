@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.toolchain.git import git, is_repository, repository_of
 
 _END = "/\0"  # after a pattern and a path, or pathspec would match all that is under a folder, which git does not
@@ -65,8 +64,7 @@ class Ignored:
             name = whole.removeprefix(rule.folder)
             if (is_folder or not rule.only_folders) and rule.pattern.match_file(name + _END):
                 if rule.ignores and self.doubt:
-                    cause = f"skipping what .gitignore matches, even if git tracks it: {self.doubt}"
-                    warnings.warn(cause, PoemWarning, stacklevel=1)
+                    warn(f"skipping what .gitignore matches, even if git tracks it: {self.doubt}")
                 return rule.ignores
         return False
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,7 @@ from poem.frontend.job import Job
 from poem.graph.program import ProgramGraph
 from poem.graph.store import from_bytes
 from poem.support.cluster import is_connected, remote_results
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.support.progress import progress
 from poem.support.worker import Worker
 
@@ -43,7 +42,7 @@ def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Iterator[list[P
             if reply.startswith(b"+"):
                 notes, _, stored = reply[1:].partition(b"\n")
                 for note in json.loads(notes):
-                    warnings.warn(note, PoemWarning, stacklevel=1)
+                    warn(note)
                 yield [replace(graph, path=job.path) for graph in from_bytes(stored)]
             else:
                 yield PoemError(reply[1:].decode())

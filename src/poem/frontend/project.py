@@ -1,7 +1,6 @@
 """Paths that a user gives, to one job for each source file."""
 
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,15 +16,8 @@ from poem.frontend.discovery import (
 from poem.frontend.flags import ignored_flags, parsing_flags
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES
-from poem.support.errors import PoemError, PoemWarning, describe
+from poem.support.errors import OnError, PoemError, describe, warn
 from poem.support.files import StrPath
-
-OnError = Callable[[PoemError], None]
-
-
-def warn(error: PoemError) -> None:
-    """What is done about one bad input, unless the caller says otherwise."""
-    warnings.warn(str(error), PoemWarning, stacklevel=1)
 
 
 class JobMaker:
@@ -35,7 +27,7 @@ class JobMaker:
         if isinstance(flags, str):
             raise PoemError("flags must be a list of words, not one string")
         if ignored := ignored_flags(flags):
-            warn(PoemError(f"ignoring flags that do not affect parsing: {' '.join(ignored)}"))
+            warn(f"ignoring flags that do not affect parsing: {' '.join(ignored)}")
         self._template = template
         self._flags = flags
         self._database = CompileCommands(None if database is None else Path(database))
@@ -83,7 +75,7 @@ def _in_folder(folder: Path, wanted: Sequence[str], on_error: OnError) -> list[P
         if not found:
             return choose_files(folder, files, [LLVM])
         # Beside source, IR is most often built from it.
-        warn(PoemError(f"{folder}: source is read, and not the IR beside it ({len(ir):,}); --language llvm reads that"))
+        warn(f"{folder}: source is read, and not the IR beside it ({len(ir):,}); --language llvm reads that")
     if not found:
         cause = f"{folder}: no {' or '.join(wanted or (*LANGUAGES, LLVM))} files in this folder"
         others = [file for file in files if not language_of(file)]

@@ -1,7 +1,6 @@
 """The state of a training run on disk, so that the same run can go on after an interruption."""
 
 import hashlib
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from torch.optim import Optimizer
 
 from poem.learn.migrations import Json
 from poem.learn.model_file import read_tensors, write_tensors
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.version import __version__
 
 _VERSION = 2
@@ -39,11 +38,10 @@ class Checkpoint:
         except FileNotFoundError:
             return None
         except PoemError:
-            warnings.warn(f"{self.path} is damaged; starting anew", PoemWarning, stacklevel=1)
+            warn(f"{self.path} is damaged; starting anew")
             return None
         if header.get("run") != self._run:
-            message = f"{self.path} is not from this data and these settings; starting anew"
-            warnings.warn(message, PoemWarning, stacklevel=1)
+            warn(f"{self.path} is not from this data and these settings; starting anew")
             return None
         parts: dict[str, Tensors] = {}
         for key, tensor in tensors.items():

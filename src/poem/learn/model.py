@@ -1,7 +1,6 @@
 """`Model`: a trained network with all that is needed to use it."""
 
 import copy
-import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from poem.learn.forest import Forest
 from poem.learn.samples import Floats, Samples
 from poem.nn.backbone import Backbone
 from poem.nn.header import TrainingRecord
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.version import __version__
 
 Network = TypeVar("Network", bound=Backbone)
@@ -103,7 +102,7 @@ def check_reads_source(model: Model) -> None:
 def warn_of_front_end(model: Model, current: int = FRONT_END_VERSION) -> None:
     if model.front_end != current:
         message = f"the model learned from graphs of front end {model.front_end}, and this is {current}"
-        warnings.warn(f"{message}; results may be worse", PoemWarning, stacklevel=1)
+        warn(f"{message}; results may be worse")
 
 
 def warn_of_mismatches(model: Model, samples: Samples) -> None:
@@ -119,4 +118,4 @@ def warn_of_mismatches(model: Model, samples: Samples) -> None:
         cause = f" ({first.path + ': ' if first.path else ''}{first.ir_note})" if first.ir_note else ""
         messages.append(f"{len(strangers)} inputs took the {first.ir_route} route, but the model knows {known}{cause}")
     for message in messages:
-        warnings.warn(f"{message}; results may be worse", PoemWarning, stacklevel=1)
+        warn(f"{message}; results may be worse")

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from poem.learn.checkpoint import Checkpoint, Tensors
 from poem.learn.ranks import ALONE, Ranks
 from poem.nn.muon import Muon
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.support.progress import progress
 
 AnyBatch = TypeVar("AnyBatch")
@@ -182,8 +181,7 @@ class Trainer(Generic[Network]):
                     tensor.copy_(stored[part][name])
             self._best = stored.get("best", {})
             self.epoch, self.step, self.history = counters["epoch"], counters["step"], counters["history"]
-            message = f"resuming after epoch {self.epoch} (step {self.step}) from {checkpoint.path}"
-            warnings.warn(message, PoemWarning, stacklevel=1)
+            warn(f"resuming after epoch {self.epoch} (step {self.step}) from {checkpoint.path}")
         self.ranks.check_same(self._counters(), "checkpoint; the output must be in a shared folder")
 
 

@@ -1,6 +1,7 @@
 """The errors and warnings that poem raises on purpose."""
 
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 
@@ -22,6 +23,14 @@ class NoGraphs(PoemError):
 
 class PoemWarning(UserWarning):
     """Something that did not stop the run but may change how its result should be read."""
+
+
+OnError = Callable[[PoemError], None]  # what is done about one bad input
+
+
+def warn(error: PoemError | str) -> None:
+    """Also the usual `on_error`."""
+    warnings.warn(str(error), PoemWarning, stacklevel=1)
 
 
 def raise_error(error: PoemError) -> None:

@@ -9,7 +9,7 @@ import torch
 from helpers.published import flaw_twins, write_jsonl
 
 import poem
-from poem.frontend.project import warn
+from poem.support.errors import warn
 from poem.tasks.scan.data.examples import bucket, changed_lines, read_functions, split_for_test, with_graphs
 from poem.tasks.scan.detector import training
 from poem.tasks.scan.detector.network import DetectorShape

@@ -1,7 +1,6 @@
 """A table's code: whether each cell is text or a path, and in which language."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from poem.frontend.discovery import language_of
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES
 from poem.frontend.project import JobMaker
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 
 _COMMENT_OR_STRING = re.compile(r"""/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?""", re.DOTALL)
 _KERNEL = re.compile(r"\b(?:__kernel\b|kernel\s+void\b)")
@@ -77,4 +76,4 @@ def _warn_of_prose(table: Table, column: str, texts: Sequence[str]) -> None:
     odd = [index for index, text in enumerate(texts) if text.strip() and not _SIGN_OF_CODE.search(text)]
     if odd:
         cause = f"{column} is {texts[odd[0]][:40]!r}, which does not look like code ({len(odd)} such rows)"
-        warnings.warn(str(table.error(odd[0], cause)), PoemWarning, stacklevel=1)
+        warn(table.error(odd[0], cause))

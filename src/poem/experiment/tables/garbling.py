@@ -1,7 +1,6 @@
 """Noticing code that was damaged on its way into a table, or that is in another language than its row says."""
 
 import re
-import warnings
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -10,7 +9,7 @@ import numpy as np
 from poem.frontend.garbled import is_garbled
 from poem.frontend.job import LLVM, Job
 from poem.graph.program import ProgramGraph
-from poem.support.errors import PoemWarning
+from poem.support.errors import warn
 
 _LEAST_SHARE = 0.1  # of graphs that hardly parse; macros do that to a few in real code
 _NODES_FOR_AN_ERROR = 200
@@ -92,8 +91,7 @@ class Garbling:
             causes[f"the code hardly parses as {suspects[0].language}, and {guess}"] = suspects
         for cause, jobs in causes.items():
             others = f" (and {len(jobs) - 1:,} more)" * (len(jobs) > 1)
-            message = f"{places[jobs[0]]}{others}: {cause}; results for such code mean little"
-            warnings.warn(message, PoemWarning, stacklevel=1)
+            warn(f"{places[jobs[0]]}{others}: {cause}; results for such code mean little")
 
 
 def _bare(text: str) -> str:

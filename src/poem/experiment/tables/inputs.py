@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -12,10 +11,10 @@ from typing import Any
 from poem.experiment.tables.loading import Columns, Loader
 from poem.experiment.tables.table import TableSource, is_table
 from poem.frontend.job import Job
-from poem.frontend.project import JobMaker, OnError
+from poem.frontend.project import JobMaker
 from poem.learn.model import Model, check_reads_source, warn_of_mismatches
 from poem.learn.samples import Samples
-from poem.support.errors import PoemError, PoemWarning, raise_error
+from poem.support.errors import OnError, PoemError, raise_error, warn
 
 Inputs = TableSource | Iterable[TableSource]
 _ROUTE_GAP = 0.25
@@ -59,15 +58,13 @@ def labelled_samples(
     if not samples.is_regression and (
         lone := [label for label, count in Counter(samples.labels).items() if count == 1]
     ):
-        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression")
     shares = {
         label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()
     }
     if max(shares.values()) - min(shares.values()) > _ROUTE_GAP:
         listing = ", ".join(f"{share:.0%} of {label}" for label, share in shares.items())
-        message = f"whether a row compiles hints at its label ({listing} do not); consider --ir source"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"whether a row compiles hints at its label ({listing} do not); consider --ir source")
     return samples
 
 

@@ -10,9 +10,9 @@ from poem.experiment.tables.code_column import jobs_of
 from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
-from poem.frontend.project import JobMaker, OnError
+from poem.frontend.project import JobMaker
 from poem.learn.samples import Sample, SampleOrigin, Samples
-from poem.support.errors import NoGraphs, PoemError
+from poem.support.errors import NoGraphs, OnError, PoemError
 from poem.support.files import StrPath
 
 

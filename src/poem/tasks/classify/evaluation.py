@@ -12,9 +12,8 @@ from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_
 from poem.experiment.study import Layout
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
-from poem.frontend.project import OnError, warn
 from poem.learn.presets import settings_of
-from poem.support.errors import PoemError, check_choice
+from poem.support.errors import OnError, PoemError, check_choice, warn
 from poem.support.files import StrPath
 
 

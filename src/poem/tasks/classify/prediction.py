@@ -8,12 +8,11 @@ import torch
 
 from poem.experiment.tables.inputs import Inputs, unlabelled_samples
 from poem.experiment.tables.loading import Columns
-from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, embeddings, probabilities
 from poem.learn.model_file import as_model
 from poem.learn.samples import SampleOrigin, Samples
 from poem.learn.settings import choose_device
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath
 
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from poem.experiment.splits import make_folds
 from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
-from poem.frontend.project import OnError, warn
 from poem.learn.model_file import save_model
 from poem.learn.presets import settings_of
 from poem.learn.settings import check_run, choose_device
 from poem.learn.training import fit
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
 from poem.tasks.classify.trials import Trial, chosen_settings, run_trials

@@ -1,11 +1,9 @@
 """Training a model on tables, and what a model says of itself."""
 
-import warnings
 from collections.abc import Sequence
 
 from poem.experiment.tables.inputs import Inputs, each_input, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
-from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of
 from poem.learn.model_file import as_model, describe_model, save_model
 from poem.learn.presets import settings_of
@@ -14,7 +12,7 @@ from poem.learn.settings import choose_device
 from poem.learn.training import fit
 from poem.nn.classifier import Classifier
 from poem.nn.header import Header
-from poem.support.errors import PoemWarning
+from poem.support.errors import OnError, warn
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
 
@@ -70,9 +68,7 @@ def train(
     start = None if init is None else as_model(init)
     tables = each_input(tables)
     if start and network_of(start, Classifier).shape != settings.architecture:
-        warnings.warn(
-            f"the network's sizes come from the starting model, not from the {preset} preset", PoemWarning, stacklevel=1
-        )
+        warn(f"the network's sizes come from the starting model, not from the {preset} preset")
     ir = start.ir if start and ir == "auto" else ir
     columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
     with resumable(output, "checkpoint", tables, owns=ranks.is_first) as checkpoint:

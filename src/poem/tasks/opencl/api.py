@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from poem.frontend.flags import ignored_flags, parsing_flags
 from poem.frontend.job import Job
-from poem.frontend.project import OnError, warn
-from poem.support.errors import PoemError, errors_of, raise_error
+from poem.support.errors import OnError, PoemError, errors_of, raise_error, warn
 from poem.support.files import StrPath
 from poem.tasks.opencl.coarsening import Coarsener, check_factor
 from poem.tasks.opencl.kernels import KernelFile, check_kernels
@@ -52,7 +51,7 @@ def coarsen(
     if dimension not in (0, 1, 2):
         raise PoemError(f"the dimension must be 0, 1 or 2, not {dimension}")
     if ignored := ignored_flags(flags):
-        warn(PoemError(f"ignoring flags that do not affect how code is read: {' '.join(ignored)}"))
+        warn(f"ignoring flags that do not affect how code is read: {' '.join(ignored)}")
     job, asked = Job("opencl", str(path)), [kernel] if isinstance(kernel, str) else kernel
     with errors_of(path):
         content = job.read()

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from poem.frontend.discovery import unread_note
-from poem.frontend.project import OnError, warn
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath, each_path
 from poem.tasks.scan.baseline import read_baseline
 from poem.tasks.scan.changes import changed_targets
@@ -45,7 +44,7 @@ def scan(
     """
     found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
     if found.unread:
-        warn(PoemError(unread_note(found.unread)))
+        warn(unread_note(found.unread))
     return [finding.result() for finding in found.findings if all or finding.is_new]
 
 

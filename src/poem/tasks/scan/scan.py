@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, cast
 
-from poem.frontend.project import OnError
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError
 from poem.tasks.scan.file_scores import FileScores, FunctionScore, ScoreCache
 from poem.tasks.scan.targets import Target
 

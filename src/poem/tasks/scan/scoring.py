@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from poem.frontend.garbled import is_garbled, is_garbled_file
 from poem.frontend.pool import run_jobs
-from poem.frontend.project import OnError
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.unread import unread_code
 from poem.graph.program import ProgramGraph
 from poem.learn.model import Model
-from poem.support.errors import PoemError, with_path
+from poem.support.errors import OnError, PoemError, with_path
 from poem.tasks.scan.baseline import fingerprints
 from poem.tasks.scan.detector.network import Detector
 from poem.tasks.scan.detector.verdicts import NODES_AT_ONCE, verdicts

@@ -9,8 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from poem.frontend.discovery import code_files, distinct_files, is_source, language_of, unread_note
 from poem.frontend.job import Job
-from poem.frontend.project import OnError
-from poem.support.errors import PoemError, describe
+from poem.support.errors import OnError, PoemError, describe
 from poem.toolchain.git import repository_of, superproject_of
 
 

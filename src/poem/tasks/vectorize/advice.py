@@ -10,11 +10,10 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 
 from poem.frontend.job import Job
-from poem.frontend.project import warn
 from poem.frontend.syntax.source import Source
 from poem.learn.model import Model
 from poem.learn.samples import Floats
-from poem.support.errors import CompileError, PoemError
+from poem.support.errors import CompileError, PoemError, warn
 from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
 from poem.tasks.vectorize.model.dataset import sample_rows
 from poem.tasks.vectorize.model.gains import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains
@@ -141,9 +140,7 @@ def predict_file(
     known = model.training["measured_on"]["target_cpu"]
     if rows and analysis.target_cpu != known:
         remedy = "`poem train-vectorizer` trains one for this CPU, and --verify measures each gain"
-        warn(
-            PoemError(f"the model was trained for {known}, but this code is built for {analysis.target_cpu}; {remedy}")
-        )
+        warn(f"the model was trained for {known}, but this code is built for {analysis.target_cpu}; {remedy}")
     return file
 
 

@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from poem.frontend.discovery import language_of, source_files
-from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of, warn_of_front_end
 from poem.learn.model_file import as_model
-from poem.support.errors import NoGraphs, PoemError, describe, with_path
+from poem.support.errors import NoGraphs, OnError, PoemError, describe, warn, with_path
 from poem.support.files import StrPath, each_path, identity
 from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
@@ -97,7 +96,7 @@ def advise(
     sources = {}
     for path in _c_files(named, on_error):
         if (request.write or request.commands) and not is_own(path):
-            warn(PoemError(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it"))
+            warn(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it")
         else:
             sources[identity(path)] = path
     wanted, files = _wanted_lines(request.only, sources.keys()), []

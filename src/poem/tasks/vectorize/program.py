@@ -4,8 +4,7 @@ import time
 
 import numpy as np
 
-from poem.frontend.project import warn
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 from poem.tasks.vectorize.measure.commands import EMPTY_OUTPUT, CommandFailed, Commands, CommandTimedOut, run_command
 from poem.tasks.vectorize.measure.quiet import QuietCore
 
@@ -44,7 +43,7 @@ class Program:
                 "the run command prints something else each time; give --check, a command that tests its results"
             )
         if self._expected == {"run": EMPTY_OUTPUT} and not self._commands.check:
-            warn(PoemError("the run command prints nothing, so only its exit status is compared; see --check"))
+            warn("the run command prints nothing, so only its exit status is compared; see --check")
         times = [seconds for seconds, _ in runs]
         self._limits["run"] = _TIMEOUT_FACTOR * (max(times) + 1)
         return times

@@ -12,8 +12,7 @@ from pathlib import Path
 from poem.frontend.compile_commands import CompileCommands
 from poem.frontend.compilers import find_clang
 from poem.frontend.flags import ignored_optimising_flags, optimising_flags
-from poem.frontend.project import warn
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 from poem.tasks.vectorize.vectorizer import Vectorizer
 from poem.toolchain.targets import TARGET, family_of, host_target, native_flags, target_of
 
@@ -30,7 +29,7 @@ class Project:
         if isinstance(flags, str):
             raise PoemError("flags must be a list of words, not one string")
         if ignored := ignored_optimising_flags(flags):
-            warn(PoemError(f"ignoring flags that do not affect loops: {' '.join(ignored)}"))
+            warn(f"ignoring flags that do not affect loops: {' '.join(ignored)}")
         self._named = find_clang(compiler)
         self._flags = optimising_flags(flags, Path.cwd())
         self._database = CompileCommands(database)
@@ -45,7 +44,7 @@ class Project:
         is_gcc = any(_GCC.match(Path(command).name) for command in (name, os.path.realpath(found or name)))
         if is_gcc and not self._guard:
             advice = "they are hidden from gcc, and gain nothing there; --guard turns this warning off"
-            warn(PoemError(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}"))
+            warn(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}")
         executable = found if (self._named and not is_gcc) or _CLANG.match(Path(name).name) else None
         flags = (*_target_in_name(name), *own_flags, *self._flags)
         if not entry and not any(map(_SAYS_HOW_TO_BUILD.match, flags)):
@@ -54,7 +53,7 @@ class Project:
         level = next((flag for flag in reversed(flags) if flag.startswith("-O")), None)
         if level not in ("-O2", "-O3", "-Ofast"):
             if level or entry:
-                warn(PoemError(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3"))
+                warn(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3")
             flags = (*flags, "-O3")
         return self._without_refused_flags(Vectorizer(flags, executable, path.absolute().parent))
 
@@ -62,7 +61,7 @@ class Project:
         """A CPU that the user names is not passed over, since a slip there would make all the advice wrong."""
         refused = compiler.refused_flags() - {flag for flag in self._flags if flag.startswith(("-march=", "-mcpu="))}
         if refused:
-            warn(PoemError(f"Clang does not take {' '.join(sorted(refused))}, so the advice is for a build without"))
+            warn(f"Clang does not take {' '.join(sorted(refused))}, so the advice is for a build without")
         return replace(compiler, flags=tuple(flag for flag in compiler.flags if flag not in refused))
 
     def _from_environment(self) -> tuple[str, tuple[str, ...]]:

@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from poem.frontend.project import warn
 from poem.frontend.syntax.source import MAX_SOURCE_BYTES
 from poem.support.children import ENDING_SIGNALS
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 from poem.support.files import prepare_output, write_atomically
 from poem.support.worker import module_command
 from poem.tasks.vectorize import trials
@@ -32,7 +31,7 @@ def rewrite_all(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
         raise PoemError(f"{cause}; {_undo(changes) or 'no file was changed'}") from error
     except KeyboardInterrupt:
         if left := _undo(changes):
-            warn(PoemError(left))
+            warn(left)
         raise
 
 
@@ -70,7 +69,7 @@ def trial_edits(originals: Mapping[Path, bytes]) -> Iterator[Callable[[Path, byt
         finally:
             problems = take_out_all(touched)
             for problem in problems:  # as warnings, so that an error or interruption under way cannot hide them
-                warn(PoemError(problem))
+                warn(problem)
     if problems:
         raise PoemError("could not put the sources back")
     for path in touched:
@@ -83,7 +82,7 @@ def take_out_old_trials(path: Path) -> None:
         with _claim(path, alone=True):
             if problem := take_out(path):
                 raise PoemError(problem)
-        warn(PoemError(f"{path}: took out the trial pragmas that an earlier --verify left; build again"))
+        warn(f"{path}: took out the trial pragmas that an earlier --verify left; build again")
 
 
 def _refuse_if_edited(path: Path, expected: bytes) -> None:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS
 from poem.cli.output import output_format, tell, write_lines
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 
 
 def flaws(
@@ -20,7 +20,6 @@ def flaws(
     seed: options.Seed = 0,
 ) -> None:
     """List each function as it is, and plant flaws in copies of those in C and Java, each beside its safe twin."""
-    from poem.frontend.project import warn
     from poem.tasks.scan.generate.planted import planted_rows
 
     form = output_format(output, folders, *ROW_FORMATS)

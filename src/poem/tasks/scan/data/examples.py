@@ -12,10 +12,9 @@ from poem.experiment.tables import cells
 from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
-from poem.frontend.project import OnError, warn
 from poem.graph.program import ProgramGraph
 from poem.learn.samples import Sample, Samples
-from poem.support.errors import NoGraphs, PoemError
+from poem.support.errors import NoGraphs, OnError, PoemError, warn
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
@@ -63,7 +62,7 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
             elif language in (None, function.language):
                 functions.append(function)
     for name, count in others.items():
-        warn(PoemError(f"left out {count} rows in {name}, which poem does not read"))
+        warn(f"left out {count} rows in {name}, which poem does not read")
     return _with_changed_lines(functions)
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from poem.experiment.tables import cells
 from poem.experiment.tables.cells import as_text, is_vulnerable
 from poem.experiment.tables.table import Table, read_table
-from poem.frontend.project import warn
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 from poem.tasks.scan.data.juliet import read_tree
 from poem.tasks.scan.data.rows import FlawCase, FlawRow
 
@@ -116,10 +115,9 @@ def _in_language(path: Path, rows: Sequence[FlawRow], asked: str | None) -> list
     if not kept:
         raise PoemError(f"{path}: no function is in {' or '.join(wanted[1:])}; it has {others}")
     if others:
-        warn(PoemError(f"{path}: left out functions in other languages: {others}"))
+        warn(f"{path}: left out functions in other languages: {others}")
     if counts[""] and not asked:
-        message = f"{path}: {counts['']:,} functions name no language and are taken as C; --language sets it"
-        warn(PoemError(message))
+        warn(f"{path}: {counts['']:,} functions name no language and are taken as C; --language sets it")
     return kept
 
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from poem.frontend.discovery import LANGUAGE_OF_SUFFIX, language_of
 from poem.frontend.languages import grammar_of
-from poem.frontend.project import warn
-from poem.support.errors import PoemError, errors_of
+from poem.support.errors import PoemError, errors_of, warn
 from poem.support.progress import progress
 from poem.tasks.scan.data.fix_messages import cwe_of, fix_messages
 from poem.tasks.scan.data.function_changes import Version, changes
@@ -60,7 +59,7 @@ def mine(
             try:
                 pairs = _pairs(files[commit], blobs, max_functions)
             except PoemError as error:
-                warn(PoemError(f"left out commit {commit[:12]}: {error}"))
+                warn(f"left out commit {commit[:12]}: {error}")
                 continue
             cves = sorted({cve.upper() for cve in CVE.findall(messages[commit])})
             for number, (file, before, after) in enumerate(pairs, 1):

@@ -1,10 +1,10 @@
 """Training the models that scan for flaws."""
 
 from poem.experiment.tables.inputs import Inputs, each_input
-from poem.frontend.project import OnError, warn
 from poem.learn.model import Model
 from poem.learn.model_file import save_model
 from poem.learn.settings import check_run, choose_device
+from poem.support.errors import OnError, warn
 from poem.support.files import StrPath
 from poem.support.outputs import resumable
 from poem.tasks.scan.data.examples import read_functions, with_graphs

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from poem.frontend.job import Job
 from poem.frontend.languages import grammar_of
-from poem.frontend.project import JobMaker, OnError
+from poem.frontend.project import JobMaker
 from poem.frontend.syntax.source import Source
-from poem.support.errors import PoemError, with_path
+from poem.support.errors import OnError, PoemError, with_path
 from poem.support.progress import progress
 from poem.tasks.scan.data.rows import FlawCase, FlawRow
 from poem.tasks.scan.generate.flaws.planting import KINDS, plant

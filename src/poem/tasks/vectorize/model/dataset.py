@@ -1,6 +1,5 @@
 """Measurements to samples: a row for each loop at each of its trip counts."""
 
-import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from poem.frontend.job import Job
 from poem.frontend.syntax.source import Source
 from poem.graph.program import fingerprint
 from poem.learn.samples import Floats, Sample, Samples
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import PoemError, warn
 from poem.support.progress import progress
 from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
 from poem.tasks.vectorize.measure.loop_file import Conditions, LoopMeasurements, MeasuredLoop
@@ -82,8 +81,5 @@ def _compiler_like(conditions: Conditions, clang: str | None) -> Vectorizer:
     )
     compiler = Vectorizer(flags, clang)
     if (version := compiler.version()) != conditions.compiler:
-        message = (
-            f"the loops were measured with {conditions.compiler}, but this is {version}; name that one with --clang"
-        )
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"the loops were measured with {conditions.compiler}, but this is {version}; name that one with --clang")
     return compiler
