@@ -6,16 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from poem.catalogue import entries
-from poem.cli.formats import check_folder_name
+from poem.cli import options
 from poem.cli.output import tell, write_text
 from poem.support.errors import check_choice
 
 
 def data(
     name: Annotated[str | None, Argument(help="devmap, coarsening or demo. With none, list them.")] = None,
-    out: Annotated[
-        Path | None, Option("--out", "-o", metavar="DIR", callback=check_folder_name, help="[default: data/NAME]")
-    ] = None,
+    out: Annotated[Path | None, options.folder_option("[default: data/NAME]")] = None,
     mirror: Annotated[str | None, Option(metavar="URL", help="Where else the same files are.")] = None,
 ) -> None:
     """Download a published data set and check it, or generate the demo set."""

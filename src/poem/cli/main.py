@@ -64,8 +64,7 @@ def run(arguments: list[str]) -> int:
             tell(f"warning: {message}")
 
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # those of libraries are nothing that a user can act on
+        with warnings.catch_warnings(action="ignore"):  # those of libraries are nothing that a user can act on
             warnings.simplefilter("always", PoemWarning)
             warnings.showwarning = show
             app(arguments[:end], prog_name="poem", obj=arguments[end + 1 :])

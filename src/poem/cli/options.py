@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 import poem
-from poem.cli.formats import check_model_name
+from poem.cli.formats import check_folder_name, check_model_name
 from poem.support.errors import PoemError
 
 
@@ -29,6 +29,10 @@ def aux_values(pairs: list[str] | None) -> dict[str, str]:
 
 def format_option(default: str) -> Any:
     return Option("--format", help=f"[default: by the output's name, or else {default}]")
+
+
+def folder_option(help: str) -> Any:
+    return Option("--out", "-o", metavar="DIR", callback=check_folder_name, help=help)
 
 
 def _split(lists: list[str] | None) -> list[str]:

@@ -8,7 +8,6 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.formats import check_folder_name
 from poem.cli.output import tell, write_lines
 
 
@@ -29,16 +28,7 @@ def reproduce(
     epochs: options.Epochs = None,
     steps: Annotated[int | None, Option(metavar="N", help="For vulnerability: how long each model trains.")] = None,
     seed: options.Seed = 204,
-    out: Annotated[
-        Path,
-        Option(
-            "--out",
-            "-o",
-            metavar="DIR",
-            callback=check_folder_name,
-            help="For the result file, the report and unfinished folds.",
-        ),
-    ] = Path("runs"),
+    out: Annotated[Path, options.folder_option("For the result file, the report and unfinished folds.")] = Path("runs"),
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,

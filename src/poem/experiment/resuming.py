@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from multiprocessing import resource_tracker
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import TypeVar
 
 from joblib import Parallel, delayed
 
+from poem.support.children import signals_blocked
 from poem.support.cluster import is_connected, remote_results
 from poem.support.files import write_atomically
 from poem.support.progress import progress
@@ -76,23 +77,11 @@ def as_they_finish(
         return (call() for call in calls)
     tie = {"initializer": _end_with, "initargs": (os.getpid(),)}
     parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None, **tie)
-    with _sigint_blocked():
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # starting it later would lift the block
+    with signals_blocked([signal.SIGINT]):  # or Ctrl-C would make each print a traceback before this one ends it
         results: Iterable[Result] = parallel(delayed(call)() for call in calls)
     return results
-
-
-@contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """New processes inherit this. Ctrl-C would otherwise make each print a traceback before this one ends it."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it later would lift the block
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _end_with(parent: int) -> None:

@@ -49,8 +49,7 @@ def stratified_folds(labels: Sequence[str], groups: Sequence[str] | None, count:
     if not 2 <= count <= most:
         raise PoemError(f"cannot make {count} folds: it takes at least 2, and these rows allow at most {most}")
     splitter = (StratifiedGroupKFold if groups else StratifiedKFold)(count, shuffle=True, random_state=seed)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about classes with fewer rows than folds, which is allowed
+    with warnings.catch_warnings(action="ignore"):  # about classes with fewer rows than folds, which is allowed
         pairs = [pair for pair in splitter.split(np.zeros(len(labels)), labels, groups) if len(pair[1])]
     return [Fold(str(number), train.tolist(), test.tolist()) for number, (train, test) in enumerate(pairs, 1)]
 

@@ -3,12 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from poem.frontend.ignoring import Ignored
 from poem.frontend.job import LLVM
 from poem.support.errors import OnError, PoemError, warn
+from poem.support.files import identity
 
 LANGUAGE_OF_SUFFIX = {
     ".c": "c",
@@ -83,14 +83,7 @@ def distinct_files(files: Iterable[Path]) -> list[Path]:
     """Each once, however many links lead to it, and under its own name if that is among them."""
     chosen: dict[Hashable, Path] = {}
     for file in files:
-        key = _identity(file), language_of(file)
+        key = identity(file), language_of(file)
         if key not in chosen or (chosen[key].is_symlink() and not file.is_symlink()):
             chosen[key] = file
     return list(chosen.values())
-
-
-def _identity(file: Path) -> Hashable:
-    with suppress(OSError):
-        if (status := file.stat()).st_ino:  # some file systems have none
-            return status.st_dev, status.st_ino
-    return os.path.realpath(file)

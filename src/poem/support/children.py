@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 MEMORY_LIMIT = 4 << 30
@@ -76,6 +76,16 @@ def kill_children() -> None:
     _is_ending.set()
     for child in list(_living):
         child.kill()
+
+
+@contextlib.contextmanager
+def signals_blocked(signals: Iterable[signal.Signals]) -> Iterator[None]:
+    """A process that starts within this block inherits that, and so is deaf to them from its start."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, signals)
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _kill_when_closed(pipe: int, group: int) -> None:

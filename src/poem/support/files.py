@@ -23,11 +23,10 @@ def each_path(paths: StrPath | Iterable[StrPath]) -> list[Path]:
 
 def identity(path: Path) -> Hashable:
     """The same for every name of one file, through links of either kind."""
-    try:
-        status = path.stat()
-    except OSError:
-        return path.absolute()
-    return status.st_dev, status.st_ino
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:  # some file systems have none
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
 
 
 def prepare_output(path: StrPath) -> Path:

@@ -22,29 +22,25 @@ def _parameters(tree: Tree, node: int) -> list[int]:
     return tokens
 
 
+def _body(walk: Walk, node: int, parameters: list[int]) -> Visit:
+    for token in parameters:
+        walk.parameter(token)
+    return (yield walk.tree.field(node, "body"))
+
+
 def _method(walk: Walk, node: int) -> Visit:
     tree = walk.tree
     name, body, parameters = tree.field(node, "name"), tree.field(node, "body"), _parameters(tree, node)
-
-    def content() -> Visit:
-        for token in parameters:
-            walk.parameter(token)
-        return (yield body)
-
     if body is None:
         walk.roles.update(dict.fromkeys(parameters, "param"))
     else:
-        yield control.function(walk, node, None if name is None else tree.labels[name], content(), len(parameters))
+        content = _body(walk, node, parameters)
+        yield control.function(walk, node, None if name is None else tree.labels[name], content, len(parameters))
     return None
 
 
 def _lambda(walk: Walk, node: int) -> Visit:
-    def content() -> Visit:
-        for token in _parameters(walk.tree, node):
-            walk.parameter(token)
-        return (yield walk.tree.field(node, "body"))
-
-    return control.closure(walk, node, content())
+    return control.closure(walk, node, _body(walk, node, _parameters(walk.tree, node)))
 
 
 def _class_body(walk: Walk, node: int) -> Visit:

@@ -56,8 +56,6 @@ def vectorize(
     project = Project(compiler, flags, None if compile_commands is None else Path(compile_commands), guard)
     request = Request(allow_reassociation, only, trip_count, write, commands_of(build, run, check), budget, top)
     files = advise(paths, request, project, model, on_error)
-    if write:
-        write_pragmas(files)
     return [result for file in files for result in file.results()]
 
 
@@ -122,11 +120,9 @@ def advise(
 
         program = Program(request.commands, request.budget, request.allow_reassociation)
         verify(files, program, request.top, request.allow_reassociation)
+    if request.write:
+        rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
     return files
-
-
-def write_pragmas(files: Sequence[AdvisedFile]) -> None:
-    rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from poem.frontend.syntax.source import MAX_SOURCE_BYTES
-from poem.support.children import ENDING_SIGNALS
+from poem.support.children import ENDING_SIGNALS, signals_blocked
 from poem.support.errors import PoemError, warn
 from poem.support.files import prepare_output, write_atomically
 from poem.support.worker import module_command
@@ -110,7 +109,7 @@ def _claim(path: Path, *, alone: bool) -> Iterator[None]:
 @contextmanager
 def _watchdog() -> Iterator[Callable[[Path], None]]:
     """Yield a function that names a file to a process, which takes its trials out if this one is cut short."""
-    with _signals_held():  # it inherits that, so it is deaf to them from its start
+    with signals_blocked(ENDING_SIGNALS):
         process = subprocess.Popen(module_command(trials.__name__), stdin=subprocess.PIPE, start_new_session=True)
 
     def watch(path: Path) -> None:
@@ -122,12 +121,3 @@ def _watchdog() -> Iterator[Callable[[Path], None]]:
         yield watch
     finally:
         process.communicate(b"\n")
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield

@@ -7,7 +7,6 @@ from typer import Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.formats import check_folder_name
 from poem.cli.output import tell, write_lines
 from poem.experiment.score_tables import score_table
 
@@ -36,16 +35,7 @@ def evaluate(
     preset: options.Preset = "default",
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
-    out: Annotated[
-        Path | None,
-        Option(
-            "--out",
-            "-o",
-            metavar="DIR",
-            callback=check_folder_name,
-            help="For a report and every prediction, and to resume.",
-        ),
-    ] = None,
+    out: Annotated[Path | None, options.folder_option("For a report and every prediction, and to resume.")] = None,
     form: options.TableOrJson = "table",
     device: options.Device = "auto",
     jobs: options.Jobs = None,

@@ -9,7 +9,7 @@ from typer import Context, Option
 import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
-from poem.cli.output import check_output, reporting_failures, tell, write_lines, write_text
+from poem.cli.output import check_output, output_format, reporting_failures, tell, write_lines, write_text
 from poem.tasks.classify.tables import outline, prediction_table
 
 
@@ -63,18 +63,14 @@ def predict(
     id: options.Id = None,
     language: options.Language = None,
     per: options.Per = "file",
-    form: Annotated[
-        Literal["table", "json", "csv"] | None,
-        Option("--format", help="[default: by the output's name, or else table]"),
-    ] = None,
+    form: Annotated[Literal["table", "json", "csv"] | None, options.format_option("table")] = None,
     output: options.Output = None,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
     ray: options.Ray = None,
 ) -> None:
     """Predict a label for each source file or table row."""
-    chosen = form or format_of(output, "table", *ROW_FORMATS)
-    check_output(output, [model, *inputs])
+    chosen = output_format(output, [model, *inputs], "table", *ROW_FORMATS, chosen=form)
     with reporting_failures() as on_error:
         lines = poem.predict(**_keywords(context, aux), on_error=on_error)
         write_lines(lines, chosen, prediction_table, output)
@@ -114,17 +110,14 @@ def embed(
     id: options.Id = None,
     language: options.Language = None,
     per: options.Per = "file",
-    form: Annotated[
-        Literal["json", "csv"] | None, Option("--format", help="[default: by the output's name, or else json]")
-    ] = None,
+    form: Annotated[Literal["json", "csv"] | None, options.format_option("json")] = None,
     output: options.Output = None,
     device: options.Device = "auto",
     jobs: options.Jobs = None,
     ray: options.Ray = None,
 ) -> None:
     """Give the model's vector for each source file or table row."""
-    chosen = form or format_of(output, *ROW_FORMATS)
-    check_output(output, [model, *inputs])
+    chosen = output_format(output, [model, *inputs], *ROW_FORMATS, chosen=form)
     with reporting_failures() as on_error:
         lines = poem.embed(**options.keywords(context, "output"), flags=context.obj, on_error=on_error)
         write_lines(lines, chosen, path=output)

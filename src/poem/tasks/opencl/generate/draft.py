@@ -73,6 +73,11 @@ class KernelDraft:
         space = {"in": "__global const", "local": "__local"}.get(use, "__global")
         self._add(f"{space} {type_} *{name}", Argument(type_, count=count, use=use, low=low, high=high))
 
+    def buffers(self, *names: str, count: Formula = "n", type_: str | None = None) -> None:
+        """The one named `out` is written, and the others are read."""
+        for name in names:
+            self.buffer(name, "out" if name == "out" else "in", count, type_)
+
     def indexes(self, name: str, count: Formula, high: Formula, *, ascending: bool = False) -> None:
         self._add(f"__global const int *{name}", Argument("int", None, count, "in", 0, high, ascending))
 

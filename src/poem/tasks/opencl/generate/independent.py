@@ -18,9 +18,7 @@ def _item(draft: KernelDraft, body: str, margin: int = 0) -> str:
 
 def elementwise(draft: KernelDraft) -> str:
     names = "abcd"[: draft.random.randint(1, 4)]
-    for name in names:
-        draft.buffer(name, "in")
-    draft.buffer("out", "out")
+    draft.buffers(*names, "out")
     return _item(draft, f"{draft.work(*(f'{name}[i]' for name in names))}\nout[i] = v;")
 
 
@@ -33,26 +31,21 @@ def update(draft: KernelDraft) -> str:
 def vectors(draft: KernelDraft) -> str:
     type_ = f"float{draft.random.choice((2, 4, 8))}"
     draft.over_items(18)
-    draft.buffer("a", "in", type_=type_)
-    draft.buffer("out", "out", type_=type_)
+    draft.buffers("a", "out", type_=type_)
     return _item(draft, f"{draft.work('a[i]', type_=type_)}\nout[i] = v;")
 
 
 def helper(draft: KernelDraft) -> str:
     type_ = draft.type
     draft.helpers = f"{type_} combine({type_} p, {type_} q) {{\n{draft.work('p', 'q')}\nreturn v;\n}}\n"
-    draft.buffer("a", "in")
-    draft.buffer("b", "in")
-    draft.buffer("out", "out")
+    draft.buffers("a", "b", "out")
     return _item(
         draft, f"out[i] = {draft.random.choice(('combine(a[i], b[i])', 'combine(combine(b[i], a[i]), a[i])'))};"
     )
 
 
 def piecewise(draft: KernelDraft) -> str:
-    draft.buffer("a", "in")
-    draft.buffer("b", "in")
-    draft.buffer("out", "out")
+    draft.buffers("a", "b", "out")
     test = draft.random.choice(("a[i] > b[i]", "i % 2 == 0", "i < get_global_size(0) / 4"))
     first, second = f"{draft.work('a[i]')}\nout[i] = v;", f"{draft.work('b[i]', light=True)}\nout[i] = v;"
     forms = (f"if ({test}) {{\n{first}\n}} else {{\n{second}\n}}", f"if ({test}) {{\n{first}\nreturn;\n}}\n{second}")
@@ -61,8 +54,7 @@ def piecewise(draft: KernelDraft) -> str:
 
 def neighbours(draft: KernelDraft) -> str:
     width = draft.random.choice((2, 3, 5, 7))
-    draft.buffer("a", "in")
-    draft.buffer("out", "out")
+    draft.buffers("a", "out")
     return _item(draft, f"{draft.work(*(f'a[i + {k}]' for k in range(width)))}\nout[i] = v;", width)
 
 
@@ -95,8 +87,7 @@ def gather(draft: KernelDraft) -> str:
 
 
 def scatter(draft: KernelDraft) -> str:
-    draft.buffer("a", "in")
-    draft.buffer("out", "out")
+    draft.buffers("a", "out")
     odd = draft.random.randrange(3, 999, 2)
     place = draft.random.choice((f"(i * {odd}) % get_global_size(0)", "get_global_size(0) - 1 - i"))
     return _item(draft, f"{draft.work('a[i]')}\nout[{place}] = v;")
@@ -112,8 +103,7 @@ def butterfly(draft: KernelDraft) -> str:
 def grid_stride(draft: KernelDraft) -> str:
     share = draft.random.choice((2, 4, 16))
     draft.over_items(16)
-    draft.buffer("a", "in", f"{share} * n")
-    draft.buffer("out", "out", f"{share} * n")
+    draft.buffers("a", "out", count=f"{share} * n")
     draft.scalar("total", f"{share} * n - 3")
     step = draft.random.choice(("get_global_size(0)", "get_num_groups(0) * get_local_size(0)"))
     return f"for (int i = get_global_id(0); i < total; i += {step}) {{\n{draft.work('a[i]')}\nout[i] = v;\n}}"
@@ -127,8 +117,7 @@ def fill(draft: KernelDraft) -> str:
 
 def escape(draft: KernelDraft) -> str:
     draft.over_items(18)
-    draft.buffer("a", "in", type_="float")
-    draft.buffer("b", "in", type_="float")
+    draft.buffers("a", "b", type_="float")
     draft.buffer("out", "out", type_="uint")
     step = "float t = x * x - y * y + a[i];\ny = 2.0f * x * y + b[i];\nx = t;\nk++;"
     test = f"k < {draft.random.choice((4, 16, 64, 256))} && x * x + y * y < {draft.random.randint(4, 40)}.0f"
@@ -139,8 +128,7 @@ def search(draft: KernelDraft) -> str:
     draft.over_items(19)
     draft.indexes("sorted", "n", "8 * n", ascending=True)
     draft.indexes("keys", "n", "8 * n")
-    draft.buffer("a", "in")
-    draft.buffer("out", "out")
+    draft.buffers("a", "out")
     step = "int middle = (low + high) / 2;\nif (sorted[middle] < keys[i]) low = middle + 1;\nelse high = middle;"
     found = f"int low = 0, high = get_global_size(0) - 1;\nwhile (low < high) {{\n{step}\n}}"
     return _item(draft, f"{found}\n{draft.work('a[low]', light=True)}\nout[i] = v;")
@@ -152,8 +140,7 @@ def sparse_rows(draft: KernelDraft) -> str:
     draft.indexes("starts", "n + 1", f"{density} * n", ascending=True)
     draft.indexes("columns", f"{density} * n", "n - 1")
     draft.buffer("values", "in", f"{density} * n")
-    draft.buffer("x", "in")
-    draft.buffer("out", "out")
+    draft.buffers("x", "out")
     step = draft.work("values[k]", "x[columns[k]]", light=True)
     total = f"{draft.type} sum = 0;\nfor (int k = starts[i]; k < starts[i + 1]; k++) {{\n{step}\nsum += v;\n}}"
     return _item(draft, f"{total}\nout[i] = sum;")

@@ -19,27 +19,22 @@ def _sum(draft: KernelDraft, bound: str, place: str, *inputs: str) -> str:
     return f"{draft.type} sum = 0;\nfor (int k = 0; k < {bound}; k++) {{\n{step}\nsum += v;\n}}\nout[{place}] = sum;"
 
 
-def _squares(draft: KernelDraft, *names: str) -> None:
-    for name in names:
-        draft.buffer(name, "out" if name == "out" else "in", "n * n")
-
-
 def image(draft: KernelDraft) -> str:
     draft.over_square(9)
-    _squares(draft, "a", "out")
+    draft.buffers("a", "out", count="n * n")
     draft.buffer("scale", "in")
     return _cell(draft, f"{draft.work('a[y * side + x]', 'scale[x]')}\nout[y * side + x] = v;")
 
 
 def transpose(draft: KernelDraft) -> str:
     draft.over_square()
-    _squares(draft, "a", "out")
+    draft.buffers("a", "out", count="n * n")
     return _cell(draft, f"{draft.work('a[y * side + x]', light=True)}\nout[x * side + y] = v;")
 
 
 def stencil(draft: KernelDraft) -> str:
     draft.over_square(9)
-    _squares(draft, "a", "out")
+    draft.buffers("a", "out", count="n * n")
     around = [f"a[(y{dy}) * side + x{dx}]" for dy in (" - 1", "", " + 1") for dx in (" - 1", "", " + 1")]
     points = draft.random.sample(around, draft.random.choice((3, 5, 9)))
     return _cell(draft, f"{draft.work(*points)}\nout[y * side + x] = v;", 1)
@@ -48,7 +43,7 @@ def stencil(draft: KernelDraft) -> str:
 def convolve(draft: KernelDraft) -> str:
     width = draft.random.choice((3, 5, 7))
     draft.over_square(9)
-    _squares(draft, "a", "out")
+    draft.buffers("a", "out", count="n * n")
     draft.buffer("mask", "in", width * width)
     pixel = f"a[(y + k / {width} - {width // 2}) * side + x + k % {width} - {width // 2}]"
     return _cell(draft, _sum(draft, str(width * width), "y * side + x", pixel, "mask[k]"), width // 2)
@@ -56,26 +51,25 @@ def convolve(draft: KernelDraft) -> str:
 
 def product(draft: KernelDraft) -> str:
     draft.over_square(7)
-    _squares(draft, "a", "b", "out")
+    draft.buffers("a", "b", "out", count="n * n")
     other = draft.random.choice(("b[k * side + x]", "b[x * side + k]"))
     return _cell(draft, _sum(draft, "side", "y * side + x", "a[y * side + k]", other))
 
 
 def _row(draft: KernelDraft, bound: str, *inputs: str) -> str:
     draft.over_rows()
-    draft.buffer("x", "in")
-    draft.buffer("out", "out")
+    draft.buffers("x", "out")
     draft.scalar("side", "n")
     return f"int i = get_global_id(0);\nif (i < side) {{\n{_sum(draft, bound, 'i', *inputs)}\n}}"
 
 
 def row_sums(draft: KernelDraft) -> str:
-    _squares(draft, "a")
+    draft.buffers("a", count="n * n")
     return _row(draft, draft.random.choice(("side", "side", "i")), "a[i * side + k]", "x[k]")
 
 
 def column_sums(draft: KernelDraft) -> str:
-    _squares(draft, "a")
+    draft.buffers("a", count="n * n")
     return _row(draft, "side", *("a[k * side + i]", "x[k]")[: draft.random.randint(1, 2)])
 
 

@@ -38,7 +38,7 @@ def vectorize(
     compile_commands: options.CompileCommands = None,
 ) -> None:
     """Add Clang's vectorization pragmas to the innermost loops that they should make faster."""
-    from poem.tasks.vectorize.api import Request, advise, commands_of, write_pragmas
+    from poem.tasks.vectorize.api import Request, advise, commands_of
     from poem.tasks.vectorize.project import Project
     from poem.tasks.vectorize.report import notes, patch_folder, unified_diff
 
@@ -49,8 +49,6 @@ def vectorize(
     with reporting_failures() as report:
         files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report)
         results = [result for file in files for result in file.results()]
-        if write:
-            write_pragmas(files)
         if form == "json":
             write_lines(results, "json")
         elif not write:

@@ -143,19 +143,17 @@ class LoopDraft:
         self._results.append(value)
         return value
 
-    def total_for(self, term: Value) -> Value:
-        """A variable that can hold the sum of `term` over every iteration."""
+    def add_up(self, term: Value) -> None:
+        self.say(f"{self.carried(self._type_of_total(term))} += {term.text};")
+
+    def _type_of_total(self, term: Value) -> str:
+        """One that can hold the sum of `term` over every iteration."""
         if term.is_float:
-            return self.carried("double" if self.chance(0.2) else term.type)
+            return "double" if self.chance(0.2) else term.type
         most = _LONGEST * self.rows
         wanted = promoted(term.type, self.pick(("int32_t", "int32_t", "int32_t", "uint32_t", "int64_t", "uint64_t")))
-        if wanted.startswith("int") and not fits(term.low * most, term.high * most, wanted):
-            wanted = "u" + wanted
-        return self.carried(wanted)
-
-    def add_up(self, term: Value) -> None:
-        total = self.total_for(term)
-        self.say(f"{total} += {term.text};")
+        may_overflow = wanted.startswith("int") and not fits(term.low * most, term.high * most, wanted)
+        return "u" + wanted if may_overflow else wanted
 
     def finish(self, name: str, family: str) -> LoopProgram:
         result = promoted(*(value.type for value in self._results)) if self._results else "void"

@@ -4,7 +4,7 @@ Few real functions run either, so both twins gain one. In the safe twin the text
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from poem.tasks.scan.generate.flaws.code import Code
@@ -21,26 +21,24 @@ _Twins = tuple[list[str], list[str]]  # flawed and safe statements
 
 
 def commands(code: Code, random: Random) -> Iterator[Flaw]:
-    for text in _text_parameters(code):
-        yield from _inserted(
-            code, random, "CWE-78", (_c_command if code.language == "c" else _java_command)(text, random)
-        )
+    return _inserted(code, random, "CWE-78", _c_command if code.language == "c" else _java_command)
 
 
 def queries(code: Code, random: Random) -> Iterator[Flaw]:
+    return _inserted(code, random, "CWE-89", _c_query if code.language == "c" else _java_query)
+
+
+def _inserted(code: Code, random: Random, cwe: str, write: Callable[[str, Random], _Twins]) -> Iterator[Flaw]:
     for text in _text_parameters(code):
-        yield from _inserted(code, random, "CWE-89", (_c_query if code.language == "c" else _java_query)(text, random))
+        flawed, safe = write(text, random)
+        if places := code.openings():
+            place = random.choice(places)
+            yield Flaw(cwe, [code.insert_before(place, *flawed)], [code.insert_before(place, *safe)])
 
 
 def _text_parameters(code: Code) -> list[str]:
     declared = (" ".join(code.text(node).split()) for node in code.find("parameter_declaration", "formal_parameter"))
     return [found[1] for text in declared if (found := _TEXT_PARAMETER[code.language].match(text))]
-
-
-def _inserted(code: Code, random: Random, cwe: str, twins: _Twins) -> Iterator[Flaw]:
-    if places := code.openings():
-        place = random.choice(places)
-        yield Flaw(cwe, [code.insert_before(place, *twins[0])], [code.insert_before(place, *twins[1])])
 
 
 def _c_filled(start: str, text: str, random: Random) -> _Twins:
