@@ -4,13 +4,13 @@ from poem.catalogue import Task
 
 TASK = Task(
     commands={
-        "train": "commands.models:train",
-        "predict": "commands.models:predict",
-        "explain": "commands.models:explain",
-        "embed": "commands.models:embed",
-        "evaluate": "commands.evaluation:evaluate",
-        "search": "commands.search:search",
-        "info": "commands.models:info",
+        "train": "commands:train",
+        "predict": "commands:predict",
+        "explain": "commands:explain",
+        "embed": "commands:embed",
+        "evaluate": "commands:evaluate",
+        "search": "commands:search",
+        "info": "commands:info",
     },
     datasets={"demo": "demo:DEMO"},
 )

@@ -4,10 +4,10 @@ from poem.catalogue import Task
 
 TASK = Task(
     commands={
-        "coarsen": "commands.coarsen:coarsen",
-        "generate kernels": "commands.measure:generate",
-        "measure devices": "commands.measure:devices",
-        "measure kernels": "commands.measure:kernels",
+        "coarsen": "commands:coarsen",
+        "generate kernels": "commands:generate",
+        "measure devices": "commands:devices",
+        "measure kernels": "commands:kernels",
     },
     studies={"devmap": "studies.devmap:STUDY", "coarsening": "studies.coarsening:STUDY"},
     datasets={"devmap": "downloads:DEVMAP", "coarsening": "downloads:COARSENING"},

@@ -4,12 +4,12 @@ from poem.catalogue import Task
 
 TASK = Task(
     commands={
-        "scan": "commands.scan:scan",
-        "train-scanner": "commands.scan:train_scanner",
-        "mine": "commands.data:mine",
-        "import": "commands.data:import_",
-        "generate flaws": "commands.data:flaws",
-        "generate swift": "commands.data:swift",
+        "scan": "commands:scan",
+        "train-scanner": "commands:train_scanner",
+        "mine": "commands:mine",
+        "import": "commands:import_",
+        "generate flaws": "commands:flaws",
+        "generate swift": "commands:swift",
     },
     studies={"vulnerability": "study.run:STUDY"},
     networks={"scanner": "detector.network:Detector"},

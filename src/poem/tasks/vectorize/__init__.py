@@ -4,10 +4,10 @@ from poem.catalogue import Task
 
 TASK = Task(
     commands={
-        "vectorize": "commands.vectorize:vectorize",
-        "train-vectorizer": "commands.vectorize:train_vectorizer",
-        "generate loops": "commands.measure:generate",
-        "measure loops": "commands.measure:loops",
+        "vectorize": "commands:vectorize",
+        "train-vectorizer": "commands:train_vectorizer",
+        "generate loops": "commands:generate",
+        "measure loops": "commands:loops",
     },
     studies={"vectorization": "study.run:STUDY"},
     networks={"loops": "model.network:LoopNetwork"},

@@ -1,17 +1,17 @@
-"""`poem generate kernels`, `measure devices` and `measure kernels`."""
+"""`poem generate kernels`, `measure devices`, `measure kernels` and `coarsen`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from typer import Argument, Context, Option
+from typer import Argument, Context, Exit, Option
 
 import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
-from poem.cli.output import check_output, output_format, tell, write_lines
+from poem.cli.output import FAILURE, check_output, output_format, tell, write_lines, write_text
 from poem.report.tables import aligned
 from poem.support.errors import PoemError
-from poem.support.files import exclusive
+from poem.support.files import exclusive, refuse_to_overwrite
 
 _MORE_CHOICES = 'give --factors, or with PoCL set POCL_DEVICES="basic pthread"'
 
@@ -97,3 +97,36 @@ def _factors(listing: str) -> list[int]:
     for word in words:
         check_factor(int(word))
     return list(map(int, words))
+
+
+def coarsen(
+    context: Context,
+    path: Annotated[Path, Argument(metavar="FILE", help="OpenCL source. Compiler flags follow --.")],
+    factor: Annotated[int | None, Option(metavar="N", help="How many work-items become one.")] = None,
+    model: Annotated[Path | None, Option("--model", metavar="MODEL", help="Predicts each kernel's factor.")] = None,
+    aux: options.AuxValues = None,
+    kernel: Annotated[list[str] | None, Option(metavar="NAME", help="Rewrite only these. [default: all]")] = None,
+    dimension: Annotated[int, Option(metavar="0|1|2", help="In which the launch shrinks.")] = 0,
+    form: Annotated[Literal["code", "json"], Option("--format", help="json has the factors and the code.")] = "code",
+    output: options.Output = None,
+) -> None:
+    """Rewrite OpenCL kernels so that each work-item does the work of several, and say how to launch them."""
+    chosen = form if options.is_given(context, "form") else format_of(output, "code", "json")
+    if output:
+        refuse_to_overwrite(output, [path, model])
+    refusals: list[PoemError] = []
+    given = options.keywords(context, "output", "aux")
+    result = poem.coarsen(**given, aux=options.aux_values(aux), flags=context.obj, on_error=refusals.append)
+    if refusals:  # a file with some kernels unchanged would be launched wrongly
+        for refusal in refusals:
+            tell(str(refusal))
+        if len(refusals) < len(result["factors"]):
+            tell("nothing was written; name the other kernels with --kernel")
+        raise Exit(FAILURE)
+    if chosen == "json":
+        write_lines([result], chosen, path=output)
+    else:
+        write_text([result["code"]], output)
+    for name, own in result["factors"].items():
+        change = f"divide the global size in dimension {dimension} by {own}, to a multiple of the unchanged local size"
+        tell(f"{name}: factor {own}: {change if own > 1 else 'the kernel and its launch stay as they are'}")

@@ -1,4 +1,4 @@
-"""`poem train`, `predict`, `explain`, `embed` and `info`."""
+"""`poem train`, `predict`, `explain`, `embed`, `info`, `evaluate` and `search`."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,8 @@ import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS, format_of
 from poem.cli.output import check_output, output_format, reporting_failures, tell, write_lines, write_text
-from poem.tasks.classify.tables import outline, prediction_table
+from poem.experiment.score_tables import score_table
+from poem.tasks.classify.tables import outline, prediction_table, trial_table
 
 
 def train(
@@ -134,3 +135,71 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
 
 def _keywords(context: Context, aux: list[str] | None) -> dict[str, Any]:
     return {**options.keywords(context, "output"), "aux": options.aux_values(aux), "flags": context.obj}
+
+
+def evaluate(
+    context: Context,
+    tables: options.Tables,
+    code: options.Code = None,
+    label: options.Label = "label",
+    regression: options.Regression = False,
+    weight: options.Weight = None,
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    id: options.Id = None,
+    split: Annotated[
+        Literal["random", "grouped", "leave-one-group-out"] | None,
+        Option(help="[default: grouped with --group, or else random]"),
+    ] = None,
+    split_column: Annotated[
+        str | None, Option(metavar="COL", help="Your own split: train, validation and test, or fold names.")
+    ] = None,
+    folds: Annotated[int, Option(metavar="N", help="For random and grouped.")] = 10,
+    methods: Annotated[str, Option(metavar="M,M", help="Some of poem, majority, tokens, no-code, or rivals.")] = "",
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    out: Annotated[Path | None, options.folder_option("For a report and every prediction, and to resume.")] = None,
+    form: options.TableOrJson = "table",
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+) -> None:
+    """Cross-validate on tables of code and labels, beside simple controls."""
+    lines = poem.evaluate(**options.keywords(context), flags=context.obj)
+    write_lines(lines, form, score_table)
+    if out:
+        tell(f"the report is {out / 'evaluate.html'}")
+
+
+def search(
+    context: Context,
+    tables: options.Tables,
+    output: options.ModelOutput,
+    trials: Annotated[int, Option(metavar="N", help="How many settings to try.")] = 20,
+    code: options.Code = None,
+    label: options.Label = "label",
+    regression: options.Regression = False,
+    weight: options.Weight = None,
+    aux: options.AuxColumns = None,
+    group: options.Group = None,
+    split_column: Annotated[
+        str | None, Option(metavar="COL", help="Your own train, validation and test. Test rows are left out.")
+    ] = None,
+    language: options.Language = None,
+    ir: options.Route = "auto",
+    preset: options.Preset = "default",
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    form: options.TableOrJson = "table",
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    ray: options.Ray = None,
+) -> None:
+    """Find the rounds, width, learning rate and batch size that suit a table. The same command resumes."""
+    check_output(output, tables)
+    lines = poem.search(**options.keywords(context), flags=context.obj)
+    write_lines(lines, form, trial_table)
+    tell(f"wrote {output} with the settings of trial {lines[0]['trial']}; `--preset {output}` uses them again")

@@ -1,1 +1,0 @@
-"""The commands that scan, and that make data and scanners."""
