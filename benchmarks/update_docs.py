@@ -15,12 +15,12 @@ from vectorize_tables import real_tables
 
 import poem
 from poem.experiment.score_tables import score_cells
+from poem.tasks.opencl.studies.coarsening import coarsening_cells
 from poem.tasks.opencl.studies.devmap import SPLITS
-from poem.tasks.opencl.studies.tables import coarsening_cells
 from poem.tasks.scan.data.layouts import LANGUAGES
 from poem.tasks.scan.study.tables import count_cells, cwe_cells, detection_cells
 from poem.tasks.scan.weaknesses import TITLES
-from poem.tasks.vectorize.study.tables import speedup_cells
+from poem.tasks.vectorize.study.run import speedup_cells
 
 ROOT = Path(__file__).parents[1]
 DEVMAP_COLUMNS = ("split", "dataset", "method", "accuracy", "95% interval", "MCC", "speedup")

@@ -23,9 +23,8 @@ from pathlib import Path
 import poem
 from poem.support.timing import time_in_turn
 from poem.tasks.vectorize.advice import choose_pragmas, predict_file
-from poem.tasks.vectorize.measure.commands import Commands, run_command
 from poem.tasks.vectorize.measure.loops import conditions_of
-from poem.tasks.vectorize.program import Program
+from poem.tasks.vectorize.program import Commands, Program, run_command
 from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.vectorizer import SETTINGS, Vectorizer
 from poem.tasks.vectorize.verify import verify

@@ -43,8 +43,7 @@ with atheris.instrument_imports(include=["poem"], exclude=["poem.frontend.syntax
     from poem.tasks.scan.detector.network import Detector
     from poem.tasks.scan.detector.verdicts import verdicts
     from poem.tasks.vectorize.measure import loop_file, loop_library
-    from poem.tasks.vectorize.model.gains import expected_gains
-    from poem.tasks.vectorize.model.network import LoopNetwork
+    from poem.tasks.vectorize.model.network import LoopNetwork, expected_gains
     from poem.toolchain import clang, javac
 
 ROOT = Path(__file__).parents[1]

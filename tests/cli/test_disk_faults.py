@@ -19,8 +19,8 @@ from poem.support.errors import CompileError, PoemError
 from poem.support.measurements import Measurements
 from poem.tasks.opencl.measure import kernel_file, kernels
 from poem.tasks.vectorize.measure import loop_file
-from poem.tasks.vectorize.measure.commands import run_command
 from poem.tasks.vectorize.measure.loops import conditions_of, measure_loops
+from poem.tasks.vectorize.program import run_command
 from poem.tasks.vectorize.vectorizer import Vectorizer
 
 pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="writes to /dev/full"), pytest.mark.usefixtures("cli")]

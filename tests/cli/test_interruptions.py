@@ -92,7 +92,7 @@ except KeyboardInterrupt:
 
 
 def test_a_users_command_ends_with_all_that_it_started():
-    script = "from poem.tasks.vectorize.measure.commands import run_command\n"
+    script = "from poem.tasks.vectorize.program import run_command\n"
     script += "run_command('run', 'sleep 1000 & sleep 1001', 1000)"
     with started(program=(sys.executable, "-c", script)) as process:
         wait_until(lambda: has_descendant(process, "sleep\0001001"))

@@ -1,16 +1,20 @@
 """One method on some folds: the part of `Run.cross_validate` that other processes do."""
 
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypedDict
 
 import numpy as np
+from sklearn.manifold import TSNE
+from sklearn.preprocessing import scale
 
-from poem.experiment.maps import map_of
 from poem.experiment.methods.method import Embedder, Method, Pretraining
 from poem.experiment.splits import Fold
 from poem.learn.samples import Floats, Samples
 from poem.report.charts import Point
+
+_FEWEST_POINTS, _MOST_POINTS = 10, 1000
 
 
 class Outcome(NamedTuple):
@@ -42,7 +46,7 @@ def run_folds(
             outputs[:, np.searchsorted(samples.classes(), train.classes())] = known
         predictions += outputs.tolist()
     seconds = time.perf_counter() - start
-    points = map_of(predict.embed, samples, fold.train, seed) if mapped and isinstance(predict, Embedder) else []
+    points = _map_of(predict.embed, samples, fold.train, seed) if mapped and isinstance(predict, Embedder) else []
     return {"predictions": predictions, "seconds": seconds, "map": points}
 
 
@@ -51,3 +55,19 @@ def outcome_of(folds: Sequence[Fold], results: Sequence[FoldResult]) -> Outcome:
     predictions = np.array([row for result in results for row in result["predictions"]])[np.argsort(rows)]
     points = [Point(*point) for point in results[0]["map"]]
     return Outcome(sorted(rows), predictions, sum(result["seconds"] for result in results), points)
+
+
+def _map_of(embed: Callable[[Samples], Floats], samples: Samples, train: Sequence[int], seed: int) -> list[Point]:
+    """A method's vectors of code on a plane, by t-SNE: a point for each distinct graph."""
+    shown = samples.rows_by_graph(np.random.default_rng(seed).permutation(len(samples)).tolist())[:_MOST_POINTS]
+    if len(shown) < _FEWEST_POINTS or samples.is_regression:
+        return []
+    vectors = embed(samples.subset(rows[0] for rows in shown))
+    if not np.ptp(vectors, 0).any():
+        return []
+    places = TSNE(perplexity=min(30, len(shown) / 4), max_iter=500, random_state=seed).fit_transform(scale(vectors))
+    seen = samples.subset(train).graphs()
+    return [
+        Point(x, y, Counter(samples.subset(rows).labels).most_common(1)[0][0], samples.rows[rows[0]].key not in seen)
+        for rows, (x, y) in zip(shown, places.tolist(), strict=True)
+    ]

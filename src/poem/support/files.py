@@ -69,6 +69,24 @@ def exclusive(output: Path) -> Iterator[None]:
 
 
 @contextmanager
+def resumable(
+    output: StrPath | None, suffix: str, inputs: Iterable[object], *, owns: bool = True
+) -> Iterator[Path | None]:
+    """The scratch file from which a long run resumes, which goes after success.
+
+    Of several ranks, one `owns` it and the others read it.
+    """
+    scratch = None if output is None else Path(f"{Path(output)}.{suffix}")
+    if output is None or scratch is None or not owns:
+        yield scratch
+        return
+    refuse_to_overwrite(output, inputs)
+    with exclusive(Path(output)):
+        yield scratch
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
 def naming(place: StrPath) -> Iterator[None]:
     """The error of a full disk would not say which."""
     try:

@@ -3,7 +3,7 @@ from helpers.published import flaw_twins
 
 import poem
 from poem.tasks.classify.demo import demo_rows
-from poem.tasks.classify.explanations import explanations
+from poem.tasks.classify.tables import explanations
 
 
 @pytest.mark.parametrize("seed", range(3))

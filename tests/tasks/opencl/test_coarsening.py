@@ -10,7 +10,7 @@ from poem.support.errors import PoemError
 from poem.tasks.opencl.coarsening import FACTORS, Coarsener
 from poem.tasks.opencl.generate.catalogue import FAMILIES, generate_kernels
 from poem.tasks.opencl.kernels import KernelFile
-from poem.tasks.opencl.measure.kernel_run import DeviceRun, build, host_data, queue_of
+from poem.tasks.opencl.measure.kernel_child import DeviceRun, build, host_data, queue_of
 
 
 def coarsened(code, kernel="k", factor=2, dimension=0):

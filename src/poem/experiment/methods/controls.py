@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 
 from poem.experiment.methods.method import Predictor, feature_columns, fit_estimator
-from poem.experiment.methods.tokens import tokens
+from poem.experiment.methods.sequences import tokens
 from poem.learn.amounts import signed_logs
 from poem.learn.forest import fit_forest
 from poem.learn.samples import Floats, Samples

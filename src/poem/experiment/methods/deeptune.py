@@ -8,8 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from poem.experiment.methods.neural import CodeEncoder, Rival
-from poem.experiment.methods.sequences import Embeddings, Padded
-from poem.experiment.methods.tokens import tokens
+from poem.experiment.methods.sequences import Embeddings, Padded, tokens
 from poem.graph.program import ProgramGraph
 
 _MOST_CONTEXTS = 2000  # from one graph

@@ -7,8 +7,7 @@ import torch
 from torch import Tensor
 
 from poem.experiment.methods.neural import CodeEncoder, Rival, Training
-from poem.experiment.methods.sequences import BiLstm, Embeddings, Padded, max_pooled
-from poem.experiment.methods.tokens import tokens
+from poem.experiment.methods.sequences import BiLstm, Embeddings, Padded, max_pooled, tokens
 from poem.graph.program import ProgramGraph
 
 _ENDS_A_STATEMENT = {";", "{", "}"}

@@ -8,12 +8,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from poem.graph.program import ProgramGraph
 from poem.nn.vocabulary import draw_up_to
 from poem.nn.word2vec import word2vec
 
 _MOST_WORDS = 1024  # of a longer sequence, the start is kept
 _MOST_PRETRAINING_WORDS = 500_000
 Padded = tuple[Tensor, Tensor]  # (sequences, longest) word numbers, and (sequences,) lengths
+
+
+def tokens(graph: ProgramGraph) -> list[str]:
+    """The leaves of the AST, or for IR alone, every node."""
+    is_inner = np.zeros(len(graph), bool)
+    is_inner[graph.edges["ASTChild"][:, 0]] = True
+    size = graph.ast_size or len(graph)
+    return [graph.words[index] for index in graph.word_ids[:size][~is_inner[:size]].tolist()]
 
 
 class Embeddings(nn.Module):

@@ -8,10 +8,18 @@ from typer import Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.formats import ROW_FORMATS, format_of
-from poem.cli.output import check_output, output_format, reporting_failures, tell, write_lines, write_text
+from poem.cli.output import (
+    ROW_FORMATS,
+    check_output,
+    format_of,
+    output_format,
+    reporting_failures,
+    tell,
+    write_lines,
+    write_text,
+)
 from poem.experiment.score_tables import score_table
-from poem.tasks.classify.tables import outline, prediction_table, trial_table
+from poem.tasks.classify.tables import explanations, outline, prediction_table, trial_table
 
 
 def train(
@@ -94,8 +102,6 @@ def explain(
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
-    from poem.tasks.classify.explanations import explanations
-
     chosen = form if options.is_given(context, "form") else format_of(output, "text", "json")
     check_output(output, [model, *inputs])
     with reporting_failures() as on_error:

@@ -13,8 +13,7 @@ from poem.learn.training import fit
 from poem.nn.classifier import Classifier
 from poem.nn.header import Header
 from poem.support.errors import OnError, warn
-from poem.support.files import StrPath
-from poem.support.outputs import resumable
+from poem.support.files import StrPath, resumable
 
 
 class ModelInfo(Header):

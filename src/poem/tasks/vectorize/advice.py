@@ -16,7 +16,7 @@ from poem.learn.samples import Floats
 from poem.support.errors import CompileError, PoemError, warn
 from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
 from poem.tasks.vectorize.model.dataset import sample_rows
-from poem.tasks.vectorize.model.gains import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains
+from poem.tasks.vectorize.model.network import LEAST_GAIN, USUAL_TRIP_COUNTS, expected_gains
 from poem.tasks.vectorize.model.training import ERRATIC
 from poem.tasks.vectorize.pragmas import LoopFile, Site, with_warnings
 from poem.tasks.vectorize.vectorizer import SCALAR, SETTINGS, Setting, Vectorizer

@@ -13,8 +13,8 @@ from poem.support.errors import NoGraphs, OnError, PoemError, describe, warn, wi
 from poem.support.files import StrPath, each_path, identity
 from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
-from poem.tasks.vectorize.measure.commands import Commands
 from poem.tasks.vectorize.model.network import LoopNetwork
+from poem.tasks.vectorize.program import Commands, Program
 from poem.tasks.vectorize.project import Project
 from poem.tasks.vectorize.rewriting import rewrite_all, take_out_old_trials
 
@@ -115,7 +115,6 @@ def advise(
     if not files:
         raise NoGraphs("no file could be read and compiled")
     if request.commands:
-        from poem.tasks.vectorize.program import Program
         from poem.tasks.vectorize.verify import verify
 
         program = Program(request.commands, request.budget, request.allow_reassociation)

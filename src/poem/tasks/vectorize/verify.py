@@ -12,8 +12,7 @@ from scipy.stats import mannwhitneyu
 from poem.support.errors import PoemError
 from poem.support.progress import progress
 from poem.tasks.vectorize.advice import DECLINED, REORDERS, Advice, AdvisedFile, still_possible
-from poem.tasks.vectorize.measure.commands import CommandFailed
-from poem.tasks.vectorize.program import RUNS, OutOfTime, Program
+from poem.tasks.vectorize.program import RUNS, CommandFailed, OutOfTime, Program
 from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.vectorizer import SETTINGS, Setting
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import poem
 from poem.tasks.opencl.generate.catalogue import FAMILIES, generate_kernels
-from poem.tasks.opencl.generate.program import Argument, KernelProgram
-from poem.tasks.opencl.generate.sizes import value_of
+from poem.tasks.opencl.generate.program import Argument, KernelProgram, value_of
 
 
 def test_twelve_thousand_differ_and_a_seed_repeats_them():

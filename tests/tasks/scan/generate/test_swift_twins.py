@@ -10,8 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import poem
 from poem.graph.program import fingerprint
-from poem.tasks.scan.generate.swift.catalogue import FAMILIES
-from poem.tasks.scan.generate.swift.twins import swift_twins
+from poem.tasks.scan.generate.swift.twins import FAMILIES, swift_twins
 
 ROUND = 2 * len(FAMILIES)  # the rows in which each family comes once
 

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from poem.tasks.opencl.generate.program import Argument, KernelProgram
-from poem.tasks.opencl.generate.sizes import Formula
+from poem.tasks.opencl.generate.program import Argument, Formula, KernelProgram
 
 # Each step takes x and y within -1..1 to a value within -1..1, so nothing overflows or becomes NaN.
 _CHEAP = (

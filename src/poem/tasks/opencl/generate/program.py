@@ -1,18 +1,27 @@
 """A kernel with all that is needed to launch it. See docs/opencl.md."""
 
+import ast
 import math
+import operator
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
-
-from poem.tasks.opencl.generate.sizes import Formula, count_of, value_of
 
 _BYTES = {"char": 1, "short": 2, "int": 4, "long": 8, "float": 4, "double": 8}
 _TYPE = re.compile(r"(u?(?:char|short|int|long)|float|double)(2|4|8|16)?\Z")
 _TRANSFERS = {"in": 1, "out": 1, "inout": 2, "local": 0}  # by a buffer's use
 _MAX_BYTES = 1 << 29
 _MAX_LAUNCHES = 256
+Formula = str | int | float
+_OPERATORS: dict[type, Callable[[Any, Any], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+}
+_MAX_FORMULA_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -143,3 +152,34 @@ def _listed(value: Any) -> list[Any]:
 def _check_keys(fields: Mapping[str, Any], known: type[Argument | KernelProgram]) -> None:
     if unknown := fields.keys() - known.__dataclass_fields__.keys():
         raise ValueError(f"unknown key {min(unknown)!r}; choose from {', '.join(known.__dataclass_fields__)}")
+
+
+def value_of(formula: Formula, names: Mapping[str, int]) -> float:
+    """Of arithmetic such as `n * n + 2`, which is never run as code. Raises ValueError."""
+
+    def evaluate(node: ast.expr) -> float:
+        match node:
+            case ast.Constant(int() | float() as number):
+                return number
+            case ast.Name(name) if name in names:
+                return names[name]
+            case ast.UnaryOp(ast.USub(), operand):
+                return -evaluate(operand)
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+                return _OPERATORS[type(sign)](evaluate(left), evaluate(right))
+        raise SyntaxError
+
+    text = str(formula).strip()
+    try:
+        if len(text) <= _MAX_FORMULA_LENGTH and math.isfinite(value := evaluate(ast.parse(text, mode="eval").body)):
+            return value
+    except (SyntaxError, ArithmeticError):
+        pass
+    raise ValueError(f"{text[:40]!r} is not arithmetic on numbers, {' and '.join(names)}")
+
+
+def count_of(formula: Formula, names: Mapping[str, int]) -> int:
+    value = value_of(formula, names)
+    if value < 1 or value != int(value):
+        raise ValueError(f"{formula!r} is {value:g} at n = {names['n']}, not a whole number above 0")
+    return int(value)

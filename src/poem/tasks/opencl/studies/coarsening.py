@@ -12,11 +12,11 @@ from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import leave_one_out
 from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.learn.samples import Floats, Samples
+from poem.report.tables import Line, aligned
 from poem.tasks.opencl.coarsening import FACTORS
 from poem.tasks.opencl.studies import devmap, published
 from poem.tasks.opencl.studies.methods import Cascade, PoemTransfer, RivalTransfer
 from poem.tasks.opencl.studies.published import GPUS, Choices
-from poem.tasks.opencl.studies.tables import coarsening_cells, coarsening_table
 
 SEEDS = 5  # for POEM; a rival gets one
 _NETWORKS, _CONTROLS = ("poem", "no-transfer"), ("constant", "always-2", "oracle")
@@ -97,6 +97,27 @@ def _score(choices: Choices, kernels: Samples, gpus: Sequence[int]) -> Coarsenin
         "rows": len(kernels),
         "routes": kernels.routes(),
     }
+
+
+def coarsening_cells(lines: Sequence[Line]) -> list[dict[str, str]]:
+    """A row for each method, and a column for each GPU."""
+    rows: dict[str, dict[str, str]] = {}
+    for line in lines:
+        row = rows.setdefault(line["method"], {"method": line["method"]})
+        row[line["dataset"]] = f"{line['speedup']:.3f}"
+        if line["dataset"] == "all":
+            (low, high), seeds = line["speedup_interval"], line["speedup_by_seed"]
+            row["95% interval"] = f"{low:.2f} to {high:.2f}"
+            row["seeds"] = f"{min(seeds):.2f} to {max(seeds):.2f}" if len(seeds) > 1 else "-"
+    return list(rows.values())
+
+
+def coarsening_table(lines: Sequence[Line]) -> str:
+    routes = ", ".join(f"{count} {route}" for route, count in sorted(lines[0]["routes"].items()))
+    note = f"speedup over factor 1, with each of {lines[0]['rows']} kernels left out in turn; routes: {routes}"
+    if {line["method"] for line in lines} & {"poem", "no-transfer"}:
+        note += "\nbeside the report is a model for each GPU, for `poem coarsen --model`"
+    return f"{aligned(coarsening_cells(lines))}\n{note}\n"
 
 
 _LAYOUT = Layout(

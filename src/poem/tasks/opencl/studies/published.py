@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from poem.experiment.methods.tokens import tokens
+from poem.experiment.methods.sequences import tokens
 from poem.experiment.tables import cells
 from poem.experiment.tables.inputs import table_samples
 from poem.experiment.tables.loading import Columns

@@ -14,8 +14,7 @@ from poem.tasks.vectorize.generate.catalogue import generate_loops
 from poem.tasks.vectorize.measure.loop_file import read_measurements
 from poem.tasks.vectorize.measure.loops import measure_loops, measuring_compiler
 from poem.tasks.vectorize.model.dataset import loop_rows
-from poem.tasks.vectorize.model.gains import fit_model
-from poem.tasks.vectorize.model.training import LoopSettings
+from poem.tasks.vectorize.model.training import LoopSettings, fit_model
 
 
 def train_vectorizer(

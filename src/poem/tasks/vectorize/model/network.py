@@ -8,10 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from poem.graph.program import IR_RELATIONS
+from poem.learn.model import Model, outputs
+from poem.learn.samples import Floats, Sample, Samples
 from poem.nn.backbone import Backbone
 from poem.nn.encoder import States
 from poem.nn.header import Header
@@ -23,6 +26,9 @@ AUX_NAMES = ("trip_count", "default_vf", "default_interleave", "default_epilogue
 _WIDTHS = len({setting.vf for setting in SETTINGS})
 _USUAL_NODES = 20
 _NOISE = 0.3  # on a loop's costs in training, so that a head cannot tell loops apart by them
+# A loop whose trip count is not known gets the setting that does best over all of these.
+USUAL_TRIP_COUNTS = (8, 15, 16, 32, 45, 64, 100, 160, 256, 437, 640, 1000, 1500, 2048, 3001)
+LEAST_GAIN = 0.01  # below this, a pragma is not worth its line
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,17 @@ class LoopNetwork(Backbone):
             costs = costs + _NOISE * torch.randn_like(costs)
         parts, seen = _parts(aux.float()), [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
         return torch.stack([head(view, *parts) for head, view in zip(self.heads, seen, strict=True)], 1)
+
+
+def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floats]:
+    """For each loop, given as a row for each trip count that it may have: (those rows, settings) log speedups."""
+    if not loops:
+        return []
+    times = outputs(model, Samples(tuple(row for rows in loops for row in rows), AUX_NAMES), torch.device("cpu"))
+    gains = times[..., :1] - times[..., 1:]  # (rows, members, settings)
+    # The readers err on loops unlike those they know, so the member that sees no code must agree to any gain.
+    agreed = np.minimum(gains[:, :-1].mean(1), gains[:, -1])
+    return np.split(agreed, np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))
 
 
 def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:

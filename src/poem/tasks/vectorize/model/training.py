@@ -1,7 +1,7 @@
 """Fitting a loop network to measured times."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 import torch
@@ -9,12 +9,17 @@ from torch import Tensor
 from torch.nn.functional import huber_loss, pad, smooth_l1_loss
 
 from poem.learn.batches import MOST_PLANNED_NODES, Batches
+from poem.learn.model import Model
 from poem.learn.samples import Samples
 from poem.learn.trainer import Objective, Optimization, Trainer, seeded
+from poem.nn.header import TrainingRecord
 from poem.nn.muon import square_matrices
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
-from poem.tasks.vectorize.model.network import LoopNetwork, LoopShape
+from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
+from poem.tasks.vectorize.measure.loop_file import Conditions
+from poem.tasks.vectorize.model.network import AUX_NAMES, LoopNetwork, LoopShape
 from poem.tasks.vectorize.vectorizer import SETTINGS
+from poem.version import __version__
 
 _WARM_UP, _DECAY_SHARE = 20, 0.7
 # Interleaved scalar code is fast if the SLP vectorizer happens to pack it, and several times slower if not.
@@ -32,6 +37,27 @@ class LoopSettings:
     temperature: float = 0.05
     caution: float = 1.5  # how much more an overrated setting costs than an underrated one
     seed: int = 0
+
+
+def fit_model(samples: Samples, conditions: Conditions, settings: LoopSettings, device: torch.device) -> Model:
+    record: TrainingRecord = {
+        "poem": __version__,
+        "loops": len(set(samples.ids)),
+        "skipped_loops": samples.skipped,
+        "rows": len(samples),
+        "measured_on": {**asdict(conditions), "flags": list(conditions.flags)},
+        "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
+    }
+    return Model(
+        fit_loops(samples, settings, device),
+        classes=tuple(f"{vf}x{interleave}" for vf, interleave in SETTINGS),
+        aux_names=AUX_NAMES,
+        languages=("c",),
+        ir="compiler",
+        routes=("llvm",),
+        front_end=LOOP_FRONT_END_VERSION,
+        training=record,
+    )
 
 
 def fit_loops(samples: Samples, settings: LoopSettings, device: torch.device) -> LoopNetwork:

@@ -13,8 +13,8 @@ from poem.frontend.job import Job
 from poem.learn.samples import Floats, Samples
 from poem.learn.settings import choose_device
 from poem.tasks.vectorize.measure.loop_file import Conditions
-from poem.tasks.vectorize.model.gains import expected_gains, fit_model
-from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings
+from poem.tasks.vectorize.model.network import expected_gains
+from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings, fit_model
 
 RIVALS = ("deeptune", "gnn-ast", "gnn-cdfg", "neurovectorizer")
 

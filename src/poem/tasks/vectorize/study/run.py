@@ -1,5 +1,6 @@
 """The case study: choosing pragmas for families of loops that training never saw."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, product
@@ -17,13 +18,13 @@ from poem.experiment.splits import train_and_test
 from poem.experiment.study import ChartOf, Layout, Setup, Study
 from poem.frontend.pool import core_count
 from poem.learn.samples import Floats, Samples
+from poem.report.tables import Line, aligned
 from poem.support.errors import PoemError
 from poem.tasks.vectorize.measure.loop_file import read_measurements
 from poem.tasks.vectorize.model.dataset import LoopRows, loop_rows
-from poem.tasks.vectorize.model.gains import LEAST_GAIN, USUAL_TRIP_COUNTS
+from poem.tasks.vectorize.model.network import LEAST_GAIN, USUAL_TRIP_COUNTS
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings
 from poem.tasks.vectorize.study.methods import RIVALS, LoopPoem, LoopRival, NoCode, whole_functions
-from poem.tasks.vectorize.study.tables import speedup_cells, speedup_table
 from poem.tasks.vectorize.vectorizer import SETTINGS
 
 INCLUDED = Path(__file__).parents[1] / "models" / "vectorize.loops.jsonl.gz"
@@ -141,6 +142,27 @@ def score(choices: NDArray[np.int64], rows: LoopRows, strict: bool, is_told: boo
         "families": len(set(families)),
         "skipped_loops": rows.samples.skipped,
     }
+
+
+def speedup_cells(line: Line) -> dict[str, str]:
+    low, high = line["speedup_interval"]
+    return {
+        "dataset": line["dataset"],
+        "method": line["method"],
+        "speedup": f"{line['speedup']:.3f}",
+        "95% interval": f"{low:.3f} to {high:.3f}",
+        "of the oracle's gain": "-" if line["share_of_oracle"] is None else f"{line['share_of_oracle']:.0%}",
+        "slowed by over 10%": f"{line['slowed']:.1%}",
+    }
+
+
+def speedup_table(lines: Sequence[Line]) -> str:
+    first = lines[0]
+    tested = f"{first['loops']} loops of {first['families']} held-out families, at {first['rows']} trip counts in all"
+    skipped = f"; {first['skipped_loops']} loops of all families failed or were optimised away" * bool(
+        first["skipped_loops"]
+    )
+    return f"{aligned([speedup_cells(line) for line in lines])}\nover -O3, on {tested}{skipped}\n"
 
 
 _LAYOUT = Layout(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from poem.tasks.scan.generate.flaws.code import CALLS, Code
-from poem.tasks.scan.generate.flaws.flaw import HERE, Flaw
+from poem.tasks.scan.generate.flaws.code import CALLS, HERE, Code, Flaw
 
 _READ, _WRITE = "CWE-125", "CWE-787"
 _TAKES_LENGTH = re.compile(r"mem(?:cpy|set|move)\Z|strncpy\Z|arraycopy\Z")

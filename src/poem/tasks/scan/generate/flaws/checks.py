@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from poem.tasks.scan.generate.flaws.code import BLOCKS, Change, Code
-from poem.tasks.scan.generate.flaws.flaw import HERE, Flaw
+from poem.tasks.scan.generate.flaws.code import BLOCKS, HERE, Change, Code, Flaw
 
 _MAY_GIVE_NULL = {
     "c": re.compile(r"(?i)(?!x).*(?:alloc|dup$|_new$|getenv|strr?chr|strstr|strtok|fopen)"),

@@ -1,8 +1,10 @@
-"""One parsed C or Java function, with the queries that edits need, and the applying of edits."""
+"""One parsed C or Java function, with the queries that edits need, and the edits that plant a flaw in it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 from poem.frontend.edits import edited
@@ -14,6 +16,7 @@ BLOCKS = ("compound_statement", "block", "constructor_body")
 CALLS = ("call_expression", "method_invocation")
 JUMPS = ("return_statement", "goto_statement", "break_statement", "continue_statement", "throw_statement")
 _WRAPPERS = ("parenthesized_expression", "cast_expression")
+HERE = "\0"  # stands on the flawed line while the changes are made
 
 
 class Change(NamedTuple):
@@ -158,3 +161,14 @@ class Code:
     def _indent(self, node: int) -> str:
         line = self._bytes[: self.tree.starts[node]].rpartition(b"\n")[2]
         return line[: len(line) - len(line.lstrip())].decode()
+
+
+@dataclass(frozen=True)
+class Flaw:
+    cwe: str
+    changes: Sequence[Change]  # one of them holds `HERE`
+    twin_changes: Sequence[Change] = ()  # where the flaw needs code that the function lacks
+    holds: Callable[[Code], bool] = lambda planted: True  # whether the changed function really has the flaw
+
+
+Planter = Callable[[Code, Random], Iterator[Flaw]]

@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from random import Random
 
-from poem.tasks.scan.generate.flaws.code import Code
-from poem.tasks.scan.generate.flaws.flaw import HERE, Flaw
+from poem.tasks.scan.generate.flaws.code import HERE, Code, Flaw
 
 _TEXT_PARAMETER = {"c": re.compile(r"(?:const )?char \* ?(\w+)\Z"), "java": re.compile(r"(?:final )?String (\w+)\Z")}
 _COMMANDS = ("ls -l ", "rm -f ", "cat ", "ping -c 1 ", "tar xf ", "chmod 600 ", "/usr/bin/gzip ", "kill -HUP ")

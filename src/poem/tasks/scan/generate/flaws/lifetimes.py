@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 from poem.tasks.scan.generate.flaws.checks import dereferences
-from poem.tasks.scan.generate.flaws.code import BLOCKS, CALLS, Change, Code
-from poem.tasks.scan.generate.flaws.flaw import HERE, Flaw
+from poem.tasks.scan.generate.flaws.code import BLOCKS, CALLS, HERE, Change, Code, Flaw
 
 # Macros and "safe" variants often clear the pointer too, which makes a second call harmless.
 _FREES = re.compile(r"(?!.*(?:safe|null|clear|_if))(?:\w*_|[a-z]{0,3})[fF]ree\Z")

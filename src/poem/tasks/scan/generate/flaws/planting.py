@@ -5,8 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from poem.tasks.scan.generate.flaws import bounds, checks, injections, lifetimes
-from poem.tasks.scan.generate.flaws.code import Code
-from poem.tasks.scan.generate.flaws.flaw import HERE, Planter
+from poem.tasks.scan.generate.flaws.code import HERE, Code, Planter
 from poem.tasks.scan.generate.flaws.harmless import harmless_edit
 
 _EITHER: dict[str, Planter] = {

@@ -1,8 +1,7 @@
 """The snippets of C."""
 
 from poem.tasks.scan.generate.snippets import c_bounds, c_injection, c_pointers
-from poem.tasks.scan.generate.snippets.dialect import Dialect
-from poem.tasks.scan.generate.snippets.words import WORDS
+from poem.tasks.scan.generate.snippets.dialect import WORDS, Dialect
 from poem.tasks.scan.generate.template import read_families
 
 _FRAGMENTS = {

@@ -1,8 +1,7 @@
 """The snippets of Java."""
 
 from poem.tasks.scan.generate.snippets import java_injection, java_misuse
-from poem.tasks.scan.generate.snippets.dialect import Dialect
-from poem.tasks.scan.generate.snippets.words import WORDS
+from poem.tasks.scan.generate.snippets.dialect import WORDS, Dialect
 from poem.tasks.scan.generate.template import read_families
 
 _WORDS = {

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from poem.tasks.scan.generate.flaws.code import Code
-from poem.tasks.scan.generate.flaws.flaw import HERE
+from poem.tasks.scan.generate.flaws.code import HERE, Code
 from poem.tasks.scan.generate.snippets.c import C
 from poem.tasks.scan.generate.snippets.dialect import Dialect
 from poem.tasks.scan.generate.snippets.java import JAVA

@@ -4,12 +4,25 @@ from collections.abc import Iterator
 from random import Random
 
 from poem.tasks.scan.data.rows import FlawCase, FlawRow
-from poem.tasks.scan.generate.swift.catalogue import FAMILIES
+from poem.tasks.scan.generate.swift.families import (
+    bounds,
+    exposure,
+    injection,
+    lifetime,
+    numbers,
+    parsing,
+    paths,
+    resources,
+    trust,
+)
+from poem.tasks.scan.generate.swift.families.fragments import FRAGMENTS
 from poem.tasks.scan.generate.swift.frame import draw_frame
 from poem.tasks.scan.generate.swift.spelling import draw_style, indented, spelled
 from poem.tasks.scan.generate.swift.surroundings import interleaved
 from poem.tasks.scan.generate.swift.vocabulary import Placeholders
-from poem.tasks.scan.generate.template import Family, choose, draw_families, marked_lines
+from poem.tasks.scan.generate.template import Family, choose, draw_families, marked_lines, read_families
+
+FAMILIES = read_families((injection, paths, bounds, lifetime, numbers, trust, parsing, resources, exposure), FRAGMENTS)
 
 
 def swift_twins(count: int, seed: int) -> Iterator[FlawRow]:
