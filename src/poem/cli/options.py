@@ -16,9 +16,9 @@ def keywords(context: Context, *left_out: str) -> dict[str, Any]:
     return {name: value for name, value in given.items() if name not in ("form", "ray", *left_out)}
 
 
-def is_given(context: Context, name: str) -> bool:
+def if_given(context: Context, name: str) -> Any:
     source = context.get_parameter_source(name)
-    return source is not None and source.name != "DEFAULT"
+    return context.params[name] if source is not None and source.name != "DEFAULT" else None
 
 
 def aux_values(pairs: list[str] | None) -> dict[str, str]:

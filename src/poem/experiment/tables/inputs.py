@@ -68,16 +68,8 @@ def labelled_samples(
     return samples
 
 
-def _add_inputs(loader: Loader, inputs: Inputs) -> None:
-    def is_source(item: Any) -> bool:
-        return isinstance(item, str | os.PathLike) and not is_table(item)
-
-    for sources, items in groupby(each_input(inputs), is_source):
-        if sources:
-            loader.add_paths(list(items))
-        else:
-            for table in items:
-                loader.add_table(table)
+def _is_source(item: Any) -> bool:
+    return isinstance(item, str | os.PathLike) and not is_table(item)
 
 
 def table_samples(
@@ -119,7 +111,12 @@ def unlabelled_samples(
     check_reads_source(model)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, _checked_aux(model, aux))
-    _add_inputs(loader, inputs)
+    for are_sources, items in groupby(each_input(inputs), _is_source):
+        if are_sources:
+            loader.add_paths(list(items))
+        else:
+            for table in items:
+                loader.add_table(table)
     samples = loader.load(jobs)
     warn_of_mismatches(model, samples)
     return samples

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Context, Option
 
@@ -11,7 +11,6 @@ from poem.cli import options
 from poem.cli.output import (
     ROW_FORMATS,
     check_output,
-    format_of,
     output_format,
     reporting_failures,
     tell,
@@ -80,8 +79,9 @@ def predict(
 ) -> None:
     """Predict a label for each source file or table row."""
     chosen = output_format(output, [model, *inputs], "table", *ROW_FORMATS, chosen=form)
+    given = options.keywords(context, "output", "aux")
     with reporting_failures() as on_error:
-        lines = poem.predict(**_keywords(context, aux), on_error=on_error)
+        lines = poem.predict(**given, aux=options.aux_values(aux), flags=context.obj, on_error=on_error)
         write_lines(lines, chosen, prediction_table, output)
 
 
@@ -102,10 +102,10 @@ def explain(
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
-    chosen = form if options.is_given(context, "form") else format_of(output, "text", "json")
-    check_output(output, [model, *inputs])
+    chosen = output_format(output, [model, *inputs], "text", "json", chosen=options.if_given(context, "form"))
+    given = options.keywords(context, "output", "aux")
     with reporting_failures() as on_error:
-        lines = poem.explain(**_keywords(context, aux), on_error=on_error)
+        lines = poem.explain(**given, aux=options.aux_values(aux), flags=context.obj, on_error=on_error)
         write_lines(lines, chosen, explanations, output)
 
 
@@ -137,10 +137,6 @@ def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
         write_lines([facts], form)
     else:
         write_text(line + "\n" for line in outline(facts))
-
-
-def _keywords(context: Context, aux: list[str] | None) -> dict[str, Any]:
-    return {**options.keywords(context, "output"), "aux": options.aux_values(aux), "flags": context.obj}
 
 
 def evaluate(

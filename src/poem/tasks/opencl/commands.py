@@ -110,7 +110,7 @@ def coarsen(
     output: options.Output = None,
 ) -> None:
     """Rewrite OpenCL kernels so that each work-item does the work of several, and say how to launch them."""
-    chosen = form if options.is_given(context, "form") else format_of(output, "code", "json")
+    chosen = options.if_given(context, "form") or format_of(output, "code", "json")
     if output:
         refuse_to_overwrite(output, [path, model])
     refusals: list[PoemError] = []

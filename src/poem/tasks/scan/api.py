@@ -10,7 +10,7 @@ from poem.support.files import StrPath, each_path
 from poem.tasks.scan.baseline import read_baseline
 from poem.tasks.scan.changes import changed_targets
 from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.scan import Scan, ScanResult, scan_targets
+from poem.tasks.scan.scan import Scan, ScanResult
 from poem.tasks.scan.targets import find_targets
 
 if TYPE_CHECKING:
@@ -66,7 +66,10 @@ def run_scan(
     targets, found.unread, found.excluded = find_targets(each_path(paths), LANGUAGES, patterns, found.fail)
     if changed_since is not None:
         targets = list(changed_targets(targets, changed_since))
-    scan_targets(targets, own_models, threshold, known, jobs, found)
+    for language in dict.fromkeys(target.language for target in targets):
+        chosen = [target for target in targets if target.language == language]
+        found.add(chosen, own_models.get(language), threshold, known, jobs)
+    found.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
     if found.failures and not found.files:
         raise PoemError("no file could be scanned")
     return found

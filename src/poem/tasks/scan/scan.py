@@ -1,6 +1,6 @@
 """Scoring every function of some files."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, cast
@@ -57,30 +57,25 @@ class Scan:
         self.failures.append(str(error))
         self.on_error(error)
 
-
-def scan_targets(
-    targets: Sequence[Target],
-    own_models: Mapping[str, "Model"],
-    threshold: float | None,
-    baseline: Collection[str],
-    workers: int | None,
-    scan: Scan,
-) -> None:
-    """Add to `scan`. A language that is not in `own_models` gets its included scanner."""
-    for language in dict.fromkeys(target.language for target in targets):
-        chosen = [target for target in targets if target.language == language]
-        own = own_models.get(language)
-        known_locally = _known_in_submodules(chosen, baseline, own, workers)
-        for target, scores in _scores(chosen, own, workers, scan.fail):
-            scan.files.append(target)
+    def add(
+        self,
+        targets: Sequence[Target],
+        own: "Model | None",
+        threshold: float | None,
+        baseline: set[str],
+        jobs: int | None,
+    ) -> None:
+        """Files of one language. Without an `own` model, they get its included scanner."""
+        known_locally = _known_in_submodules(targets, baseline, own, jobs)
+        for target, scores in _scores(targets, own, jobs, self.fail):
+            self.files.append(target)
             for place in scores.garbled:
-                scan.fail(PoemError(f"{target.path}:{place}"))
+                self.fail(PoemError(f"{target.path}:{place}"))
             least = scores.threshold if threshold is None else threshold
             for scored in scores.functions:
                 flagged = scored.score >= least and not scored.suppressed
                 known = scored.fingerprint in baseline or (target.path, scored.function, scored.line) in known_locally
-                scan.findings.append(Finding(**vars(scored), target=target, flagged=flagged, known=known))
-    scan.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
+                self.findings.append(Finding(**vars(scored), target=target, flagged=flagged, known=known))
 
 
 def _known_in_submodules(

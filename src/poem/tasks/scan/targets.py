@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -27,15 +26,10 @@ class Target:
         return Job(self.language, str(self.path), ir="source", per="function")
 
 
-class Selection(NamedTuple):
-    targets: list[Target]
-    unread: list[Path]  # source files in other languages
-    excluded: list[Path]  # files that were named, and match a pattern
-
-
 def find_targets(
     paths: Sequence[Path], languages: Collection[str], exclude: Sequence[str], on_error: OnError
-) -> Selection:
+) -> tuple[list[Target], list[Path], list[Path]]:
+    """Those to scan; source files in other languages; and files that were named, and match a pattern."""
     try:
         patterns = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in exclude)
     except ValueError as error:
@@ -58,7 +52,7 @@ def find_targets(
         where = ", ".join(map(str, paths[:3])) + (", ..." if paths[3:] else "")
         cause = f"{where}: no {' or '.join(languages)} file to scan" + (" is left" if exclude else "")
         raise PoemError(f"{cause}; {unread_note(unread)}" if unread else cause)
-    return Selection([found[path] for path in distinct_files(found)], unread, excluded)
+    return [found[path] for path in distinct_files(found)], unread, excluded
 
 
 def _files_under(top: Path, on_error: OnError) -> Iterator[tuple[Target, str]]:

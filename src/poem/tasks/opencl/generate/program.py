@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -170,11 +171,9 @@ def value_of(formula: Formula, names: Mapping[str, int]) -> float:
         raise SyntaxError
 
     text = str(formula).strip()
-    try:
+    with suppress(SyntaxError, ArithmeticError):
         if len(text) <= _MAX_FORMULA_LENGTH and math.isfinite(value := evaluate(ast.parse(text, mode="eval").body)):
             return value
-    except (SyntaxError, ArithmeticError):
-        pass
     raise ValueError(f"{text[:40]!r} is not arithmetic on numbers, {' and '.join(names)}")
 
 

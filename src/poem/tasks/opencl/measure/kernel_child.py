@@ -5,6 +5,7 @@ import math
 import re
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -33,14 +34,11 @@ class InvalidKernel(Exception):
 
 @cache
 def all_devices() -> list[Any]:
-    return [device for platform in cl.get_platforms() for device in _devices_of(platform)]
-
-
-def _devices_of(platform: Any) -> list[Any]:
-    try:
-        return list(platform.get_devices())
-    except cl.Error:  # a driver without its hardware
-        return []
+    devices = []
+    for platform in cl.get_platforms():
+        with suppress(cl.Error):  # a driver without its hardware
+            devices += platform.get_devices()
+    return devices
 
 
 @cache
