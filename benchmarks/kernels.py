@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
+from poem.experiment.methods.catalogue import Poem
 from poem.experiment.methods.controls import Trees
-from poem.experiment.methods.network import Poem
 from poem.experiment.run import Run
 from poem.experiment.scores import mean_interval, speedup_scores
 from poem.experiment.splits import Fold

@@ -19,7 +19,7 @@ from poem.experiment.tables.table import is_table
 from poem.support.errors import warn
 from poem.support.machine import cpu_name
 from poem.tasks.scan.data.examples import JULIET, PLANTED, REAL, UNTOUCHED, read_functions, split_for_test, with_graphs
-from poem.tasks.scan.detector.verdicts import verdicts
+from poem.tasks.scan.detector.network import verdicts
 from poem.tasks.scan.generate.planted import planted_rows
 from poem.tasks.scan.study.run import generated_swift
 

@@ -40,8 +40,7 @@ with atheris.instrument_imports(include=["poem"], exclude=["poem.frontend.syntax
     from poem.tasks.opencl.measure import kernel_file
     from poem.tasks.scan.baseline import read_baseline
     from poem.tasks.scan.data import examples, layouts
-    from poem.tasks.scan.detector.network import Detector
-    from poem.tasks.scan.detector.verdicts import verdicts
+    from poem.tasks.scan.detector.network import Detector, verdicts
     from poem.tasks.vectorize.measure import loop_file, loop_library
     from poem.tasks.vectorize.model.network import LoopNetwork, expected_gains
     from poem.toolchain import clang, javac

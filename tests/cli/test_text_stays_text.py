@@ -20,7 +20,7 @@ from helpers.processes import started
 
 import poem
 from poem.report.tables import as_csv
-from poem.tasks.scan.sarif import sarif
+from poem.tasks.scan.report import sarif
 from poem.tasks.scan.scan import Scan
 from poem.tasks.vectorize.report import unified_diff
 

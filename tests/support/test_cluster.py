@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import poem
-from poem.experiment.methods.network import Poem
+from poem.experiment.methods.catalogue import Poem
 from poem.experiment.resuming import FoldStore
 from poem.experiment.run import Run
 from poem.experiment.splits import make_folds

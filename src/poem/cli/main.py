@@ -10,10 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from poem.catalogue import entries
-from poem.cli.data import data
 from poem.cli.graph import graph
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell, write_text
-from poem.cli.reproduce import reproduce
+from poem.cli.reproduce import data, reproduce
 from poem.cli.signals import Interruptions
 from poem.support.errors import PoemError, PoemWarning, describe
 from poem.version import __version__

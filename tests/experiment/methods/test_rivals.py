@@ -6,8 +6,7 @@ import torch
 
 import poem
 from poem.experiment.methods import network
-from poem.experiment.methods.catalogue import methods_for_table, neural_rival
-from poem.experiment.methods.network import Poem
+from poem.experiment.methods.catalogue import Poem, methods_for_table, neural_rival
 from poem.experiment.methods.neurovectorizer import path_contexts
 from poem.experiment.methods.sequences import BiLstm, max_pooled
 from poem.experiment.tables.inputs import labelled_samples

@@ -1,7 +1,8 @@
 """Methods by name: the controls, the rivals of the paper's Table II, and the variants of POEM."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from poem.experiment.methods.controls import GraphCounts, Majority, TokenGrams, Trees
@@ -10,11 +11,13 @@ from poem.experiment.methods.flaw_lstms import Lin, MuVulDeePecker
 from poem.experiment.methods.gated import GatedGraphs
 from poem.experiment.methods.grewe import Grewe
 from poem.experiment.methods.magni import Magni
-from poem.experiment.methods.method import Method
-from poem.experiment.methods.network import Poem
+from poem.experiment.methods.method import Embedder, Method, Predictor
 from poem.experiment.methods.neural import Rival
 from poem.experiment.methods.neurovectorizer import NeuroVectorizer
-from poem.learn.settings import PRESETS
+from poem.learn.model import embeddings, probabilities
+from poem.learn.samples import Samples
+from poem.learn.settings import PRESETS, Settings, choose_device
+from poem.learn.training import fit
 from poem.nn.classifier import VARIANTS
 from poem.support.errors import PoemError, check_choice
 
@@ -40,6 +43,19 @@ _NEED_AUX = ("no-code", "magni")
 EVERY = "all"
 _USUAL = ("poem", "majority", "tokens", "no-code")
 _MOST_ROUNDS = 8
+
+
+@dataclass(frozen=True)
+class Poem:
+    """POEM itself as a method."""
+
+    settings: Settings
+    device: str  # `auto` is resolved where it trains, which may be another machine
+
+    def fit(self, train: Samples, seed: int) -> Predictor:
+        device = choose_device(self.device)
+        model = fit(train, replace(self.settings, seed=seed), device)
+        return Embedder(partial(probabilities, model, device=device), partial(embeddings, model, device=device))
 
 
 def choose_names(names: Sequence[str], usual: Iterable[str], others: Iterable[str]) -> list[str]:

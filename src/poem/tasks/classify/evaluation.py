@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.experiment.methods.catalogue import columns_of, methods_for_table
-from poem.experiment.methods.network import Poem
+from poem.experiment.methods.catalogue import Poem, columns_of, methods_for_table
 from poem.experiment.page import write_report
 from poem.experiment.run import Run
 from poem.experiment.scores import ScoreLine

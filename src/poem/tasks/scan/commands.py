@@ -48,8 +48,7 @@ def scan(
 ) -> None:
     """Rank functions by how much they look like flawed ones. Exits with 1 if any is flagged, and 2 on failure."""
     from poem.tasks.scan.api import run_scan
-    from poem.tasks.scan.report import finding_lines, summary
-    from poem.tasks.scan.sarif import sarif
+    from poem.tasks.scan.report import finding_lines, sarif, summary
 
     def not_scanned(error: PoemError) -> None:
         tell(f"not scanned: {error}")

@@ -12,8 +12,7 @@ from poem.graph.program import ProgramGraph
 from poem.learn.model import Model
 from poem.support.errors import OnError, PoemError, with_path
 from poem.tasks.scan.baseline import fingerprints
-from poem.tasks.scan.detector.network import Detector
-from poem.tasks.scan.detector.verdicts import NODES_AT_ONCE, verdicts
+from poem.tasks.scan.detector.network import NODES_AT_ONCE, Detector, verdicts
 from poem.tasks.scan.file_scores import FileScores, FunctionScore
 from poem.tasks.scan.suppressions import suppressions
 from poem.tasks.scan.targets import Target

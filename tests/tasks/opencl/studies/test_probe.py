@@ -5,7 +5,7 @@ import poem
 from poem.learn.model import embeddings, outputs
 from poem.learn.samples import Sample, Samples
 from poem.learn.settings import Settings
-from poem.tasks.opencl.studies.gains import untrained, with_linear_head
+from poem.tasks.opencl.studies.methods import untrained, with_linear_head
 from poem.tasks.opencl.studies.probe import fit_probe
 
 

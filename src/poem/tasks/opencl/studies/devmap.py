@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from poem.experiment.cross_validation import Outcome
-from poem.experiment.methods.catalogue import choose_methods, neural_rival, variants_of
+from poem.experiment.methods.catalogue import Poem, choose_methods, neural_rival, variants_of
 from poem.experiment.methods.controls import GraphCounts, Trees
 from poem.experiment.methods.grewe import Grewe
 from poem.experiment.methods.method import Method
-from poem.experiment.methods.network import Poem
 from poem.experiment.run import Run
 from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import Fold, make_folds

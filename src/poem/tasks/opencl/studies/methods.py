@@ -1,23 +1,31 @@
 """The methods of the coarsening study. Each gives (kernels, GPUs, factors) figures, of which the highest is chosen."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import torch
+from torch import nn
 
 from poem.experiment.methods.magni import Magni
 from poem.experiment.methods.method import Method, Predictor
 from poem.experiment.methods.neural import Rival
-from poem.learn.model import Model, embeddings
+from poem.learn.batches import Batches
+from poem.learn.model import Model, embeddings, network_of
 from poem.learn.model_file import save_model
 from poem.learn.samples import Floats, Samples
 from poem.learn.settings import Settings, choose_device
-from poem.learn.training import fit
+from poem.learn.supervised import calibrate
+from poem.learn.trainer import seeded
+from poem.learn.training import fit, starting_network
+from poem.nn.classifier import Classifier
 from poem.tasks.opencl.coarsening import FACTORS
-from poem.tasks.opencl.studies.gains import untrained, with_linear_head
 from poem.tasks.opencl.studies.probe import fit_probe
 from poem.tasks.opencl.studies.published import COMPONENTS, GPUS, with_caps
+
+_TEMPERATURE = 0.1  # of gains, which are logs, for them to read as probabilities
+_RELU_OFFSET = 100.0  # keeps every gain above 0 on its way through the head's ReLUs
 
 
 @dataclass(frozen=True)
@@ -89,3 +97,30 @@ class Cascade:
             for factor in self._factors(name)
         )
         return Samples(tuple(rows), COMPONENTS)
+
+
+def untrained(samples: Samples, settings: Settings) -> Model:
+    """word2vec and a network of random weights, scaled to these graphs."""
+    with seeded(settings.seed):
+        network = starting_network(samples, ("",), settings, None)
+    calibrate(network, Batches(samples, network))
+    return Model.of(network.eval(), samples, {})
+
+
+@torch.no_grad()
+def with_linear_head(model: Model, samples: Samples, choices: Sequence[str], weights: Floats, biases: Floats) -> Model:
+    """An ordinary classifier that picks the choice that should gain most. `weights` is (embedding size, choices)."""
+    network = starting_network(samples, choices, Settings(network_of(model, Classifier).shape), model)
+    first, middle, last = (layer for layer in network.head if isinstance(layer, nn.Linear))
+    low, high = network.embedding_scaler.low, network.embedding_scaler.high
+    # The head gets each feature scaled from its range to -1..1.
+    half_range, slopes = (high - low).clamp_min(1e-3) / 2, torch.from_numpy(weights).float()
+    for layer in (first, middle, last):
+        nn.init.eye_(layer.weight)
+        nn.init.zeros_(layer.bias)
+    first.weight[: len(choices)] = slopes.T * half_range
+    first.bias[: len(choices)] = torch.from_numpy(biases).float() + (low + half_range) @ slopes + _RELU_OFFSET
+    last.weight.div_(_TEMPERATURE)
+    last.bias.fill_(-_RELU_OFFSET / _TEMPERATURE)
+    made = Model.of(network.eval(), samples, {"transfer": "settings" in model.training})
+    return replace(made, classes=tuple(choices))

@@ -15,9 +15,8 @@ from poem.learn.model import Model
 from poem.nn.header import TrainingRecord
 from poem.support.errors import PoemError
 from poem.tasks.scan.data.examples import SAFE, UNTOUCHED, VULNERABLE, Example, bucket, split_for_test
-from poem.tasks.scan.detector.network import Detector
+from poem.tasks.scan.detector.network import Detector, verdicts
 from poem.tasks.scan.detector.training import DetectorSettings, fit_detector
-from poem.tasks.scan.detector.verdicts import verdicts
 from poem.version import __version__
 
 _FALSE_POSITIVE_RATE = 0.006  # on validation code; the aim is 0.01 on any project, and projects differ

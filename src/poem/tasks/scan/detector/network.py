@@ -3,16 +3,19 @@
 Equation 2's sum of all states would bury one wrong token among a thousand right ones.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
+from scipy.special import expit
 from torch import Tensor, nn
 
 from poem.graph.program import ProgramGraph
 from poem.nn.backbone import Backbone
+from poem.nn.batch import pack
 from poem.nn.encoder import select_rows
 from poem.nn.header import Header
 from poem.nn.lines import sums_by_line
@@ -21,6 +24,8 @@ from poem.nn.vocabulary import Vocabulary
 
 _START_LOG_ODDS = -6.0  # of one node, so that a function of a few hundred starts near even odds
 _LOG_ODDS_LIMIT = 30.0  # of one node
+NODES_AT_ONCE, _GRAPHS_AT_ONCE = 50_000, 512
+_MOST_EVIDENCE, _LEAST_SHARE = 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -97,3 +102,31 @@ class Detector(Backbone):
     def line_weights(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> dict[int, float]:
         """What speaks for a flaw, whichever output is asked for."""
         return next(sums_by_line([graph], self.detect(self.plan([graph])).shares.numpy()))
+
+
+class Verdict(NamedTuple):
+    log_odds: float  # calibrated
+    cwe: str
+    shares: dict[int, float]  # each line's part of the odds, the largest first
+
+    @property
+    def score(self) -> float:
+        return float(expit(self.log_odds))
+
+    @property
+    def evidence(self) -> list[int]:
+        first, *others = islice(self.shares, _MOST_EVIDENCE)
+        return [first, *(line for line in others if self.shares[line] >= _LEAST_SHARE)]
+
+
+def verdicts(detector: Detector, graphs: Sequence[ProgramGraph]) -> list[Verdict]:
+    batches = pack([len(graph) for graph in graphs], NODES_AT_ONCE, _GRAPHS_AT_ONCE)
+    return [verdict for batch in batches for verdict in _of_batch(detector, [graphs[index] for index in batch])]
+
+
+@torch.no_grad()
+def _of_batch(detector: Detector, graphs: Sequence[ProgramGraph]) -> Iterator[Verdict]:
+    detection = detector.detect(detector.plan(graphs))
+    log_odds = detector(detection.log_odds[:, None])[:, 1].tolist()
+    weaknesses = [detector.weaknesses[index] for index in detector.weakness(detection.features).argmax(1).tolist()]
+    return map(Verdict, log_odds, weaknesses, sums_by_line(graphs, detection.shares.cpu().numpy()))

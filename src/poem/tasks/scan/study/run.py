@@ -28,8 +28,8 @@ from poem.tasks.scan.data.examples import (
     split_for_test,
     with_graphs,
 )
+from poem.tasks.scan.detector.network import verdicts
 from poem.tasks.scan.detector.training import DetectorSettings, fit_detector
-from poem.tasks.scan.detector.verdicts import verdicts
 from poem.tasks.scan.generate.swift.twins import swift_twins
 from poem.tasks.scan.study.figures import detection_scores
 from poem.tasks.scan.study.tables import detection_cells, detection_table
