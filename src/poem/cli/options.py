@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 import poem
-from poem.cli.output import check_folder_name, check_model_name
+from poem.cli.formats import check_folder_name, check_model_name
 from poem.support.errors import PoemError
 
 

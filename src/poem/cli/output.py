@@ -1,4 +1,4 @@
-"""Printing: results go to stdout or a file, in the format that its name asks for, and everything else to stderr."""
+"""Printing: results go to stdout or a file, and everything else to stderr."""
 
 import gzip
 import json
@@ -10,35 +10,15 @@ from typing import Any, BinaryIO, cast
 
 import typer
 
+from poem.cli.formats import format_of
 from poem.report.tables import as_csv
-from poem.support.errors import NoGraphs, OnError, PoemError, warn
+from poem.support.errors import NoGraphs, OnError, PoemError
 from poem.support.files import naming, prepare_output, refuse_to_overwrite, replacing
 from poem.support.terminal import printable, printable_lines
 from poem.support.unpacking import is_packed
 
 FINDINGS, FAILURE = 1, 2
 Lines = Sequence[Mapping[str, Any]]
-_SUFFIXES = {
-    "json": (".jsonl", ".ndjson", ".json"),
-    "csv": (".csv",),
-    "tsv": (".tsv",),
-    "sarif": (".sarif",),
-    "dot": (".dot", ".gv"),
-    "graphml": (".graphml",),
-    "html": (".html", ".htm"),
-    "store": (".graphs",),
-    "code": (".cl",),
-}
-_MODEL_SUFFIXES = (".poem", ".safetensors")
-_NEVER_WRITTEN = (
-    *(".parquet", ".pq", ".arrow", ".feather", ".xlsx", ".xls", ".ods", ".db", ".sqlite"),
-    *(".xml", ".yaml", ".yml", ".toml", ".gml", ".gexf", ".diff", ".patch"),
-    *(".pdf", ".docx", ".svg", ".png", ".jpg", ".jpeg"),
-    *(".npy", ".npz", ".h5", ".hdf5", ".pkl", ".pickle", ".pt", ".pth", ".onnx"),
-    *(".gz", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"),
-)
-_OF_SOME_FORMAT = frozenset(_NEVER_WRITTEN).union(_MODEL_SUFFIXES, *_SUFFIXES.values())
-ROW_FORMATS = ("json", "csv", "tsv")
 
 
 class HasFindings(Exception):
@@ -112,25 +92,3 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
         if language_of(output):  # a folder or a table of paths may hold it
             raise PoemError(f"{output} is named like a source file; choose another output")
         prepare_output(output)
-
-
-def format_of(output: Path | None, default: str, *others: str) -> str:
-    """A name such as `out` or `out.txt` says no format, and gets the default. A final `.gz` packs it."""
-    name = output.name.lower() if output else ""
-    suffix = Path(name.removesuffix(".gz")).suffix
-    written = {ending: form for form in (default, *others) for ending in _SUFFIXES.get(form, (".txt",))}
-    if suffix not in written and suffix in _OF_SOME_FORMAT:
-        raise PoemError(f"{output}: this command does not write {suffix}; it writes {', '.join(written)}")
-    return written.get(suffix, default)
-
-
-def check_model_name(model: Path) -> None:
-    """Only a warning, here and for folders: scripts give such names, and poem opens what it wrote under any."""
-    if model.suffix.lower() in _OF_SOME_FORMAT.difference(_MODEL_SUFFIXES):
-        warn(f"{model} will be a .poem model, whatever its name says")
-
-
-def check_folder_name(folder: Path | None) -> Path | None:
-    if folder and folder.suffix.lower() in _OF_SOME_FORMAT and not folder.is_dir():
-        warn(f"{folder} will be a folder, whatever its name says")
-    return folder

@@ -1,6 +1,5 @@
 """Work in parallel, with each finished part safe from interruption."""
 
-import hashlib
 import json
 import os
 import signal
@@ -18,7 +17,7 @@ from joblib import Parallel, delayed
 
 from poem.support.children import signals_blocked
 from poem.support.cluster import is_connected, remote_results
-from poem.support.files import write_atomically
+from poem.support.files import checksum, write_atomically
 from poem.support.progress import progress
 from poem.version import __version__
 
@@ -64,7 +63,7 @@ class FoldStore:
 
 def key_of(*inputs: object) -> str:
     """For a FoldStore, from all that a result depends on."""
-    return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()
+    return checksum(repr((__version__, inputs)).encode())
 
 
 def as_they_finish(

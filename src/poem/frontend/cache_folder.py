@@ -1,6 +1,5 @@
 """The cache's entries on disk, and the limit on their size. Many processes share them, with no lock."""
 
-import hashlib
 import os
 import re
 import stat
@@ -13,7 +12,7 @@ from typing import Literal, get_args
 from platformdirs import user_cache_path
 
 from poem.support.errors import PoemError, warn
-from poem.support.files import write_atomically
+from poem.support.files import checksum, write_atomically
 
 Kind = Literal["graphs", "scans"]
 _DEFAULT_MIB = 2048
@@ -36,8 +35,8 @@ def cache_entry(kind: Kind, digest: str) -> Path:
 def read_entry(entry: Path) -> bytes | None:
     """None if it is missing or damaged."""
     with suppress(OSError):
-        checksum, _, content = entry.read_bytes().partition(b"\n")
-        if checksum == _checksum(content):
+        head, _, content = entry.read_bytes().partition(b"\n")
+        if head == checksum(content).encode():
             with suppress(OSError):
                 os.utime(entry)  # its last use; many systems keep no time of access
             return content
@@ -45,7 +44,7 @@ def read_entry(entry: Path) -> bytes | None:
 
 
 def write_entry(entry: Path, content: bytes) -> None:
-    stored = _checksum(content) + b"\n" + content
+    stored = checksum(content).encode() + b"\n" + content
     try:
         limit = _most_blocks()
         write_atomically(entry, stored, durable=False)
@@ -56,10 +55,6 @@ def write_entry(entry: Path, content: bytes) -> None:
         warn(error)
     except OSError as error:
         warn(f"cannot write to the cache {cache_folder()}: {error.strerror}; POEM_CACHE_DIR names another")
-
-
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
 
 
 def _blocks(size: int) -> int:

@@ -1,6 +1,7 @@
 """Writing a file so that readers see the old content or the new, and it keeps its owner, mode and links."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -19,6 +20,10 @@ _OPEN_FILES = Path("/proc/self/fd")
 
 def each_path(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def identity(path: Path) -> Hashable:

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import poem
-from poem.experiment.methods import network
+from poem.experiment.methods import catalogue
 from poem.experiment.methods.catalogue import Poem, methods_for_table, neural_rival
 from poem.experiment.methods.neurovectorizer import path_contexts
 from poem.experiment.methods.sequences import BiLstm, max_pooled
@@ -35,13 +35,13 @@ def test_a_rival_learns_from_code_and_auxiliary_inputs(name):
 
 
 def test_each_variant_trains_the_network_that_its_name_says_and_no_trees(monkeypatch):
-    cards, fit = [], network.fit
+    cards, fit = [], catalogue.fit
 
     def watched(*arguments):
         cards.append(poem.info(model := fit(*arguments)))
         return model
 
-    monkeypatch.setattr(network, "fit", watched)
+    monkeypatch.setattr(catalogue, "fit", watched)
     expected = {  # the variant, rounds, width and trees
         "poem": ("poem", 3, 32, 200),
         "network": ("poem", 3, 32, None),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import poem
-from poem.experiment.methods import network
+from poem.experiment.methods import catalogue
 from poem.experiment.results import read_results
 from poem.experiment.scores import classification_scores, mean_interval
 from poem.tasks.classify.demo import demo_rows
@@ -46,7 +46,7 @@ def test_evaluate_puts_poem_beside_its_controls(cli):
 
 
 def test_training_never_sees_test_rows_and_only_unfinished_folds_are_run_again(tmp_path, monkeypatch):
-    seen, fit = [], network.fit
+    seen, fit = [], catalogue.fit
 
     def watched(train, *arguments):
         seen.append({row.group for row in train.rows})
@@ -54,7 +54,7 @@ def test_training_never_sees_test_rows_and_only_unfinished_folds_are_run_again(t
             raise KeyboardInterrupt
         return fit(train, *arguments)
 
-    monkeypatch.setattr(network, "fit", watched)
+    monkeypatch.setattr(catalogue, "fit", watched)
     rows = [row | {"team": "xyz"[index // 6]} for index, row in enumerate(demo_rows(18))]
     options = {"group": "team", "split": "leave-one-group-out", "ir": "source", "epochs": 1, "jobs": 1, "out": tmp_path}
     with pytest.raises(KeyboardInterrupt):

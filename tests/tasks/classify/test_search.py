@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import poem
-from poem.tasks.classify import trials as search
+from poem.tasks.classify import searching as search
 from poem.tasks.classify.demo import demo_rows
 
 QUICK = {"ir": "source", "epochs": 2, "device": "cpu", "jobs": 1}

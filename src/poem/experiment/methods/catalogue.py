@@ -9,8 +9,7 @@ from poem.experiment.methods.controls import GraphCounts, Majority, TokenGrams, 
 from poem.experiment.methods.deeptune import DeepTune, Inst2vec
 from poem.experiment.methods.flaw_lstms import Lin, MuVulDeePecker
 from poem.experiment.methods.gated import GatedGraphs
-from poem.experiment.methods.grewe import Grewe
-from poem.experiment.methods.magni import Magni
+from poem.experiment.methods.handcrafted import Grewe, Magni
 from poem.experiment.methods.method import Embedder, Method, Predictor
 from poem.experiment.methods.neural import Rival
 from poem.experiment.methods.neurovectorizer import NeuroVectorizer

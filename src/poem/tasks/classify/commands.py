@@ -8,15 +8,8 @@ from typer import Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.output import (
-    ROW_FORMATS,
-    check_output,
-    output_format,
-    reporting_failures,
-    tell,
-    write_lines,
-    write_text,
-)
+from poem.cli.formats import ROW_FORMATS
+from poem.cli.output import check_output, output_format, reporting_failures, tell, write_lines, write_text
 from poem.experiment.score_tables import score_table
 from poem.tasks.classify.tables import explanations, outline, prediction_table, trial_table
 

@@ -7,7 +7,8 @@ from typer import Argument, Context, Exit, Option
 
 import poem
 from poem.cli import options
-from poem.cli.output import FAILURE, ROW_FORMATS, check_output, format_of, output_format, tell, write_lines, write_text
+from poem.cli.formats import ROW_FORMATS, format_of
+from poem.cli.output import FAILURE, check_output, output_format, tell, write_lines, write_text
 from poem.report.tables import aligned
 from poem.support.errors import PoemError
 from poem.support.files import exclusive, refuse_to_overwrite

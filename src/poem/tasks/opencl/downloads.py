@@ -1,6 +1,5 @@
 """Downloading the published data sets, which poem may not ship."""
 
-import hashlib
 import http.client
 import urllib.request
 from collections.abc import Iterator, Mapping
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from poem.catalogue import DataSet
 from poem.support.errors import PoemError
-from poem.support.files import prepare_output, write_atomically
+from poem.support.files import checksum, prepare_output, write_atomically
 
 _REPOSITORY = "ChrisCummins/paper-end2end-dl"
 _ORIGIN = f"https://raw.githubusercontent.com/{_REPOSITORY}/df6fa690cbf18bdcab23f26c5832f36884f037b5/data"
@@ -61,10 +60,10 @@ def download(dataset: str, folder: Path, mirror: str | None) -> Iterator[Path]:
                     content = response.read(_MAX_FILE_BYTES)
             except (OSError, ValueError, http.client.HTTPException) as error:
                 raise PoemError(f"cannot download {url}: {getattr(error, 'reason', error)}") from error
-            if hashlib.sha256(content).hexdigest() != expected:
+            if checksum(content) != expected:
                 raise PoemError(f"{url}: the download does not have the published SHA-256, and was not kept")
             write_atomically(path, content)
-        elif hashlib.sha256(path.read_bytes()).hexdigest() != expected:
+        elif checksum(path.read_bytes()) != expected:
             raise PoemError(f"{path} does not have the published SHA-256; move it away to download it again")
         yield path
 

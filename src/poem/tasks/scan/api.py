@@ -8,10 +8,9 @@ from poem.frontend.discovery import unread_note
 from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath, each_path
 from poem.tasks.scan.baseline import read_baseline
-from poem.tasks.scan.changes import changed_targets
 from poem.tasks.scan.data.layouts import LANGUAGES
 from poem.tasks.scan.scan import Scan, ScanResult
-from poem.tasks.scan.targets import find_targets
+from poem.tasks.scan.targets import changed_targets, find_targets
 
 if TYPE_CHECKING:
     from poem.learn.model import Model

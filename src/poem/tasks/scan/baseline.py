@@ -1,6 +1,5 @@
 """Telling findings that were seen before from new ones."""
 
-import hashlib
 import json
 import re
 from collections import Counter
@@ -11,6 +10,7 @@ from typing import Any
 
 from poem.graph.program import ProgramGraph
 from poem.support.errors import PoemError
+from poem.support.files import checksum
 from poem.support.json_values import json_values
 from poem.support.unpacking import unpacked_bytes
 
@@ -24,7 +24,7 @@ def fingerprints(file_name: str, graphs: Iterable[ProgramGraph]) -> Iterator[str
     for graph in graphs:
         identity = json.dumps([file_name, graph.function, _parameter_types(graph)])
         seen[identity] += 1
-        yield hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:24]
+        yield checksum(f"{identity}{seen[identity]}".encode())[:24]
 
 
 def _parameter_types(graph: ProgramGraph) -> list[str]:

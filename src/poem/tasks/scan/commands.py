@@ -10,17 +10,8 @@ from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.output import (
-    FAILURE,
-    ROW_FORMATS,
-    HasFindings,
-    check_output,
-    format_of,
-    output_format,
-    tell,
-    write_lines,
-    write_text,
-)
+from poem.cli.formats import ROW_FORMATS, format_of
+from poem.cli.output import FAILURE, HasFindings, check_output, output_format, tell, write_lines, write_text
 from poem.support.errors import PoemError, warn
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from poem.experiment.methods.catalogue import choose_names, neural_rival
-from poem.experiment.methods.magni import Magni
+from poem.experiment.methods.handcrafted import Magni
 from poem.experiment.run import Methods, Run
 from poem.experiment.scores import Scores, speedup_scores
 from poem.experiment.splits import leave_one_out

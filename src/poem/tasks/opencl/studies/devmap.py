@@ -10,7 +10,7 @@ import numpy as np
 from poem.experiment.cross_validation import Outcome
 from poem.experiment.methods.catalogue import Poem, choose_methods, neural_rival, variants_of
 from poem.experiment.methods.controls import GraphCounts, Trees
-from poem.experiment.methods.grewe import Grewe
+from poem.experiment.methods.handcrafted import Grewe
 from poem.experiment.methods.method import Method
 from poem.experiment.run import Run
 from poem.experiment.scores import Scores, speedup_scores

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from poem.experiment.methods.magni import Magni
+from poem.experiment.methods.handcrafted import Magni
 from poem.experiment.methods.method import Method, Predictor
 from poem.experiment.methods.neural import Rival
 from poem.learn.batches import Batches

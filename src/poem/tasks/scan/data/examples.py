@@ -1,6 +1,5 @@
 """Tables of vulnerable and safe functions, in the form that `import`, `mine` and `generate` write."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from poem.frontend.job import Job
 from poem.graph.program import ProgramGraph
 from poem.learn.samples import Sample, Samples
 from poem.support.errors import NoGraphs, OnError, PoemError, warn
+from poem.support.files import checksum
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
@@ -67,7 +67,7 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
 
 
 def bucket(group: str, count: int) -> int:
-    return int(hashlib.sha256(group.encode()).hexdigest(), 16) % count
+    return int(checksum(group.encode()), 16) % count
 
 
 def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:

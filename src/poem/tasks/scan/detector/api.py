@@ -5,8 +5,7 @@ from poem.learn.model import Model
 from poem.learn.model_file import save_model
 from poem.learn.settings import check_run, choose_device
 from poem.support.errors import OnError, warn
-from poem.support.files import StrPath
-from poem.support.outputs import resumable
+from poem.support.files import StrPath, resumable
 from poem.tasks.scan.data.examples import read_functions, with_graphs
 from poem.tasks.scan.detector.calibration import fit_scanner
 from poem.tasks.scan.detector.training import DetectorSettings

@@ -31,8 +31,7 @@ from poem.tasks.scan.data.examples import (
 from poem.tasks.scan.detector.network import verdicts
 from poem.tasks.scan.detector.training import DetectorSettings, fit_detector
 from poem.tasks.scan.generate.swift.twins import swift_twins
-from poem.tasks.scan.study.figures import detection_scores
-from poem.tasks.scan.study.tables import detection_cells, detection_table
+from poem.tasks.scan.study.figures import detection_cells, detection_scores, detection_table
 
 _CONTROLS: dict[str, Method] = {"tokens": TokenGrams(), "length": Length()}
 _RIVALS = ("lin", "muvuldeepecker")

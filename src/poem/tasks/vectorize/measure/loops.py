@@ -1,6 +1,5 @@
 """Measuring many loops: all are compiled first, so that nothing else runs while they are timed."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from poem.frontend.flags import ignored_optimising_flags, optimising_flags
 from poem.support.errors import CompileError, PoemError
-from poem.support.files import exclusive, write_atomically
+from poem.support.files import checksum, exclusive, write_atomically
 from poem.support.machine import cpu_name
 from poem.support.measurements import resume
 from poem.support.process import DEFAULT_TIMEOUT
@@ -65,7 +64,7 @@ def measure_loops(programs: Sequence[LoopProgram], output: Path, compiler: Vecto
 
 
 def _digest(program: LoopProgram, conditions: Conditions) -> str:
-    return hashlib.sha256(repr((program, conditions)).encode()).hexdigest()[:24]
+    return checksum(repr((program, conditions)).encode())[:24]
 
 
 def _build_all(libraries: dict[LoopProgram, Path], compiler: Vectorizer, jobs: int) -> list[Built | str]:
@@ -86,18 +85,15 @@ def _build(program: LoopProgram, compiler: Vectorizer, library: Path) -> Built |
     record = library.with_suffix(".json")
     with suppress(FileNotFoundError, ValueError, KeyError):
         fields = json.loads(record.read_bytes())
-        if fields["sha256"] == _checksum(library):
+        if fields["sha256"] == checksum(library.read_bytes()):
             return Built(settings_from_json(fields["done"]), fields["reassociates"])
     try:
         built = build_variants(program, compiler, library)
     except CompileError as error:
         return str(error)
-    write_atomically(record, json.dumps(asdict(built) | {"sha256": _checksum(library)}).encode(), durable=False)
+    fields = asdict(built) | {"sha256": checksum(library.read_bytes())}
+    write_atomically(record, json.dumps(fields).encode(), durable=False)
     return built
-
-
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _time(
