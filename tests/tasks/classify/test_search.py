@@ -43,7 +43,7 @@ def test_it_resumes_to_the_same_trials_and_never_sees_test_rows(tmp_path, monkey
     with pytest.raises(KeyboardInterrupt):
         poem.search(rows, output, **options)
     assert poem.search(rows, output, **options) == unbroken
-    assert seen == [set(range(9, 39))] * 4
+    assert seen == [set(range(9, 39))] * 5  # three trials, the interrupted one, and the model
 
 
 @pytest.mark.slow
