@@ -19,11 +19,11 @@ from typing import NamedTuple
 from poem.frontend.flags import parsing_flags
 from poem.frontend.job import Job
 from poem.frontend.languages import grammar_of
-from poem.frontend.project import JobMaker, warn
+from poem.frontend.project import JobMaker
 from poem.frontend.syntax.source import Source
 from poem.program.index import calls_in
 from poem.program.loading import load_program
-from poem.support.errors import CompileError
+from poem.support.errors import CompileError, warn
 from poem.toolchain.clang import Clang
 
 DEFINITION = re.compile(r"^define (internal )?[^@\n]*@([\w$]+)\([^\n]*!dbg (!\d+)[^\n]*\n(.*?)^}", re.M | re.S)

@@ -23,13 +23,14 @@ from pathlib import Path
 from poem.frontend.flags import parsing_flags
 from poem.frontend.job import Job
 from poem.frontend.languages import grammar_of
-from poem.frontend.project import JobMaker, warn
+from poem.frontend.project import JobMaker
 from poem.frontend.syntax.source import Source
 from poem.program.dump import type_text
 from poem.program.loading import load_program
 from poem.program.places import Address, Element, Variable
 from poem.program.statements import Assign, Branch, Call, Load, Store
 from poem.program.types import Array, Named, Pointer
+from poem.support.errors import warn
 from poem.toolchain.clang import Clang
 
 TOP_LEVEL = re.compile(r"^[|`]-", re.M)

@@ -16,9 +16,9 @@ from pathlib import Path
 from poem.frontend.compilers import compile_code
 from poem.frontend.job import Job
 from poem.frontend.languages import grammar_of
-from poem.frontend.project import JobMaker, warn
+from poem.frontend.project import JobMaker
 from poem.frontend.syntax.source import Source
-from poem.support.errors import CompileError
+from poem.support.errors import CompileError, warn
 
 
 def measure(folder, flags, sample):

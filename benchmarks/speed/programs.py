@@ -22,8 +22,8 @@ import psutil
 from poem.frontend.discovery import source_files
 from poem.frontend.languages import LANGUAGES, grammar_of
 from poem.frontend.pool import core_count
-from poem.frontend.project import warn
 from poem.frontend.syntax.source import Source
+from poem.support.errors import warn
 from poem.support.machine import cpu_name
 
 GRAPH = (sys.executable, "-m", "poem", "graph", "--ir", "source", "--relations", "extended", "--per", "function")

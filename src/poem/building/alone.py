@@ -11,10 +11,9 @@ from poem.frontend.cache import stored_graphs
 from poem.frontend.child import answer
 from poem.frontend.job import Job
 from poem.frontend.pool import graphs_of, stored_outcomes
-from poem.frontend.project import warn
 from poem.graph.program import ProgramGraph
 from poem.graph.store import from_bytes, to_bytes
-from poem.support.errors import PoemError
+from poem.support.errors import PoemError, warn
 from poem.support.worker import serve
 
 
@@ -29,7 +28,7 @@ def run_alone(jobs: Sequence[Job], workers: int | None) -> Iterator[list[Program
             gaps += json.loads(own_gaps)[:1]
             yield graphs_of(job, stored)
     if gaps:
-        warn(PoemError(summary("not all was analysed", "row", gaps)))
+        warn(summary("not all was analysed", "row", gaps))
 
 
 def with_own_flow(job: Job, graphs: Sequence[ProgramGraph]) -> tuple[list[ProgramGraph], list[str]]:

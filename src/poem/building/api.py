@@ -9,9 +9,9 @@ from poem.frontend.build import Builder
 from poem.frontend.compilers import find_clang, warn_of_missing_compiler
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES
-from poem.frontend.project import JobMaker, OnError, warn
+from poem.frontend.project import JobMaker
 from poem.graph.program import ProgramGraph
-from poem.support.errors import PoemError, check_choice
+from poem.support.errors import OnError, PoemError, check_choice, warn
 from poem.support.files import StrPath, each_path
 from poem.support.process import DEFAULT_TIMEOUT
 

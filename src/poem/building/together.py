@@ -12,14 +12,13 @@ from poem.frontend.cache import package_digest
 from poem.frontend.cache_folder import cache_entry, read_entry, write_entry
 from poem.frontend.job import LLVM, Job
 from poem.frontend.pool import graphs_of, run_jobs, stored_outcomes
-from poem.frontend.project import OnError, warn
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.unread import unread_code
 from poem.graph.program import ProgramGraph
 from poem.graph.record import defer_record
 from poem.graph.store import from_bytes, to_bytes
 from poem.graph.union import union
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 
 _JOINING = ("building", "frontend", "graph")
 
@@ -118,4 +117,4 @@ def _failures(flow: Flow, built: Iterable[str]) -> list[str]:
 
 def _warn_of(messages: Iterable[str]) -> None:
     for message in messages:
-        warn(PoemError(message))
+        warn(message)

@@ -10,10 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from poem.catalogue import entries
-from poem.cli.data import data
 from poem.cli.graph import graph
 from poem.cli.output import FAILURE, FINDINGS, HasFindings, tell, write_text
-from poem.cli.reproduce import reproduce
+from poem.cli.reproduce import data, reproduce
 from poem.cli.signals import Interruptions
 from poem.support.errors import PoemError, PoemWarning, describe
 from poem.version import __version__
@@ -64,8 +63,7 @@ def run(arguments: list[str]) -> int:
             tell(f"warning: {message}")
 
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # those of libraries are nothing that a user can act on
+        with warnings.catch_warnings(action="ignore"):  # those of libraries are nothing that a user can act on
             warnings.simplefilter("always", PoemWarning)
             warnings.showwarning = show
             app(arguments[:end], prog_name="poem", obj=arguments[end + 1 :])

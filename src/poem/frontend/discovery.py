@@ -1,15 +1,14 @@
 """Finding source files under the paths that the user gives."""
 
 import os
-import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from pathlib import Path
 
 from poem.frontend.ignoring import Ignored
 from poem.frontend.job import LLVM
-from poem.support.errors import PoemError, PoemWarning
+from poem.support.errors import OnError, PoemError, warn
+from poem.support.files import identity
 
 LANGUAGE_OF_SUFFIX = {
     ".c": "c",
@@ -41,7 +40,7 @@ def is_source(path: Path) -> bool:
     return path.suffix.lower() in _OTHER_SOURCE or language_of(path) not in (None, LLVM)
 
 
-def source_files(top: Path, wanted: Collection[str], on_error: Callable[[PoemError], None]) -> list[Path]:
+def source_files(top: Path, wanted: Collection[str], on_error: OnError) -> list[Path]:
     """Those in the `wanted` languages. If there are any, it warns of the ones in languages that poem does not read."""
     return choose_files(top, distinct_files(code_files(top, on_error)), wanted)
 
@@ -51,7 +50,7 @@ def choose_files(
 ) -> list[Path]:
     chosen = [file for file in files if language(file) in wanted]
     if chosen and (others := unread_files(files, wanted, language)):
-        warnings.warn(f"{top}: {unread_note(others)}", PoemWarning, stacklevel=1)
+        warn(f"{top}: {unread_note(others)}")
     return chosen
 
 
@@ -69,7 +68,7 @@ def unread_note(files: Collection[Path]) -> str:
     return f"{len(files):,} {'file' if len(files) == 1 else 'files'} in other languages not read ({kinds})"
 
 
-def code_files(top: Path, on_error: Callable[[PoemError], None]) -> Iterator[Path]:
+def code_files(top: Path, on_error: OnError) -> Iterator[Path]:
     """A folder's source and IR files, by name, less those that git ignores. Links to folders are not followed."""
     pending: list[tuple[Path, Path, Ignored | None]] = [(top, top.resolve(), None)]
     while pending:
@@ -95,14 +94,7 @@ def distinct_files(files: Iterable[Path]) -> list[Path]:
     """Each once, however many links lead to it, and under its own name if that is among them."""
     chosen: dict[Hashable, Path] = {}
     for file in files:
-        key = _identity(file), language_of(file)
+        key = identity(file), language_of(file)
         if key not in chosen or (chosen[key].is_symlink() and not file.is_symlink()):
             chosen[key] = file
     return list(chosen.values())
-
-
-def _identity(file: Path) -> Hashable:
-    with suppress(OSError):
-        if (status := file.stat()).st_ino:  # some file systems have none
-            return status.st_dev, status.st_ino
-    return os.path.realpath(file)

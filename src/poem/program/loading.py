@@ -8,14 +8,13 @@ from functools import partial
 from poem.frontend.child import answer
 from poem.frontend.job import LLVM, Job
 from poem.frontend.pool import local_replies
-from poem.frontend.project import OnError, warn
 from poem.program.c.include_folders import HeaderSearch
 from poem.program.cache import UnitCache
 from poem.program.child import lowered
 from poem.program.program import PackedUnit, Program
 from poem.program.storage import unpack
 from poem.support.collector import collector_paused
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 from poem.support.progress import progress
 from poem.support.worker import Worker
 

@@ -1,6 +1,7 @@
 """Writing a file so that readers see the old content or the new, and it keeps its owner, mode and links."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -21,13 +22,16 @@ def each_path(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def identity(path: Path) -> Hashable:
     """The same for every name of one file, through links of either kind."""
-    try:
-        status = path.stat()
-    except OSError:
-        return path.absolute()
-    return status.st_dev, status.st_ino
+    with suppress(OSError):
+        if (status := path.stat()).st_ino:  # some file systems have none
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
 
 
 def prepare_output(path: StrPath) -> Path:
@@ -67,6 +71,24 @@ def exclusive(output: Path) -> Iterator[None]:
         finally:
             with suppress(OSError):
                 path.unlink()
+
+
+@contextmanager
+def resumable(
+    output: StrPath | None, suffix: str, inputs: Iterable[object], *, owns: bool = True
+) -> Iterator[Path | None]:
+    """The scratch file from which a long run resumes, which goes after success.
+
+    Of several ranks, one `owns` it and the others read it.
+    """
+    scratch = None if output is None else Path(f"{Path(output)}.{suffix}")
+    if output is None or scratch is None or not owns:
+        yield scratch
+        return
+    refuse_to_overwrite(output, inputs)
+    with exclusive(Path(output)):
+        yield scratch
+        scratch.unlink(missing_ok=True)
 
 
 @contextmanager

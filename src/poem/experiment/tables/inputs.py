@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -12,10 +11,10 @@ from typing import Any
 from poem.experiment.tables.loading import Columns, Loader
 from poem.experiment.tables.table import TableSource, is_table
 from poem.frontend.job import Job
-from poem.frontend.project import JobMaker, OnError
+from poem.frontend.project import JobMaker
 from poem.learn.model import Model, check_reads_source, warn_of_mismatches
 from poem.learn.samples import Samples
-from poem.support.errors import PoemError, PoemWarning, raise_error
+from poem.support.errors import OnError, PoemError, raise_error, warn
 
 Inputs = TableSource | Iterable[TableSource]
 _ROUTE_GAP = 0.25
@@ -60,28 +59,18 @@ def labelled_samples(
     if not samples.is_regression and (
         lone := [label for label, count in Counter(samples.labels).items() if count == 1]
     ):
-        message = f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"{len(lone)} classes have one row each, such as {lone[0]!r}; for amounts, use --regression")
     shares = {
         label: routes.get("source", 0) / sum(routes.values()) for label, routes in samples.routes_by_class().items()
     }
     if max(shares.values()) - min(shares.values()) > _ROUTE_GAP:
         listing = ", ".join(f"{share:.0%} of {label}" for label, share in shares.items())
-        message = f"whether a row compiles hints at its label ({listing} do not); consider --ir source"
-        warnings.warn(message, PoemWarning, stacklevel=1)
+        warn(f"whether a row compiles hints at its label ({listing} do not); consider --ir source")
     return samples
 
 
-def _add_inputs(loader: Loader, inputs: Inputs) -> None:
-    def is_source(item: Any) -> bool:
-        return isinstance(item, str | os.PathLike) and not is_table(item)
-
-    for sources, items in groupby(each_input(inputs), is_source):
-        if sources:
-            loader.add_paths(list(items))
-        else:
-            for table in items:
-                loader.add_table(table)
+def _is_source(item: Any) -> bool:
+    return isinstance(item, str | os.PathLike) and not is_table(item)
 
 
 def table_samples(
@@ -123,7 +112,12 @@ def unlabelled_samples(
     check_reads_source(model)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per, relations=model.network.relations), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, _checked_aux(model, aux))
-    _add_inputs(loader, inputs)
+    for are_sources, items in groupby(each_input(inputs), _is_source):
+        if are_sources:
+            loader.add_paths(list(items))
+        else:
+            for table in items:
+                loader.add_table(table)
     samples = loader.load(jobs)
     warn_of_mismatches(model, samples)
     return samples

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from poem.experiment.methods.catalogue import columns_of, methods_for_table
-from poem.experiment.methods.network import Poem
+from poem.experiment.methods.catalogue import Poem, columns_of, methods_for_table
 from poem.experiment.page import write_report
 from poem.experiment.run import Run
 from poem.experiment.scores import ScoreLine
@@ -12,9 +11,8 @@ from poem.experiment.splits import SPLITS, make_folds, warn_of_duplicates, warn_
 from poem.experiment.study import Layout
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
-from poem.frontend.project import OnError, warn
 from poem.learn.presets import settings_of
-from poem.support.errors import PoemError, check_choice
+from poem.support.errors import OnError, PoemError, check_choice, warn
 from poem.support.files import StrPath
 
 

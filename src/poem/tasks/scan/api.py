@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from poem.frontend.discovery import unread_note
-from poem.frontend.project import OnError, warn
-from poem.support.errors import PoemError
+from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath, each_path
 from poem.tasks.scan.baseline import read_baseline
-from poem.tasks.scan.changes import changed_targets
 from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.scan import Scan, ScanResult, scan_targets
-from poem.tasks.scan.targets import find_targets
+from poem.tasks.scan.scan import Scan, ScanResult
+from poem.tasks.scan.targets import changed_targets, find_targets
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
@@ -45,7 +43,7 @@ def scan(
     """
     found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
     if found.unread:
-        warn(PoemError(unread_note(found.unread)))
+        warn(unread_note(found.unread))
     return [finding.result() for finding in found.findings if all or finding.is_new]
 
 
@@ -67,7 +65,10 @@ def run_scan(
     targets, found.unread, found.excluded = find_targets(each_path(paths), LANGUAGES, patterns, found.fail)
     if changed_since is not None:
         targets = list(changed_targets(targets, changed_since))
-    scan_targets(targets, own_models, threshold, known, jobs, found)
+    for language in dict.fromkeys(target.language for target in targets):
+        chosen = [target for target in targets if target.language == language]
+        found.add(chosen, own_models.get(language), threshold, known, jobs)
+    found.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
     if found.failures and not found.files:
         raise PoemError("no file could be scanned")
     return found

@@ -7,15 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from poem.frontend.discovery import language_of, source_files
-from poem.frontend.project import OnError, warn
 from poem.learn.model import Model, network_of, warn_of_front_end
 from poem.learn.model_file import as_model
-from poem.support.errors import NoGraphs, PoemError, describe, with_path
+from poem.support.errors import NoGraphs, OnError, PoemError, describe, warn, with_path
 from poem.support.files import StrPath, each_path, identity
 from poem.tasks.vectorize.advice import AdvisedFile, LoopResult, choose_pragmas, predict_file
 from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
-from poem.tasks.vectorize.measure.commands import Commands
 from poem.tasks.vectorize.model.network import LoopNetwork
+from poem.tasks.vectorize.program import Commands, Program
 from poem.tasks.vectorize.project import Project
 from poem.tasks.vectorize.rewriting import rewrite_all, take_out_old_trials
 
@@ -57,8 +56,6 @@ def vectorize(
     project = Project(compiler, flags, None if compile_commands is None else Path(compile_commands), guard)
     request = Request(allow_reassociation, only, trip_count, write, commands_of(build, run, check), budget, top)
     files = advise(paths, request, project, model, on_error)
-    if write:
-        write_pragmas(files)
     return [result for file in files for result in file.results()]
 
 
@@ -97,7 +94,7 @@ def advise(
     sources = {}
     for path in _c_files(named, on_error):
         if (request.write or request.commands) and not is_own(path):
-            warn(PoemError(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it"))
+            warn(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it")
         else:
             sources[identity(path)] = path
     wanted, files = _wanted_lines(request.only, sources.keys()), []
@@ -118,16 +115,13 @@ def advise(
     if not files:
         raise NoGraphs("no file could be read and compiled")
     if request.commands:
-        from poem.tasks.vectorize.program import Program
         from poem.tasks.vectorize.verify import verify
 
         program = Program(request.commands, request.budget, request.allow_reassociation)
         verify(files, program, request.top, request.allow_reassociation)
+    if request.write:
+        rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
     return files
-
-
-def write_pragmas(files: Sequence[AdvisedFile]) -> None:
-    rewrite_all({file.path: (file.loops.content, file.patched) for file in files if file.settings})
 
 
 @cache

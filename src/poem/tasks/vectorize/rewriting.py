@@ -2,17 +2,15 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from poem.frontend.project import warn
 from poem.frontend.syntax.source import MAX_SOURCE_BYTES
-from poem.support.children import ENDING_SIGNALS
-from poem.support.errors import PoemError
+from poem.support.children import ENDING_SIGNALS, signals_blocked
+from poem.support.errors import PoemError, warn
 from poem.support.files import prepare_output, write_atomically
 from poem.support.worker import module_command
 from poem.tasks.vectorize import trials
@@ -32,7 +30,7 @@ def rewrite_all(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
         raise PoemError(f"{cause}; {_undo(changes) or 'no file was changed'}") from error
     except KeyboardInterrupt:
         if left := _undo(changes):
-            warn(PoemError(left))
+            warn(left)
         raise
 
 
@@ -70,7 +68,7 @@ def trial_edits(originals: Mapping[Path, bytes]) -> Iterator[Callable[[Path, byt
         finally:
             problems = take_out_all(touched)
             for problem in problems:  # as warnings, so that an error or interruption under way cannot hide them
-                warn(PoemError(problem))
+                warn(problem)
     if problems:
         raise PoemError("could not put the sources back")
     for path in touched:
@@ -83,7 +81,7 @@ def take_out_old_trials(path: Path) -> None:
         with _claim(path, alone=True):
             if problem := take_out(path):
                 raise PoemError(problem)
-        warn(PoemError(f"{path}: took out the trial pragmas that an earlier --verify left; build again"))
+        warn(f"{path}: took out the trial pragmas that an earlier --verify left; build again")
 
 
 def _refuse_if_edited(path: Path, expected: bytes) -> None:
@@ -111,7 +109,7 @@ def _claim(path: Path, *, alone: bool) -> Iterator[None]:
 @contextmanager
 def _watchdog() -> Iterator[Callable[[Path], None]]:
     """Yield a function that names a file to a process, which takes its trials out if this one is cut short."""
-    with _signals_held():  # it inherits that, so it is deaf to them from its start
+    with signals_blocked(ENDING_SIGNALS):
         process = subprocess.Popen(module_command(trials.__name__), stdin=subprocess.PIPE, start_new_session=True)
 
     def watch(path: Path) -> None:
@@ -123,12 +121,3 @@ def _watchdog() -> Iterator[Callable[[Path], None]]:
         yield watch
     finally:
         process.communicate(b"\n")
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from poem.tasks.opencl.generate.program import Argument, KernelProgram
-from poem.tasks.opencl.generate.sizes import Formula
+from poem.tasks.opencl.generate.program import Argument, Formula, KernelProgram
 
 # Each step takes x and y within -1..1 to a value within -1..1, so nothing overflows or becomes NaN.
 _CHEAP = (
@@ -72,6 +71,11 @@ class KernelDraft:
         low, high = (-1, 1) if type_.startswith("float") else (0, 2**32 - 1)
         space = {"in": "__global const", "local": "__local"}.get(use, "__global")
         self._add(f"{space} {type_} *{name}", Argument(type_, count=count, use=use, low=low, high=high))
+
+    def buffers(self, *names: str, count: Formula = "n", type_: str | None = None) -> None:
+        """The one named `out` is written, and the others are read."""
+        for name in names:
+            self.buffer(name, "out" if name == "out" else "in", count, type_)
 
     def indexes(self, name: str, count: Formula, high: Formula, *, ascending: bool = False) -> None:
         self._add(f"__global const int *{name}", Argument("int", None, count, "in", 0, high, ascending))

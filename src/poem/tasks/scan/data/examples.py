@@ -1,6 +1,5 @@
 """Tables of vulnerable and safe functions, in the form that `import`, `mine` and `generate` write."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,10 +11,10 @@ from poem.experiment.tables import cells
 from poem.experiment.tables.corpus import graphs_by_job
 from poem.experiment.tables.table import Table, TableSource, read_table
 from poem.frontend.job import Job
-from poem.frontend.project import OnError, warn
 from poem.graph.program import ProgramGraph
 from poem.learn.samples import Sample, Samples
-from poem.support.errors import NoGraphs, PoemError
+from poem.support.errors import NoGraphs, OnError, PoemError, warn
+from poem.support.files import checksum
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
@@ -63,12 +62,12 @@ def read_functions(tables: Sequence[TableSource], language: str | None = None) -
             elif language in (None, function.language):
                 functions.append(function)
     for name, count in others.items():
-        warn(PoemError(f"left out {count} rows in {name}, which the scanner does not read"))
+        warn(f"left out {count} rows in {name}, which the scanner does not read")
     return _with_changed_lines(functions)
 
 
 def bucket(group: str, count: int) -> int:
-    return int(hashlib.sha256(group.encode()).hexdigest(), 16) % count
+    return int(checksum(group.encode()), 16) % count
 
 
 def split_for_test(examples: Sequence[Example]) -> tuple[list[Example], list[Example], int]:
