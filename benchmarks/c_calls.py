@@ -105,7 +105,7 @@ def measure(folder, flags, show_misses):
                 print(f"{caller.path}: {caller.name} calls {callee.name} of {callee.path.name} ({count})")
     functions, lost = lost_functions(jobs, program)
     return {
-        "project": folder.name,
+        "project": f"{folder.parent.name}/src" if folder.name == "src" else folder.name,
         "clang_flags": flags,
         "c_files": sum(path.suffix == ".c" for path in paths),
         "compiled": compiled,

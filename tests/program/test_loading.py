@@ -107,6 +107,7 @@ def test_after_each_edit_cached_and_cold_runs_agree_and_only_what_changed_is_low
 def test_an_included_file_is_read_with_the_macros_and_functions_of_its_includer():
     includer = '#include "names.h"\nstatic void helper(void) {}\n#if 1\n#include "impl/body.c"\n#endif\n'
     files = {"a.c": includer + "void f(void) { int_sort(); }", "names.h": "#define SORT int_sort\n"}
+    files["_later.c"] = '#include <stddef.h>\n#include <stdarg.h>\n#define SORT other\n#include "impl/body.c"\n'
     write_files(Path(), files | {"impl/body.c": "static void SORT(void) { helper(); }"})
     assert load_project(".").call_graph.callees == {
         "f": ["impl/body.c:int_sort"],

@@ -94,13 +94,15 @@ class HeaderSearch:
 
     @cached_property
     def _includers(self) -> dict[str, tuple[Job, bytes]]:
-        """For each file, the first `.c` file that includes it, with the lines before that."""
-        includers = {}
+        """For each file, a `.c` file that includes it and the lines before that: as few includes as any needs."""
+        includers, fewest = {}, dict[str, int]()
         for job in self._jobs:
             if job.path and job.path.endswith(".c"):
                 content, search = _content_of(job.path), _Search.of(job)
-                for include in _INCLUDE.finditer(content):
-                    if (header := self._find(*include.groups(), search)) and header.path not in includers:
+                for count, include in enumerate(_INCLUDE.finditer(content)):
+                    header = self._find(*include.groups(), search)
+                    if header and count < fewest.get(header.path, count + 1):
+                        fewest[header.path] = count
                         includers[header.path] = job, content[: content.rfind(b"\n", 0, include.start()) + 1]
         return includers
 
