@@ -42,7 +42,7 @@ def graph(
     with reporting_failures() as on_error:
         given = options.keywords(context, "paths", "output", "include", "define")
         built = poem.build_graphs(sources, **given, flags=flags, on_error=on_error)
-        wanted = relations if options.is_given(context, "relations") else None
+        wanted = options.if_given(context, "relations")
         loaded = (
             graph for path in stored for graph in _loaded(path, wanted, per) if function in (None, graph.function)
         )

@@ -78,7 +78,7 @@ def _function(lexed: Lexed, definition: Definition) -> Piece:
     repair.settle_statement_macros(draft, body)
     forms.disguise_comparisons(draft, body)
     added = b""
-    root = _parse(shown := draft.text + unclosed)
+    root = _parse(shown := bytes(draft.text + unclosed))
     for added in _repairs(draft, definition) if not _is_sound(root) else ():
         if shown != (shown := added + draft.text + unclosed) and _is_sound(root := _parse(shown)):
             break
