@@ -8,7 +8,7 @@ from poem.analysis.summaries import INEXACT, Node
 from poem.program.statements import Procedure, Statement
 
 CROWDED = "a use is joined only to the nearest of the many stores that it can see"
-_MOST_NODES = 128  # that are listed for one use
+_MOST_NODES = 512  # that are listed for one use
 
 
 class Accesses:
