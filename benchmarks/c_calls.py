@@ -86,7 +86,7 @@ def poem_calls(program):
 def lost_functions(jobs, program):
     """Those that `graph --per function` finds, and the program lacks."""
     procedures = Counter((unit.path, procedure.name) for unit in program.units for procedure in unit.procedures)
-    outlines = {job.path: grammar_of("c").outline(Source(job.read()).text) for job in jobs}
+    outlines = {job.path: grammar_of(job.language).outline(Source(job.read()).text) for job in jobs}
     functions = Counter((path, one.name) for path, outline in outlines.items() for one in outline.functions)
     return functions.total(), (functions - procedures).total()
 
@@ -116,8 +116,8 @@ def measure(folder, flags, show_misses):
     }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+def main(measure, description):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("projects", nargs="+", type=shlex.split)
     parser.add_argument("--misses", action="store_true", help="print each call that was missed")
     parser.add_argument("--out", type=Path, help="a JSON file for the figures")
@@ -129,4 +129,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(measure, __doc__)

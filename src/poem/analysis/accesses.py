@@ -54,8 +54,8 @@ class Accesses:
                 if cell.is_external:
                     self.exposed[cell][node] = None
                     self._reach(cell, distance)
-                elif cell.path.root.kind == "parameter":
-                    seen |= 1 << cell.path.root.number
+                elif cell.path.root.kind == "parameter" and node != self._nodes[cell.path.root.number]:
+                    seen |= 1 << cell.path.root.number  # a receiver is loaded where it is declared, with no edge
         if node:
             if seen:
                 self.seen[node] |= seen

@@ -149,7 +149,7 @@ class ValueFlow:
         site = CallSite(call, arguments, is_repeated or is_recursive, is_recursive)
         known = [symbol for symbol in call.targets if symbol in self._callees and len(call.targets) <= MOST_CALLEES]
         callees: list[tuple[CallSite, str | None, Summary]] = [(site, name, self._callees[name]) for name in known]
-        if not known or len(known) < len(call.targets):
+        if not known or len(known) < len(call.targets) or call.is_library:
             callees.append(self._outside(state, site))
         # A pointer or an override may also lead to code that is not in the program.
         is_only = len(callees) == 1 and isinstance(call.callee, str) and not call.is_virtual

@@ -1,4 +1,4 @@
-"""Units on disk, under a hash of their text, their flags and their headers."""
+"""Units on disk, under a hash of their text, their flags, their headers and the declarations that they use."""
 
 import hashlib
 import os
@@ -12,12 +12,18 @@ from poem.frontend.cache_folder import cache_entry, read_entry, write_entry
 from poem.frontend.compilers import external_compiler
 from poem.frontend.job import Job
 from poem.program.c.include_folders import HeaderSearch
+from poem.program.declarations import DeclarationTable
 from poem.program.index import UnitIndex
 from poem.program.program import PackedUnit
 from poem.program.storage import pack, unpack
 from poem.support.errors import PoemError
 
 _LOWERING = ("frontend", "program", "toolchain")
+
+
+def text_key(job: Job) -> str:
+    """For what depends on a file's text alone."""
+    return hashlib.sha256(package_digest(_LOWERING) + job.language.encode() + b"\0" + job.read()).hexdigest()
 
 
 class UnitCache:
@@ -27,7 +33,8 @@ class UnitCache:
     known only afterwards, so an entry is valid while the digest that it holds of all of them is.
     """
 
-    def __init__(self, search: HeaderSearch) -> None:
+    def __init__(self, search: HeaderSearch, declarations: DeclarationTable) -> None:
+        self._declarations = declarations
         self._search = search
         self._state_of = cache(self._find_state)
 
@@ -50,7 +57,8 @@ class UnitCache:
 
     def packed(self, key: str, index: UnitIndex, content: bytes) -> PackedUnit:
         headers = (*index.includes, *index.missing_headers)
-        return PackedUnit(index, content, self._digest(ascii((key, index.notes)).encode(), headers))
+        used = b"".join(map(self._declarations.digest, index.consulted))
+        return PackedUnit(index, content, self._digest(ascii((key, index.notes)).encode() + used, headers))
 
     def _digest(self, start: bytes, headers: Sequence[str]) -> str:
         return hashlib.sha256(start + b"".join(map(self._state_of, headers))).hexdigest()

@@ -1,24 +1,27 @@
-"""The child process that lowers files."""
+"""The child process that lowers files. Its last argument is the file that holds the declarations."""
 
 import os
+import sys
 from functools import cache, partial
+from pathlib import Path
 
 from poem.frontend.child import answer
 from poem.frontend.job import Job
 from poem.program.c.reading import read_c
+from poem.program.declarations import DeclarationTable
 from poem.program.index import index_unit
 from poem.program.lowering import lower_source
-from poem.program.storage import pack
+from poem.program.storage import pack, unpack
 from poem.support.collector import collector_paused
 from poem.support.worker import serve
 from poem.toolchain.headers import zig_folder
 
 
-def lowered(job: Job) -> bytes:
+def lowered(declarations: DeclarationTable, job: Job) -> bytes:
     """Its index, its unit packed, and whether the same input would give the same again."""
     with collector_paused():
         if job.language != "c":
-            unit = lower_source(job.read(), job.language, job.path or "")
+            unit = lower_source(job.read(), job.language, job.path or "", declarations=declarations)
             return pack((index_unit(unit), pack(unit), True))
         unit, headers = read_c(job)
         bundled = str(zig_folder())
@@ -29,4 +32,4 @@ def lowered(job: Job) -> bytes:
 _real_path = cache(os.path.realpath)
 
 if __name__ == "__main__":
-    serve(partial(answer, lowered))
+    serve(partial(answer, partial(lowered, DeclarationTable(unpack(Path(sys.argv[-1]).read_bytes())))))

@@ -30,7 +30,8 @@ class PointerAnalysis:
         self.crowded: set[str] = set()
 
     def solve(self) -> None:
-        if all(call.callee for procedure in self._procedures.values() for call in procedure.calls):
+        calls = (call for procedure in self._procedures.values() for call in procedure.calls)
+        if all(call.callee and not call.is_functional for call in calls):
             return
         for symbol, procedure in self._procedures.items():
             self._add_procedure(symbol, procedure)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from poem.program.places import Address, Field, FunctionValue, Operand, Place, Temporary, Variable
 from poem.program.statements import Assign, BasicBlock, Call, Load, Procedure, Return, Statement, Store, Unit
-from poem.program.types import Array, Pointer, Signature, Type
+from poem.program.types import Array, Named, Pointer, Signature, Type
 
 # What may hold a function's address. The whole program shares ("global", name) and ("field", name, record).
 # A procedure has ("function", name), ("parameter", position), ("result",) and, for each of its calls by number,
@@ -19,6 +19,7 @@ class CallSite(NamedTuple):
     callee: str | None  # None for a call through a pointer
     is_virtual: bool
     argument_count: int
+    is_functional: bool = False
 
 
 class BlockIndex(NamedTuple):
@@ -35,6 +36,7 @@ class ProcedureIndex(NamedTuple):
     blocks: Sequence[BlockIndex]
     function_values: Sequence[str]
     copies: Sequence[tuple[Cell, Cell]]  # from, to
+    aliases: Sequence[str] = ()
 
 
 class UnitIndex(NamedTuple):
@@ -45,6 +47,7 @@ class UnitIndex(NamedTuple):
     includes: Sequence[str]
     missing_headers: Sequence[str]
     notes: Sequence[str]
+    consulted: Sequence[str] = ()
 
 
 def index_unit(unit: Unit) -> UnitIndex:
@@ -56,6 +59,7 @@ def index_unit(unit: Unit) -> UnitIndex:
         unit.includes,
         unit.missing_headers,
         unit.notes,
+        unit.consulted,
     )
 
 
@@ -80,16 +84,19 @@ def _index_procedure(procedure: Procedure) -> ProcedureIndex:
         procedure.symbol,
         procedure.is_active,
         len(procedure.parameters),
-        [CallSite(_named_callee(call), call.is_virtual, len(call.arguments)) for call in numbers],
+        [CallSite(_named_callee(call), call.is_virtual, len(call.arguments), call.is_functional) for call in numbers],
         [_index_block(block, numbers) for block in procedure.blocks],
         sorted(values),
         _copies_between_cells(statements, numbers),
+        procedure.aliases,
     )
 
 
 def _named_callee(call: Call) -> str | None:
     if isinstance(call.callee, FunctionValue):
         return call.callee.symbol
+    if call.is_virtual and call.dispatch:
+        return call.dispatch
     return call.callee if isinstance(call.callee, str) else None
 
 
@@ -135,6 +142,8 @@ def _copies(statement: Statement, numbers: Mapping[Call, int]) -> Iterator[tuple
         number = numbers[statement]
         if not isinstance(statement.callee, str | FunctionValue):
             yield _holder(statement.callee), ("callee", number)
+        elif statement.is_functional:
+            yield _holder(statement.arguments[0]), ("callee", number)
         for position, argument in enumerate(statement.arguments):
             yield _holder(argument), ("argument", number, position)
         if _may_hold_function(statement.type):
@@ -144,7 +153,7 @@ def _copies(statement: Statement, numbers: Mapping[Call, int]) -> Iterator[tuple
 def _may_hold_function(kind: Type | None) -> bool:
     while isinstance(kind, Pointer | Array):
         kind = kind.target if isinstance(kind, Pointer) else kind.element
-    return kind is None or isinstance(kind, Signature)
+    return kind is None or isinstance(kind, Signature) or (isinstance(kind, Named) and kind.is_functional)
 
 
 def _holder(operand: Operand | None) -> Hashable:

@@ -29,7 +29,7 @@ def link(procedure: Procedure, links: Links) -> None:
             for statement in block.statements:
                 _rename_functions(statement, renamed)
     if links.final_calls:
-        _cut_after(procedure, {calls[number] for number in links.final_calls})
+        cut_after(procedure, {calls[number] for number in links.final_calls})
 
 
 def _rename_functions(statement: Statement, symbols: Mapping[str, str]) -> None:
@@ -47,7 +47,7 @@ def _rename_functions(statement: Statement, symbols: Mapping[str, str]) -> None:
         statement.value = renamed(statement.value)
 
 
-def _cut_after(procedure: Procedure, calls: set[Call]) -> None:
+def cut_after(procedure: Procedure, calls: set[Call]) -> None:
     """What followed such a call becomes a block that nothing reaches."""
     for block in procedure.blocks:  # with those that are added
         end = next((n for n, statement in enumerate(block.statements, 1) if statement in calls), None)

@@ -57,6 +57,9 @@ class Call:
     is_virtual: bool = False  # an override of the callee may run in its place
     type: Type | None = None
     targets: tuple[str, ...] = ()  # the program's own procedures that it may run; set by linking
+    dispatch: str = ""  # the method as the receiver's static type has it, from where overrides are searched
+    is_functional: bool = False  # if the receiver is a lambda, that runs
+    is_library: bool = False  # the callee is a library's method, which may run even if overrides are known
 
 
 @dataclass(slots=True, eq=False)
@@ -99,6 +102,8 @@ class Procedure:
     variables: Mapping[Variable, Type | None] = field(default_factory=dict)  # all that it names, globals too
     is_initialiser: bool = False  # of globals or of a static local: it runs once, and nothing calls it
     is_active: bool = True  # False in an `#if` branch that the preprocessor does not take
+    aliases: Sequence[str] = ()  # other symbols by which a call reaches it, as through Java's bridge methods
+    parameter_annotations: dict[int, Sequence[str]] = field(default_factory=dict)  # by position
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +111,8 @@ class Record:
     """A struct, union, class or protocol."""
 
     fields: Mapping[str, Type | None]
-    supertypes: Sequence[str] = ()
+    supertypes: Sequence[str] = ()  # in the order in which methods are inherited
+    annotations: Sequence[str] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -120,3 +126,4 @@ class Unit:
     notes: list[str] = field(default_factory=list)  # what was left out or read only in part, and why
     includes: Sequence[str] = ()  # the real paths of the project's files that it includes, however indirectly
     missing_headers: Sequence[str] = ()
+    consulted: Sequence[str] = ()  # the names that it looked up among the other files' declarations

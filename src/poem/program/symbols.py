@@ -53,7 +53,8 @@ class SymbolTable:
                 symbols.append(symbol if taken[symbol] == 1 else f"{symbol}#{taken[symbol]}")
                 is_static = name != procedure.symbol
                 name = name if procedure.is_active else _REPEAT.sub("", name)
-                self._definitions[name].append(_Definition(symbols[-1], number, is_static, procedure.is_active))
+                for alias in (name, *procedure.aliases):
+                    self._definitions[alias].append(_Definition(symbols[-1], number, is_static, procedure.is_active))
             yield symbols
 
     def _resolve(self, unit: int, is_active: bool, name: str, is_virtual: bool = False) -> tuple[str, ...]:
@@ -61,7 +62,7 @@ class SymbolTable:
         name = name.removeprefix(f"{self._units[unit].path}:")
         names = self._overriders(name) if is_virtual else [self._inherited(name)]
         nearest = (self._nearest(unit, is_active, one) for one in names)
-        return tuple(symbol for symbol in nearest if symbol is not None)
+        return tuple(dict.fromkeys(symbol for symbol in nearest if symbol is not None))
 
     def _nearest(self, unit: int, is_active: bool, name: str) -> str | None:
         def is_compiled_with(other: int) -> bool:

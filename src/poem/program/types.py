@@ -29,6 +29,7 @@ class Named:
 
     name: str  # qualified, such as `struct point` or `java.util.List`
     arguments: "tuple[Type | None, ...]" = ()
+    is_functional: bool = False  # a value of it may be a lambda
 
 
 @dataclass(frozen=True, slots=True)

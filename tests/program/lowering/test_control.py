@@ -72,18 +72,25 @@ def test_branches_and_cases_of_c_say_when_they_are_taken(body, expected):
 @pytest.mark.parametrize(
     ("language", "code"),
     [
-        ("java", "class A { void f(int x) { switch (x) { case 0, 2 -> a(); default -> b(); } } }"),
-        ("swift", "class A { func f(x: Int) { switch x { case 0, 2: a()\n default: b() } } }"),
+        (
+            "java",
+            "class A { void a() {} void b() {} void f(int x) { switch (x) { case 0, 2 -> a(); default -> b(); } } }",
+        ),
+        (
+            "swift",
+            "class A { func a() {}\n func b() {}\n func f(x: Int) { switch x { case 0, 2: a()\n default: b() } } }",
+        ),
     ],
 )
 def test_cases_with_several_values(language, code):
-    assert [calls_when(lowered(code, language)["A.f"], value) for value in range(3)] == ["a", "b", "a"]
+    [procedure] = [procedure for procedure in lowered(code, language).values() if procedure.name == "f"]
+    assert [calls_when(procedure, value) for value in range(3)] == ["A.a()", "A.b()", "A.a()"]
 
 
 def test_a_lambda_is_a_procedure_that_shares_what_it_captures():
-    procedures = lowered("class A { void f(int n) { run(x -> x + n); } }", "java")
-    assert texts_of(procedures["A.f"])[:3] == ["%1 = n", "A.f.n := %1", "%2 = call run(@A.f.<lambda>)"]
-    assert texts_of(procedures["A.f.<lambda>"]) == ["%1 = x", "%2 = A.f.n", "%3 = +(%1, %2)", "return %3"]
+    procedures = lowered("class A { static void f(int n) { run(x -> x + n); } }", "java")
+    assert texts_of(procedures["A.f(int)"])[:3] == ["%1 = n", "A.f(int).n := %1", "%2 = call A.run(@A.f(int).<lambda>)"]
+    assert texts_of(procedures["A.f(int).<lambda>"]) == ["%1 = x", "%2 = A.f(int).n", "%3 = +(%1, %2)", "return %3"]
 
 
 @pytest.mark.parametrize(
@@ -100,13 +107,13 @@ def test_the_writes_of_cpp(body, expected):
 
 
 def test_an_inout_argument_is_an_address():
-    assert texts_of(lowered("func f() { var n = 1\n g(&n) }", "swift")["f"])[:2] == ["n := 1", "%2 = call g(&n)"]
+    assert texts_of(lowered("func f() { var n = 1\n g(&n) }", "swift")["f()"])[:2] == ["n := 1", "%2 = call g(_:)(&n)"]
 
 
 def test_a_call_that_may_throw_ends_a_block_with_a_handler():
-    procedure = lowered("class A { void f() { try { a(); } finally { b(); } } }", "java")["A.f"]
+    procedure = lowered("class A { static void f() { try { a(); } finally { b(); } } }", "java")["A.f()"]
     [block] = [block for block in procedure.blocks if block.handler and block.statements]
-    assert [block.statements[-1].callee, procedure.blocks[block.handler].statements[0].callee] == ["a", "b"]
+    assert [block.statements[-1].callee, procedure.blocks[block.handler].statements[0].callee] == ["A.a", "A.b"]
 
 
 def test_locations_are_those_of_the_place_and_of_each_argument():

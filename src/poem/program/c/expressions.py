@@ -9,7 +9,7 @@ from poem.program.c.declarators import TypeReader
 from poem.program.c.initialisers import STRINGS
 from poem.program.c.records import Records
 from poem.program.c.scalars import CHAR, INT, SCALARS, SIZE, VOID, Number, decayed, target_of
-from poem.program.lowering.literals import string_value
+from poem.program.literals import string_value
 from poem.program.types import Array, Pointer, Scalar, Signature, Type
 
 _TRANSPARENT = frozenset(

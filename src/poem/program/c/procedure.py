@@ -8,7 +8,7 @@ from poem.program.c import scalars
 from poem.program.c.expressions import ExpressionReader
 from poem.program.c.initialisers import listed_value
 from poem.program.c.scalars import BOOL, INT, decayed, target_of
-from poem.program.lowering.literals import string_value
+from poem.program.literals import string_value
 from poem.program.lowering.procedure import ProcedureLowering, WalkedCode
 from poem.program.places import Address, Constant, Element, Field, FunctionValue, Operand, Place, Variable
 from poem.program.statements import Load, Store

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from poem.program.lowering.literals import number_value
+from poem.program.literals import number_value
 from poem.program.types import Array, Named, Pointer, Scalar, Signature, Type
 
 Number = int | float

@@ -11,6 +11,7 @@ from poem.frontend.syntax.grammar import Grammar
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Walk
+from poem.program.declarations import FileDeclarations
 from poem.program.lowering.procedure import ProcedureLowering, WalkedCode
 from poem.program.lowering.walk import StepWalk
 from poem.program.statements import Location, Procedure, Record, Unit
@@ -21,6 +22,8 @@ INITIALISER = "<initialiser>"
 
 class FileLowering:
     """As it stands, this lowers any language without types: a call names its callee as the text does."""
+
+    others: FileDeclarations
 
     def __init__(
         self, source: Source, language: str, path: str, locate: Locator | None, headers: Sequence[bytes]
@@ -35,9 +38,11 @@ class FileLowering:
         self._names = {function.end: function.name for function in self.outline.functions}
         self._symbols: Counter[str] = Counter()
 
-    def unit(self) -> Unit:
+    def unit(self, others: FileDeclarations) -> Unit:
+        self.others = others
         procedures = [procedure for walk in self.walks() for procedure in self._procedures(walk)]
-        return Unit(self.path, self.language, procedures, self.records(), self.notes)
+        records = self.records()
+        return Unit(self.path, self.language, procedures, records, self.notes, consulted=sorted(others.consulted))
 
     # What a language may override
 
@@ -56,6 +61,14 @@ class FileLowering:
 
     def procedure_lowering(self, code: WalkedCode, body: Body) -> ProcedureLowering:
         return ProcedureLowering(code, body)
+
+    def body_symbol(self, code: WalkedCode, body: Body, name: str) -> str:
+        if body in code.walk.enclosing:
+            return f"{code.symbols.get(code.walk.enclosing[body], self.path)}.{name}"
+        return f"{self.path}:{name}" if name.startswith("<") else self.function_symbol(code.walk, body, name)
+
+    def describe(self, procedure: Procedure, body: Body) -> None:
+        """Add what its declaration says, such as annotations."""
 
     def records(self) -> Mapping[str, Record]:
         return {}
@@ -81,6 +94,7 @@ class FileLowering:
             except RecursionError:
                 self.notes.append(f"{code.location(body.node).line}: {name} was not read: it is nested too deeply")
                 continue
+            self.describe(procedure, body)
             if not procedure.is_initialiser or sum(len(block.statements) for block in procedure.blocks) > 1:
                 yield procedure
 
@@ -93,12 +107,7 @@ class FileLowering:
 
     def _symbol(self, code: WalkedCode, body: Body, name: str) -> str:
         """A second definition, such as one in another branch of an `#if`, is `name#2`."""
-        if body in code.walk.enclosing:
-            symbol = f"{code.symbols.get(code.walk.enclosing[body], self.path)}.{name}"
-        elif name.startswith("<"):
-            symbol = f"{self.path}:{name}"
-        else:
-            symbol = self.function_symbol(code.walk, body, name)
+        symbol = self.body_symbol(code, body, name)
         self._symbols[symbol] += 1
         return symbol if self._symbols[symbol] == 1 else f"{symbol}#{self._symbols[symbol]}"
 

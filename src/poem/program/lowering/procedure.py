@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from poem.frontend.syntax.body import Body
-from poem.program.lowering.literals import number_value, string_value
+from poem.program.literals import number_value, string_value
 from poem.program.lowering.walk import StepWalk
 from poem.program.places import Address, Constant, Element, Field, FunctionValue, Operand, Place, Temporary, Variable
 from poem.program.statements import (
@@ -65,7 +65,7 @@ class ProcedureLowering:
         self.places: dict[int, Place] = {}  # by step
         self.variables: dict[Hashable, Place] = {}
         self._loads: dict[int, Load] = {}
-        self._parameters: dict[Variable, Location] = {}
+        self.parameters: dict[Variable, Location] = {}
         self._cases: dict[int, tuple[int, int]] = {}  # by the block where a case starts: its first and last test
         self._subjects = {start: step for block, step in body.switches.items() for start in body.successors[block]}
         self._temporaries = 0
@@ -83,8 +83,8 @@ class ProcedureLowering:
             self.code.symbols[self.body],
             name,
             self.code.location(self.body.node),
-            list(self._parameters),
-            list(self._parameters.values()),
+            list(self.parameters),
+            list(self.parameters.values()),
             blocks,
             variables={place.base: place.type for place in self.variables.values() if isinstance(place.base, Variable)},
             is_initialiser=is_initialiser,
@@ -98,11 +98,14 @@ class ProcedureLowering:
     def variable_type(self, variable: Hashable) -> Type | None:
         return None
 
+    def variable_name(self, token: int, variable: Hashable) -> str:
+        return variable if isinstance(variable, str) else self.tree.labels[token]
+
     def new_variable(self, variable: Hashable, name: str) -> Variable:
         """A local that a lambda captures is a global, so that both procedures can name it."""
         if isinstance(variable, str):
             return Variable(name, "global")
-        number = variable if isinstance(variable, int) else 0
+        number = variable[0] if isinstance(variable, tuple) else variable if isinstance(variable, int) else 0
         if variable not in self.walk.captured:
             return Variable(name, "local", number)
         outermost = self.body
@@ -175,7 +178,7 @@ class ProcedureLowering:
 
     def variable_place(self, token: int, variable: Hashable) -> Place:
         if variable not in self.variables:
-            name = variable if isinstance(variable, str) else self.tree.labels[token]
+            name = self.variable_name(token, variable)
             self.variables[variable] = Place(self.new_variable(variable, name), (), self.variable_type(variable))
         return self.variables[variable]
 
@@ -210,9 +213,9 @@ class ProcedureLowering:
 
     def on_param(self, step: int, _: str) -> None:
         token, variable = self.walk.written[self.body, step]
-        parameter = Variable(self.tree.labels[token], "parameter", len(self._parameters))
+        parameter = Variable(self.variable_name(token, variable), "parameter", len(self.parameters))
         place = Place(parameter, (), self.variable_type(variable))
-        self._parameters[parameter] = location = self.location(step)
+        self.parameters[parameter] = location = self.location(step)
         if variable in self.walk.captured:
             self.statements.append(Store(location, self.variable_place(token, variable), self.load(step, place)))
         else:

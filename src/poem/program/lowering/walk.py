@@ -1,9 +1,10 @@
 """The front end's walk, recording what statements need in place of what graphs need."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 
+from poem.frontend.syntax import control
 from poem.frontend.syntax.body import Body
-from poem.frontend.syntax.grammar import Grammar
+from poem.frontend.syntax.grammar import Grammar, Visit, Work
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Cursor, Walk
 
@@ -59,3 +60,25 @@ class StepWalk(Walk):
         self.variable_of[token] = variable
         if self._homes.setdefault(variable, self.place.body) is not self.place.body:
             self.captured.add(variable)
+
+
+def member_body(walk: Walk, node: int, name: str, content: Work) -> Visit:
+    """A method or an initialiser. That of a local class can use the variables around it."""
+    assert isinstance(walk, StepWalk)
+    outer, body = walk.place, walk.start_body(node, name)
+    if not walk.scopes.depth:
+        del walk.enclosing[body]
+    with walk.scopes.nested():
+        yield content
+    control.finish(walk, node)
+    walk.place = outer
+    return None
+
+
+def in_turn(walk: Walk, receiver: int | None, works: Iterable[Work]) -> Visit:
+    """With `receiver`, a step at that node takes the receiver first."""
+    if receiver is not None:
+        walk.emit("receiver", receiver)
+    for work in works:  # noqa: UP028 (`yield from` cannot send values into a list)
+        yield work
+    return None

@@ -1,0 +1,1 @@
+"""Java: its declarations, types and overloads, and what its steps mean."""

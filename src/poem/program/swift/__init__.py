@@ -1,0 +1,1 @@
+"""Swift: its declarations and types, and what its steps mean."""
