@@ -193,3 +193,9 @@ def test_code_that_does_not_compile_keeps_its_methods(code):
 def test_an_overload_that_is_guessed_does_not_make_its_caller_endless():
     code = "class A { static void f(A a) { f(Lib.get()); } static void f(int n) {} static void loop() { loop(); } }"
     assert program_of({"A.java": code}).call_graph.never_return == {"A.loop()"}
+
+
+def test_a_type_that_doubles_at_each_call_is_cut_short():
+    body = f"twice(this){'.twice()' * 60}.hit();"
+    members = "class Two<X, Y> { Two<Two<X, Y>, Two<X, Y>> twice() {} void hit() {} } <T> Two<T, T> twice(T t) {}"
+    assert last_callee(body, members) == "p.A.Two.hit()"

@@ -100,3 +100,8 @@ def test_nothing_follows_a_call_whose_result_is_never(call):
 def test_an_overload_that_is_guessed_does_not_make_its_caller_endless():
     code = "func put(_ n: Int) { put(library()) }\nfunc put(_ s: String) {}\nfunc loop() { loop() }"
     assert program_of({"a.swift": code}).call_graph.never_return == {"loop()"}
+
+
+def test_local_accessors_and_a_bare_deinit_have_the_names_that_graphs_give_them():
+    procedures = lowered("func f() { var n: Int { 1 } }\ndeinit { close() }", "swift").values()
+    assert {"f", "n.get", "deinit"} <= {procedure.name for procedure in procedures}

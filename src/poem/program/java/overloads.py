@@ -135,7 +135,7 @@ def _invocation(
         bindings |= {variable.name: inferred.get(variable.name) or types.unbound(variable) for variable in free}
     result = method.owner.type if method.declaration.name == "<init>" else method.result
     parameters = _parameters(method, bindings, len(arguments), is_spread)
-    return Invocation(method, parameters, substituted(result, bindings), is_spread)
+    return Invocation(method, parameters, types.shallow(substituted(result, bindings)), is_spread)
 
 
 def _infer(classes: Classes, parameter: JavaType, argument: JavaType, inferred: dict[str, JavaType]) -> None:

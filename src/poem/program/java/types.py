@@ -42,6 +42,7 @@ SCALARS = {
 _BOXES = {name: JavaType(f"java.lang.{name.title()}") for name in SCALARS if name != "void"}
 _BOXES |= {"int": JavaType("java.lang.Integer"), "char": JavaType("java.lang.Character")}
 _UNBOXED = {box.name: JavaType(name) for name, box in _BOXES.items()}
+_DEEPEST_INFERRED = 6
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")
 _WIDER = {name: _NUMBERS[rank + 1 :] for rank, name in enumerate(_NUMBERS)} | {"char": _NUMBERS[2:]}
 
@@ -96,3 +97,10 @@ def substituted(type_: JavaType, bindings: Mapping[str, JavaType]) -> JavaType:
     if type_.is_variable:
         return bindings.get(type_.name, type_)
     return JavaType(type_.name, tuple([substituted(argument, bindings) for argument in type_.arguments]))
+
+
+def shallow(type_: JavaType, depth: int = _DEEPEST_INFERRED) -> JavaType:
+    """Inference can double a type's size at each call."""
+    if not type_.arguments:
+        return type_
+    return JavaType(type_.name, tuple([shallow(one, depth - 1) for one in type_.arguments])) if depth else UNKNOWN

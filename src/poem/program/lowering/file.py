@@ -99,8 +99,8 @@ class FileLowering:
                 yield procedure
 
     def _name(self, walk: StepWalk, body: Body) -> str:
-        if body in walk.enclosing:
-            return body.name or "<lambda>"
+        if body in walk.enclosing and not body.name:
+            return "<lambda>"
         if body is walk.bodies[0]:
             return INITIALISER
         return self._names.get(walk.tree.ends[body.node]) or body.name or "<block>"

@@ -321,11 +321,6 @@ class ProcedureLowering:
             bool(block.statements) and isinstance(block.statements[-1], Branch | Return)
         )
 
-    on_field_access = on_member
-    on_array_access = on_subscript
-    on_array_initializer = on_array_literal = on_dictionary_literal = on_tuple = on_new
-    on_additive = on_multiplicative = on_comparison = on_equality = on_bitwise_operation = on_binary
-
     # Control
 
     def on_br(self, step: int, _: str) -> None:

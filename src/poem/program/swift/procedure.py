@@ -169,6 +169,8 @@ class SwiftProcedureLowering(MemberLowering):
         )
 
     on_multiplicative = on_bitwise_operation = on_additive
+    on_comparison = on_equality = MemberLowering.on_binary
+    on_dictionary_literal = on_tuple = MemberLowering.on_new
 
     def on_as(self, step: int, _: str) -> Operand | None:
         """`as?` may give nil, whatever its operand is."""
