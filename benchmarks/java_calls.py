@@ -11,7 +11,6 @@ and the method's name must agree.
 
 import re
 import subprocess
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -51,9 +50,8 @@ def measure(folder, _flags, show_misses):
     root = folder / "src/main/java" if (folder / "src/main/java").is_dir() else folder
     jobs = JobMaker(Job("java", ir="source", cache=False)).for_paths([root], "java", warn)
     jobs = [job for job in jobs if Path(job.path).name != "module-info.java"]
-    started = time.process_time()
     program = load_program(jobs, alone=True)
-    seconds, lines = time.process_time() - started, sum(job.read().count(b"\n") for job in jobs)
+    lines = sum(job.read().count(b"\n") for job in jobs)
     ours, counts = defaultdict(list), Counter()
     for unit in program.units:
         text = Path(unit.path).read_bytes()
@@ -83,7 +81,6 @@ def measure(folder, _flags, show_misses):
         "jdk_missed": counts["library missed"],
         "functions": functions,
         "functions_lost": lost,
-        "cpu_microseconds_per_line": round(1e6 * seconds / lines) if lines else None,
     }
 
 
