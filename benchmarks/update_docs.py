@@ -10,6 +10,7 @@ from pathlib import Path
 
 from claims import claim_table
 from headlines import other_headlines, scanner_headlines
+from program_tables import program_tables
 from result_files import read, scores
 from vectorize_tables import real_tables
 
@@ -168,7 +169,7 @@ def scan_example():
 
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
-    tables |= {"claims": claim_table(), "speed": speed_table()}
+    tables |= {"claims": claim_table(), "speed": speed_table()} | program_tables()
     tables |= {"scanner-headlines": scanner_headlines(), "other-headlines": other_headlines()}
     for language in LANGUAGES:
         tables |= scanner_tables(language)

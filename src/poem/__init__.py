@@ -1,4 +1,4 @@
-"""Program graphs from C, OpenCL, Java and Swift, and a graph network that learns from them.
+"""Program graphs from C, C++, OpenCL, Java and Swift, and a graph network that learns from them.
 
 `__init__.pyi` lists the public names. Each is imported on first use, so that graphs never wait for torch.
 """

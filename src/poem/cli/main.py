@@ -49,7 +49,7 @@ def _print_version(asked: bool) -> None:
 def _poem(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Program graphs from C, OpenCL, Java and Swift, and a graph network that learns from them."""
+    """Program graphs from C, C++, OpenCL, Java and Swift, and a graph network that learns from them."""
 
 
 def run(arguments: list[str]) -> int:
