@@ -1,8 +1,10 @@
 import pytest
 from helpers.flows import program_of
 
+from poem.analysis import bottom_up
 from poem.analysis.bottom_up import ProgramAnalysis
 from poem.analysis.facts import flow_facts
+from poem.support import worker
 
 FILES = {
     "set.c": "int level;\nvoid set(int v) { level = v; }",
@@ -28,3 +30,21 @@ def test_an_edit_redoes_only_what_it_affects_and_agrees_with_a_cold_run(edit, re
     edited = program_of(FILES | edit)
     assert ProgramAnalysis(edited).computed & {"set", "use", "odd", "main", "other"} == redone
     assert flow_facts(edited) == flow_facts(edited, cache=False)
+
+
+@pytest.mark.parametrize("children_fail", [False, True], ids=["children work", "children fail"])
+def test_several_processes_find_what_one_does(children_fail, monkeypatch):
+    wide = {f"w{n}.c": f"int g; void w{n}(int *p) {{ *p = g; w{(n + 1) % 14}(p); g = *p; }}" for n in range(14)}
+    mutual = {
+        "ping.c": "int g; int ping(int n) { g = n; return n ? pong(n) : g; }",
+        "pong.c": "int g; int pong(int n) { set(g); return ping(n - 1); }",
+    }
+    program, started, command = program_of(FILES | wide | mutual), [], worker.module_command
+    monkeypatch.setattr(bottom_up, "BYTES_FOR_A_PROCESS", 1)
+    monkeypatch.setattr(
+        worker,
+        "module_command",
+        lambda module: started.append(module) or command("absent" if children_fail else module),
+    )
+    assert flow_facts(program, 2, cache=False) == flow_facts(program, 1, cache=False)
+    assert len(started) == 2

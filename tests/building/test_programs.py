@@ -87,7 +87,7 @@ def test_limits_that_were_reached_are_summed_up_in_one_warning(cli):
     result = cli("graph", "a.c", *EXTENDED, "--per", "function")
     [warning] = result.err.splitlines()
     assert (result.status, len(result.lines)) == (0, 3)
-    assert "(3 functions). The first: a.c: 1: f: " in warning
+    assert warning.endswith("leaves out some distant Memory or Call edges of 3 functions")
 
 
 @pytest.mark.parametrize("relations", ["paper", "extended"])

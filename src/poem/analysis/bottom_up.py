@@ -1,145 +1,132 @@
 """Analysing a whole program, callees first. A procedure is redone only if its file or a callee's summary changed."""
 
-import gc
-import hashlib
-import json
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from graphlib import TopologicalSorter
+from typing import TypeAlias, TypeVar
 
-from poem.analysis import outlines, paths, shapes, summaries
-from poem.analysis.body import Body, Context
-from poem.analysis.outlines import Outline, outline
+from poem.analysis.analyst import Task
+from poem.analysis.body import Context
+from poem.analysis.cache import UnitAnalyses
+from poem.analysis.packing import PackedAnalysis, digest_of
+from poem.analysis.pool import Pool
 from poem.analysis.recursion import joined
-from poem.analysis.shapes import Shapes
 from poem.analysis.summaries import Analysis, Summary
-from poem.analysis.summarising import analyse
-from poem.frontend.cache import package_digest
-from poem.frontend.cache_folder import cache_entry, read_entry, write_entry
+from poem.frontend.pool import core_count
 from poem.graph.dominance import postorder
-from poem.program import statements
-from poem.program.program import LinkedUnit, Program
-from poem.program.statements import Procedure
-from poem.program.storage import classes_of, pack, unpack
+from poem.program.call_graph import CallGraph
+from poem.program.program import Program
+from poem.support.progress import progress
 
 MOST_MEMBERS = 12  # of a set of mutually recursive procedures that is solved exactly
 MOST_ROUNDS = 16
 MANY_CALLERS = 6
-_STORED_CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
-_NEVER_RETURNS = Summary(returns=False)
+BYTES_FOR_A_PROCESS = 50_000  # of packed units: less is analysed about as soon as a process starts
+_NEVER_RETURNS = Analysis(Summary(returns=False), {}, {}, {}, ())
 
-
-class Result(NamedTuple):
-    analysis: Analysis
-    digest: str  # of its summary
-
-
-class _File:
-    """A unit's outline and analyses, from the cache where it has them."""
-
-    def __init__(self, unit: LinkedUnit, entry: Path | None) -> None:
-        self._unit, self._entry = unit, entry
-        self._procedures: dict[str, tuple[Procedure, Shapes]] = {}
-        self._stored: dict[str, tuple[Analysis, str]] = {}
-        self._used: dict[str, tuple[Analysis, str]] = {}
-        self.outline: Outline
-        if stored := entry and read_entry(entry):
-            self.outline, self._stored = unpack(stored, _STORED_CLASSES)
-        else:
-            self.outline = outline(unit.load())
-        self._unfinished = len(self.outline.procedures)
-        self._has_changed = False
-
-    def analysis(
-        self, symbol: str, callees: Mapping[str, Result], addressed: set[str], context: Context
-    ) -> tuple[Result, bool]:
-        """And whether it had to be computed."""
-        key = _digest((symbol, context, [(name, callee.digest) for name, callee in callees.items()]))
-        known = self._used.get(key) or self._stored.get(key)
-        if known and all((name in addressed) == answer for name, answer in known[0].assumed.items()):
-            self._used[key] = known
-            return Result(*known), False
-        if symbol not in self._procedures:
-            unit = self._unit.load()
-            unit_shapes = Shapes(unit.language, unit.records)
-            self._procedures = {procedure.symbol: (procedure, unit_shapes) for procedure in unit.procedures}
-        given = {name: callee.analysis.summary for name, callee in callees.items() if callee.analysis.summary}
-        procedure, unit_shapes = self._procedures[symbol]
-        analysis = analyse(Body(procedure, context), unit_shapes, given, addressed)
-        gc.collect(0)  # its cells refer to each other, and the collector may be paused
-        self._used[key], self._has_changed = (analysis, _digest(analysis.summary)), True
-        return Result(*self._used[key]), True
-
-    def finish(self, symbol: str) -> None:
-        self._procedures.pop(symbol, None)
-        self._unfinished -= 1
-        if not self._unfinished:
-            if self._entry and self._has_changed:
-                write_entry(self._entry, pack((self.outline, self._used)))
-            self._procedures, self._stored, self._used = {}, {}, {}
+_Result = TypeVar("_Result")
+_Work: TypeAlias = Generator[Task, PackedAnalysis, _Result]  # it yields each task, and is sent the answer
 
 
 class ProgramAnalysis:
-    """The analysis of every procedure.
+    """The analysis of every procedure. It is the same with any number of `workers`.
 
     Attributes:
         outlines: those of the units, in order.
+        analyses: by symbol, callees first.
         addressed: the globals and fields whose address the program takes.
         computed: the procedures that were not found in the cache.
         unsolved: those whose recursive calls were taken as unknown code.
     """
 
-    def __init__(self, program: Program, cache: bool = True) -> None:
-        self._program = program
-        self._files = [_File(unit, _entry(unit) if cache else None) for unit in program.linked_units]
-        self._results: dict[str, Result] = {}
-        self.outlines = [file.outline for file in self._files]
-        self.addressed = {name for unit in self.outlines for name in unit.addressed}
+    def __init__(self, program: Program, cache: bool = True, workers: int | None = None) -> None:
+        self._program, self._callees = program, program.call_graph.callees
+        units = program.linked_units
+        self._units = [UnitAnalyses(unit, cache) for unit in units]
+        groups = list(_groups(program.call_graph))
+        self._ranks = {symbol: rank for rank, symbol in enumerate(symbol for group in groups for symbol in group)}
+        self._results: dict[str, PackedAnalysis] = {}
         self.computed: set[str] = set()
         self.unsolved: set[str] = set()
-        for component in program.call_graph.components:
-            is_recursive = len(component) > 1 or component[0] in program.call_graph.callees[component[0]]
-            members = _callees_first(component, program.call_graph.callees)
-            if not (is_recursive and self._iterate(members)):
-                self._pass_once(members)
-            for symbol in members:
-                self._files[program.unit_numbers[symbol]].finish(symbol)
-        self.analyses = {symbol: result.analysis for symbol, result in self._results.items()}
+        new = [number for number, unit in enumerate(self._units) if unit.outline is None]
+        worthwhile = min(len(new), sum(len(units[number].content) for number in new) // BYTES_FOR_A_PROCESS)
+        with closing(Pool(program, max(1, min(workers or core_count(), worthwhile)))) as pool:
+            outlines = pool.outlines(new)
+            for number in new:
+                self._units[number].outline = outlines[units[number].digest]
+            self.outlines = [unit.outline for unit in self._units if unit.outline]
+            self.addressed = {name for unit in self.outlines for name in unit.addressed}
+            self._run(groups, pool)
+        self.analyses = {symbol: self._results[symbol] for symbol in self._ranks}
 
-    def _iterate(self, members: Sequence[str]) -> bool:
+    def _run(self, groups: Sequence[Sequence[str]], pool: Pool) -> None:
+        """A group starts when those that it calls are done."""
+        numbers = {symbol: number for number, group in enumerate(groups) for symbol in group}
+        order: TopologicalSorter[int] = TopologicalSorter()
+        for number, group in enumerate(groups):
+            called = {numbers[callee] for symbol in group for callee in self._callees[symbol]}
+            order.add(number, *(other for other in called if other < number))
+        order.prepare()
+        wide = {symbol for part in self._program.call_graph.components if len(part) > MOST_MEMBERS for symbol in part}
+        work = [self._solve(group, group[0] in wide) for group in groups]
+        answers = pool.answers(self.addressed)
+        with progress("analysing", len(groups)) as advance:
+            while order.is_active():
+                steps: Sequence[tuple[int, PackedAnalysis | None]]
+                steps = [(number, None) for number in order.get_ready()] or [next(answers)]
+                for number, answer in steps:
+                    try:
+                        pool.add(number, work[number].send(answer) if answer else next(work[number]))
+                    except StopIteration:
+                        order.done(number)
+                        advance("")
+
+    def _solve(self, members: Sequence[str], is_in_wide_cycle: bool) -> _Work[None]:
+        is_recursive = len(members) > 1 or members[0] in self._callees[members[0]]
+        if is_in_wide_cycle or not is_recursive or not (yield from self._iterate(members)):
+            yield from self._pass_once(members)
+        for symbol in members:
+            self._units[self._program.unit_numbers[symbol]].finish_procedure()
+
+    def _iterate(self, members: Sequence[str]) -> _Work[bool]:
         """From summaries that do nothing and never return, until none changes. False if that takes too long."""
-        if len(members) > MOST_MEMBERS:
-            return False
-        self._results.update(dict.fromkeys(members, Result(Analysis(_NEVER_RETURNS, {}, {}, {}, ()), "")))
+        so_far = dict.fromkeys(members, _NEVER_RETURNS)
+        self._results.update(dict.fromkeys(members, PackedAnalysis.of(_NEVER_RETURNS)._replace(digest="")))
         for _ in range(MOST_ROUNDS):
             before = [self._results[symbol].digest for symbol in members]
             for symbol in members:
-                if (analysis := self._analysis(symbol, members).analysis).summary is None:
+                if (analysis := (yield from self._analysis(symbol, self._callees[symbol], members)).whole()).summary:
+                    so_far[symbol] = joined(so_far[symbol], analysis)
+                    self._results[symbol] = PackedAnalysis.of(so_far[symbol])
+                else:
                     return False
-                analysis = joined(self._results[symbol].analysis, analysis)
-                self._results[symbol] = Result(analysis, _digest(analysis.summary))
             if before == [self._results[symbol].digest for symbol in members]:
                 return True
         return False
 
-    def _pass_once(self, members: Sequence[str]) -> None:
+    def _pass_once(self, members: Sequence[str]) -> _Work[None]:
         for symbol in members:
-            self._results.pop(symbol, None)
-        for symbol in members:
-            if any(callee not in self._results for callee in self._program.call_graph.callees[symbol]):
+            earlier = [callee for callee in self._callees[symbol] if self._ranks[callee] < self._ranks[symbol]]
+            if len(earlier) < len(self._callees[symbol]):
                 self.unsolved.add(symbol)
-            self._results[symbol] = self._analysis(symbol, ())
+            self._results[symbol] = yield from self._analysis(symbol, earlier, ())
 
-    def _analysis(self, symbol: str, cycle: Sequence[str]) -> Result:
-        callees = {
-            name: self._results[name] for name in self._program.call_graph.callees[symbol] if name in self._results
-        }
-        file = self._files[self._program.unit_numbers[symbol]]
+    def _analysis(self, symbol: str, callees: Sequence[str], cycle: Sequence[str]) -> _Work[PackedAnalysis]:
+        unit = self._units[self._program.unit_numbers[symbol]]
         context = Context(cycle, len(self._program.call_graph.callers[symbol]) > MANY_CALLERS)
-        result, is_computed = file.analysis(symbol, callees, self.addressed, context)
-        if is_computed:
+        key = digest_of((symbol, context, [(name, self._results[name].digest) for name in callees]))
+        if (analysis := unit.find(key, self.addressed)) is None:
+            analysis = yield Task(symbol, context, {name: self._results[name].packed_summary for name in callees})
+            unit.add(key, analysis)
             self.computed.add(symbol)
-        return result
+        return analysis
+
+
+def _groups(call_graph: CallGraph) -> Iterator[Sequence[str]]:
+    """The procedures that are solved together, callees first. In a cycle that is too wide, each stands alone."""
+    for component in call_graph.components:
+        members = _callees_first(component, call_graph.callees)
+        yield from [members] if len(members) <= MOST_MEMBERS else ([symbol] for symbol in members)
 
 
 def _callees_first(component: Sequence[str], callees: Mapping[str, Sequence[str]]) -> list[str]:
@@ -148,12 +135,3 @@ def _callees_first(component: Sequence[str], callees: Mapping[str, Sequence[str]
     numbers = {symbol: number for number, symbol in enumerate(members)}
     successors = [[numbers[callee] for callee in callees[symbol] if callee in numbers] for symbol in members]
     return [members[number] for number in postorder(successors, 0, [False] * len(members))]
-
-
-def _entry(unit: LinkedUnit) -> Path:
-    code = package_digest(("analysis", "program"))
-    return cache_entry("analyses", hashlib.sha256(code + unit.digest.encode()).hexdigest())
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, check_circular=False).encode()).hexdigest()

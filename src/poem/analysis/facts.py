@@ -15,8 +15,8 @@ MOST_RETURNS = 32  # of one target
 
 
 @collector_paused()
-def flow_facts(program: Program, *, cache: bool = True) -> Facts:
-    analysis = ProgramAnalysis(program, cache)
+def flow_facts(program: Program, workers: int | None = None, *, cache: bool = True) -> Facts:
+    analysis = ProgramAnalysis(program, cache, workers)
     outlines = {procedure.symbol: procedure for unit in analysis.outlines for procedure in unit.procedures}
     paths = {symbol: program.indexes[number].path for symbol, number in program.unit_numbers.items()}
     memory = MemoryEdges(analysis, program.call_graph, paths)

@@ -25,6 +25,7 @@ class MemoryEdges:
 
     def __init__(self, analysis: ProgramAnalysis, call_graph: CallGraph, paths: Mapping[str, str]) -> None:
         self._analyses, self._paths = analysis.analyses, paths
+        self._joints = {symbol: packed.joints for symbol, packed in self._analyses.items()}
         self._passing: dict[Port, Sites] = defaultdict(dict)  # out of a write or a release, or into a read
         self._has_grown = False
         self.sources: dict[Site, Sites] = defaultdict(dict)
@@ -47,12 +48,12 @@ class MemoryEdges:
                 return
 
     def _raise(self, symbol: str) -> None:
-        for port, nodes in self._analyses[symbol].ports.items():
+        for port, nodes in self._joints[symbol].ports.items():
             if port.side != "reads" and CUT not in self._passing[port]:
                 self._add(self._passing[port], self._sites(symbol, nodes), symbol)
 
     def _link(self, symbol: str) -> None:
-        for use, nodes in self._analyses[symbol].links.items():
+        for use, nodes in self._joints[symbol].links.items():
             sites = self._sites(symbol, nodes)
             if isinstance(use, Port) and use.side != "reads":  # a callee writes to what was released, or frees it
                 for site in (site for site in self._passing[use] if site is not CUT):
@@ -81,7 +82,7 @@ class MemoryEdges:
                 self._add(self._passing[port], sites, port.symbol)
 
     def _lower(self, symbol: str) -> None:
-        for port, nodes in self._analyses[symbol].ports.items():
+        for port, nodes in self._joints[symbol].ports.items():
             if port.side == "reads" and (sites := self._passing.get(port)):
                 for node in nodes:
                     self._add(self._receiver(symbol, node), sites, symbol)

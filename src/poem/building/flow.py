@@ -26,12 +26,13 @@ def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) ->
         return Flow({}, [], [])
     failures: list[PoemError] = []
     program = load_program(sources, workers, failures.append, alone=alone)
-    facts = flow_facts(program, cache=sources[0].cache)
+    facts = flow_facts(program, workers, cache=sources[0].cache)
     gaps = []
     if notes := [_at(unit.path, unit.notes[0]) for unit in program.indexes if unit.notes]:
         gaps.append(summary("edges may be missing where code was read only in part", "file", notes))
-    if bounds := {bound[:3]: _at(bound.path, bound.line, bound.function, bound.reason) for bound in facts.bounds}:
-        gaps.append(summary("edges may be missing where analysis reached a limit", "function", list(bounds.values())))
+    if bounded := {(bound.path, bound.line, bound.function) for bound in facts.bounds}:
+        functions = f"{len(bounded):,} functions" if len(bounded) > 1 else facts.bounds[0].function
+        gaps.append(f"as is usual in large code, the graph leaves out some distant Memory or Call edges of {functions}")
     return Flow(facts.edges, gaps, failures)
 
 
