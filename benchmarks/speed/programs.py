@@ -32,7 +32,9 @@ SAMPLING_SECONDS = 0.1
 
 def run(paths, language, cache):
     """Memory is the largest sum, at any one moment, over the command and all its descendants."""
-    command = (*GRAPH, "--language", language, "-o", cache.with_suffix(".graphs"), *paths)
+    output = cache.with_suffix(".graphs")
+    output.unlink(missing_ok=True)  # an earlier run's would hide a failure
+    command = (*GRAPH, "--language", language, "-o", output, *paths)
     before, start, peak = os.times(), time.perf_counter(), 0
     with tempfile.TemporaryFile() as messages:
         environment = os.environ | {"POEM_CACHE_DIR": str(cache)}
@@ -42,7 +44,7 @@ def run(paths, language, cache):
                 peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
             time.sleep(SAMPLING_SECONDS)
         seconds, after = time.perf_counter() - start, os.times()
-        if not cache.with_suffix(".graphs").exists():
+        if not output.exists():
             messages.seek(0)
             sys.exit(messages.read().decode())
     cpu = after.children_user + after.children_system - before.children_user - before.children_system

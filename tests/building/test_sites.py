@@ -3,9 +3,8 @@
 import pytest
 
 import poem
-from poem.analysis.edges import Edge, Site
+from poem.analysis.edges import RELATIONS, Edges
 from poem.building.sites import each_with_flow, span_edges
-from poem.program.statements import Location
 
 TEXT = """
 int f(int a, int *p) {
@@ -22,13 +21,15 @@ int g(int b) { return b + 4; }
 
 def site(text):
     start = TEXT.index(text)
-    return Site("a.c", Location(0, start, start + len(text)))
+    return 0, 0, start, start + len(text)
 
 
 def joined(relation, *pairs):
     """For each function, the texts at both ends of its edges."""
     graphs = [poem.build_graph(TEXT, ir="source", function=name, relations="extended") for name in "fg"]
-    edges = span_edges([Edge(relation, site(source), site(target)) for source, target in pairs], {"a.c": 0})
+    found = Edges(["a.c"])
+    found.add(0, [(RELATIONS.index(relation), *site(source), *site(target)) for source, target in pairs])
+    edges = span_edges(found, {"a.c": 0})
     return [
         [tuple(TEXT[slice(*graph.spans[node])] for node in pair) for pair in graph.edges[relation]]
         for graph in each_with_flow(graphs, edges)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from poem.analysis.accesses import CROWDED
 from poem.analysis.bottom_up import ProgramAnalysis
-from poem.analysis.edges import Bound, Edge, Facts, Site
+from poem.analysis.edges import RELATIONS, Bound, Edges, Facts, Row
 from poem.analysis.memory_edges import CUT, MemoryEdges
 from poem.analysis.outlines import ProcedureOutline
 from poem.program.program import Program
@@ -12,41 +12,44 @@ from poem.support.collector import collector_paused
 
 MOST_TARGETS = 32  # that one call is joined to
 MOST_RETURNS = 32  # of one target
+_MEMORY, _CALL, _TRUE_BRANCH, _FALSE_BRANCH = range(len(RELATIONS))
+_TARGET_FILE = 5  # in a row
 
 
 @collector_paused()
 def flow_facts(program: Program, workers: int | None = None, *, cache: bool = True) -> Facts:
     analysis = ProgramAnalysis(program, cache, workers)
     outlines = {procedure.symbol: procedure for unit in analysis.outlines for procedure in unit.procedures}
-    paths = {symbol: program.indexes[number].path for symbol, number in program.unit_numbers.items()}
-    memory = MemoryEdges(analysis, program.call_graph, paths)
-    edges: dict[str, list[Edge]] = {index.path: [] for index in program.indexes}
+    files = program.unit_numbers
+    memory = MemoryEdges(analysis, program.call_graph, files)
+    edges = Edges([index.path for index in program.indexes])
     for use, sources in memory.sources.items():
-        edges[use.path] += [Edge("Memory", source, use) for source in sources if source is not CUT]
+        edges.add(use[0], [(_MEMORY, *source, *use) for source in sources if source is not CUT])
     bounds = []
     for symbol, procedure in outlines.items():
-        for edge in dict.fromkeys((*_branch_edges(procedure, paths[symbol]), *_call_edges(procedure, outlines, paths))):
-            edges[edge.target.path].append(edge)
+        file = files[symbol]
+        for row in dict.fromkeys((*_branch_edges(procedure, file), *_call_edges(procedure, outlines, files))):
+            edges.add(row[_TARGET_FILE], [row])
         reasons = dict.fromkeys(_reasons(procedure, analysis, memory))
-        bounds += [Bound(paths[symbol], procedure.name, procedure.line, reason) for reason in reasons]
+        bounds += [Bound(edges.paths[file], procedure.name, procedure.line, reason) for reason in reasons]
     return Facts(edges, bounds)
 
 
-def _branch_edges(procedure: ProcedureOutline, path: str) -> Iterator[Edge]:
+def _branch_edges(procedure: ProcedureOutline, file: int) -> Iterator[Row]:
     for condition, holds, first in procedure.branches:
-        yield Edge("TrueBranch" if holds else "FalseBranch", Site(path, condition), Site(path, first))
+        yield _TRUE_BRANCH if holds else _FALSE_BRANCH, file, *condition, file, *first
 
 
 def _call_edges(
-    caller: ProcedureOutline, outlines: Mapping[str, ProcedureOutline], paths: Mapping[str, str]
-) -> Iterator[Edge]:
-    path = paths[caller.symbol]
+    caller: ProcedureOutline, outlines: Mapping[str, ProcedureOutline], files: Mapping[str, int]
+) -> Iterator[Row]:
+    file = files[caller.symbol]
     for call in caller.calls:
         for symbol in call.targets[:MOST_TARGETS]:
             for argument, parameter in zip(call.arguments, outlines[symbol].parameters, strict=False):
-                yield Edge("Call", Site(path, argument), Site(paths[symbol], parameter))
+                yield _CALL, file, *argument, files[symbol], *parameter
             for returned in outlines[symbol].returns[:MOST_RETURNS]:
-                yield Edge("Call", Site(paths[symbol], returned), Site(path, call.location))
+                yield _CALL, files[symbol], *returned, file, *call.location
 
 
 def _reasons(procedure: ProcedureOutline, analysis: ProgramAnalysis, memory: MemoryEdges) -> Iterator[str]:

@@ -7,28 +7,29 @@ from typing import TypeAlias
 
 from poem.analysis.aliases import sharing_paths
 from poem.analysis.bottom_up import ProgramAnalysis
-from poem.analysis.edges import Site
+from poem.analysis.edges import PlainSite
+from poem.analysis.packing import PlainNodes, PlainPort
 from poem.analysis.paths import AccessPath, origin
-from poem.analysis.summaries import Node, Port
+from poem.analysis.summaries import Port, Summary
 from poem.program.call_graph import CallGraph
-from poem.program.statements import Location
 
 # That one use is joined to, and that pass through one entry of a summary. A set that cannot be whole keeps few.
 MOST_STORES = 64
 NEAREST_STORES = 16
-CUT = Site("", Location(0, 0, 0))  # ends a set that is not whole
-Sites: TypeAlias = dict[Site, None]  # a set that keeps its order
+CUT = (-1, 0, 0, 0)  # ends a set that is not whole
+_SIDE = 1  # of a plain port
+Sites: TypeAlias = dict[PlainSite, None]  # a set that keeps its order
 
 
 class MemoryEdges:
     """`sources` has the stores and releases that each use can see, and `crowded` the procedures where some were cut."""
 
-    def __init__(self, analysis: ProgramAnalysis, call_graph: CallGraph, paths: Mapping[str, str]) -> None:
-        self._analyses, self._paths = analysis.analyses, paths
+    def __init__(self, analysis: ProgramAnalysis, call_graph: CallGraph, files: Mapping[str, int]) -> None:
+        self._analyses, self._files = analysis.analyses, files
         self._joints = {symbol: packed.joints for symbol, packed in self._analyses.items()}
-        self._passing: dict[Port, Sites] = defaultdict(dict)  # out of a write or a release, or into a read
+        self._passing: dict[PlainPort, Sites] = defaultdict(dict)  # out of a write or a release, or into a read
         self._has_grown = False
-        self.sources: dict[Site, Sites] = defaultdict(dict)
+        self.sources: dict[PlainSite, Sites] = defaultdict(dict)
         self.crowded: set[str] = set()
         for component in call_graph.components:
             self._settle(self._raise, component[::-1], call_graph)
@@ -49,28 +50,29 @@ class MemoryEdges:
 
     def _raise(self, symbol: str) -> None:
         for port, nodes in self._joints[symbol].ports.items():
-            if port.side != "reads" and CUT not in self._passing[port]:
+            if port[_SIDE] != "reads" and CUT not in self._passing[port]:
                 self._add(self._passing[port], self._sites(symbol, nodes), symbol)
 
     def _link(self, symbol: str) -> None:
-        for use, nodes in self._joints[symbol].links.items():
+        for location, port, nodes in self._joints[symbol].links:
             sites = self._sites(symbol, nodes)
-            if isinstance(use, Port) and use.side != "reads":  # a callee writes to what was released, or frees it
-                for site in (site for site in self._passing[use] if site is not CUT):
+            if location:
+                self._add(self.sources[self._files[symbol], *location], sites, symbol)
+            elif port and port[_SIDE] == "reads":
+                self._add(self._passing[port], sites, symbol)
+            elif port:  # a callee writes to what was released, or frees it
+                for site in (site for site in self._passing[port] if site is not CUT):
                     self._add(self.sources[site], sites, symbol)
-            else:
-                self._add(self._receiver(symbol, use), sites, symbol)
 
     def _link_entry_points(self, symbols: Sequence[str], analysis: ProgramAnalysis) -> None:
         """Code outside the program may call them in any order, but nothing follows `main`."""
-        summaries = {symbol: summary for symbol in symbols if (summary := self._analyses[symbol].summary)}
         written: dict[AccessPath, Sites] = defaultdict(dict)
-        for symbol, summary in summaries.items():
+        read: dict[AccessPath, list[Port]] = defaultdict(list)
+        for symbol in symbols:
+            summary = self._analyses[symbol].summary or Summary()
             for position, write in enumerate(summary.writes):
                 if symbol.rpartition(":")[2] != "main" and origin(write.path.root).kind == "global":
                     self._add(written[write.path], self._passing[Port(symbol, "writes", position)], symbol)
-        read: dict[AccessPath, list[Port]] = defaultdict(list)
-        for symbol, summary in summaries.items():
             for position, (path, _) in enumerate(summary.reads):
                 if origin(path.root).kind == "global":
                     read[path].append(Port(symbol, "reads", position))
@@ -82,20 +84,21 @@ class MemoryEdges:
                 self._add(self._passing[port], sites, port.symbol)
 
     def _lower(self, symbol: str) -> None:
-        for port, nodes in self._joints[symbol].ports.items():
-            if port.side == "reads" and (sites := self._passing.get(port)):
-                for node in nodes:
-                    self._add(self._receiver(symbol, node), sites, symbol)
+        for port, (locations, callee_ports) in self._joints[symbol].ports.items():
+            if port[_SIDE] == "reads" and (sites := self._passing.get(port)):
+                for location in locations:
+                    self._add(self.sources[self._files[symbol], *location], sites, symbol)
+                for callee_port in callee_ports:
+                    self._add(self._passing[callee_port], sites, symbol)
 
-    def _receiver(self, symbol: str, node: Node) -> Sites:
-        return self._passing[node] if isinstance(node, Port) else self.sources[Site(self._paths[symbol], node)]
-
-    def _sites(self, symbol: str, nodes: Sequence[Node]) -> Sites:
+    def _sites(self, symbol: str, nodes: PlainNodes) -> Sites:
         """The procedure's own come first, so that they are the last to be cut."""
-        sites = {Site(self._paths[symbol], node): None for node in nodes if not isinstance(node, Port)}
-        for node in nodes:
-            if isinstance(node, Port) and CUT not in sites and len(sites) <= MOST_STORES:
-                sites.update(self._passing[node])
+        file, (locations, ports) = self._files[symbol], nodes
+        sites: Sites = {(file, *location): None for location in locations}
+        for port in ports:
+            if CUT in sites or len(sites) > MOST_STORES:
+                break
+            sites.update(self._passing[port])
         return sites
 
     def _add(self, sites: Sites, more: Sites, symbol: str) -> None:

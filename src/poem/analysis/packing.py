@@ -2,19 +2,27 @@
 
 import hashlib
 import json
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
 from poem.analysis import outlines, paths, shapes, summaries
 from poem.analysis.summaries import Analysis, Node, Port, Summary
 from poem.program import statements
+from poem.program.statements import Location
 from poem.program.storage import classes_of, pack, unpack
+
+# Plain tuples are packed and unpacked several times faster than named ones, and every run unpacks all the joints.
+PlainLocation: TypeAlias = tuple[int, int, int]
+PlainPort: TypeAlias = tuple[str, str, int]
+PlainNodes: TypeAlias = tuple[tuple[PlainLocation, ...], tuple[PlainPort, ...]]
 
 
 class Joints(NamedTuple):
-    """As in `Analysis`."""
+    """The links and ports of an `Analysis`. A use is a location or a port, and its other half is None."""
 
-    links: dict[Node, tuple[Node, ...]]
-    ports: dict[Port, tuple[Node, ...]]
+    links: list[tuple[PlainLocation | None, PlainPort | None, PlainNodes]]
+    ports: dict[PlainPort, PlainNodes]
 
 
 class PackedAnalysis(NamedTuple):
@@ -26,8 +34,8 @@ class PackedAnalysis(NamedTuple):
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PackedAnalysis":
-        summary, links, ports, assumed, bounds = analysis
-        return cls(pack(summary), pack(Joints(links, ports)), digest_of(summary), assumed, bounds)
+        summary = analysis.summary
+        return cls(pack(summary), pack(_joints(analysis)), digest_of(summary), analysis.assumed, analysis.bounds)
 
     @property
     def summary(self) -> Summary | None:
@@ -38,7 +46,32 @@ class PackedAnalysis(NamedTuple):
         return Joints(*unpacked(self.packed_joints))
 
     def whole(self) -> Analysis:
-        return Analysis(self.summary, *self.joints, self.assumed, self.bounds)
+        joints = self.joints
+        links = {_node(location or port): _nodes(nodes) for location, port, nodes in joints.links}
+        ports = {Port._make(port): _nodes(nodes) for port, nodes in joints.ports.items()}
+        return Analysis(self.summary, links, ports, self.assumed, self.bounds)
+
+
+def _joints(analysis: Analysis) -> Joints:
+    plain: Any = cache(tuple)  # so that each is packed once
+
+    def parted(nodes: Sequence[Node]) -> PlainNodes:
+        locations = [plain(node) for node in nodes if not isinstance(node, Port)]
+        return tuple(locations), tuple([plain(node) for node in nodes if isinstance(node, Port)])
+
+    links = [
+        (None, plain(use), parted(nodes)) if isinstance(use, Port) else (plain(use), None, parted(nodes))
+        for use, nodes in analysis.links.items()
+    ]
+    return Joints(links, {plain(port): parted(nodes) for port, nodes in analysis.ports.items()})
+
+
+def _node(plain: Any) -> Node:
+    return Port._make(plain) if isinstance(plain[0], str) else Location._make(plain)
+
+
+def _nodes(nodes: PlainNodes) -> tuple[Node, ...]:
+    return (*map(Location._make, nodes[0]), *map(Port._make, nodes[1]))
 
 
 CLASSES = classes_of(outlines, paths, shapes, statements, summaries)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
 
 from poem.building.flow import analyse, summary
 from poem.building.sites import each_with_flow, span_edges
@@ -34,7 +33,7 @@ def run_alone(jobs: Sequence[Job], workers: int | None) -> Iterator[list[Program
 def with_own_flow(job: Job, graphs: Sequence[ProgramGraph]) -> tuple[list[ProgramGraph], list[str]]:
     """The graphs with their edges, and why some may be missing."""
     flow = analyse([job], workers=1, alone=True)
-    edges = span_edges(chain.from_iterable(flow.edges.values()), dict.fromkeys(flow.edges, 0))
+    edges = span_edges(flow.edges, dict.fromkeys(flow.edges, 0))
     return each_with_flow(graphs, edges), [*(f"analysis failed: {error}" for error in flow.failures), *flow.gaps]
 
 

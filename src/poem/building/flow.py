@@ -1,6 +1,6 @@
 """Asking analysis for a program's edges, and saying in a few words what it had to leave out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,22 +8,23 @@ from poem.frontend.job import LLVM, Job
 from poem.support.errors import PoemError
 
 if TYPE_CHECKING:
-    from poem.analysis.edges import Edge
+    from poem.analysis.edges import Edges
 
 
 class Flow(NamedTuple):
-    edges: Mapping[str, Sequence["Edge"]]  # for each file that was analysed, those that end in it
+    edges: "Edges"  # of each file that was analysed
     gaps: list[str]  # one message for each kind
     failures: list[PoemError]  # of the other files
 
 
 def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) -> Flow:
-    from poem.analysis.facts import flow_facts  # the paper's graphs do not wait for these
+    from poem.analysis.edges import Edges  # the paper's graphs do not wait for these
+    from poem.analysis.facts import flow_facts
     from poem.program.loading import load_program
 
     sources = [replace(job, per="file", function=None) for job in jobs if job.language != LLVM]
     if not sources:
-        return Flow({}, [], [])
+        return Flow(Edges([]), [], [])
     failures: list[PoemError] = []
     program = load_program(sources, workers, failures.append, alone=alone)
     facts = flow_facts(program, workers, cache=sources[0].cache)

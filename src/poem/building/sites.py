@@ -1,6 +1,6 @@
 """Edges between places in the text, to edges between AST nodes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
@@ -12,7 +12,7 @@ from poem.graph.program import FLOW_RELATIONS, ProgramGraph
 from poem.graph.union import union
 
 if TYPE_CHECKING:
-    from poem.analysis.edges import Edge
+    from poem.analysis.edges import Edges
 
 Longs = NDArray[np.int64]
 # (edges, 5): the place in FLOW_RELATIONS, and the start and end of the source and of the target. A position is a
@@ -25,16 +25,20 @@ _STATEMENT_ENDINGS = ("_statement", "declaration")
 _BLOCKS = ("statements", "source_file")  # Swift's statements have no kinds of their own
 
 
-def span_edges(edges: Iterable["Edge"], file_numbers: Mapping[str, int]) -> SpanEdges:
+def span_edges(edges: "Edges", file_numbers: Mapping[str, int]) -> SpanEdges:
     """Those whose ends are both in these files."""
-    offsets = {path: number * _FILE_STEP for path, number in file_numbers.items()}
-    flat: list[int] = []
-    for relation, (source_path, (_, source_start, source_end)), (target_path, (_, target_start, target_end)) in edges:
-        if source_path in offsets and target_path in offsets:
-            source, target = offsets[source_path], offsets[target_path]
-            flat += _RELATION_NUMBERS[relation], source + source_start, source + source_end
-            flat += target + target_start, target + target_end
-    return np.array(flat, np.int64).reshape(-1, 5)
+    from poem.analysis.edges import RELATIONS  # the paper's graphs do not wait for it
+
+    relations = np.array([_RELATION_NUMBERS[name] for name in RELATIONS])
+    parts = [np.empty((0, 5), np.int64)]
+    for path, number in file_numbers.items():
+        relation, file, _, start, end, _, _, target_start, target_end = edges.rows(path).T
+        files, places = np.unique(file, return_inverse=True)
+        source = np.array([file_numbers.get(edges.paths[one], -1) for one in files], np.int64)[places] * _FILE_STEP
+        target = number * _FILE_STEP
+        columns = relations[relation], source + start, source + end, target + target_start, target + target_end
+        parts.append(np.stack(columns, 1)[source >= 0])
+    return np.concatenate(parts)
 
 
 def each_with_flow(graphs: Sequence[ProgramGraph], edges: SpanEdges) -> list[ProgramGraph]:

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 
 from poem.building.flow import Flow, analyse, summary
 from poem.building.sites import SpanEdges, each_with_flow, span_edges, union_with_flow
@@ -38,7 +37,7 @@ def program_graph(jobs: Sequence[Job], workers: int | None, on_error: OnError) -
         flow = analyse(jobs, workers)
         numbers = {str(graph.path): number for number, graph in enumerate(graphs)}
         _warn_of(flow.gaps + _failures(flow, numbers))
-        edges = span_edges(chain.from_iterable(flow.edges.values()), numbers)
+        edges = span_edges(flow.edges, numbers)
         yield union_with_flow(graphs, [numbers[str(graph.path)] for graph in graphs], edges)
     elif graphs:
         yield union(graphs)
@@ -54,7 +53,7 @@ def run_together(jobs: Sequence[Job], workers: int | None) -> Iterator[Outcome]:
             yield stored
         else:
             built.append(path := str(job.path))
-            yield _joined(job, stored, span_edges(flow.edges.get(path, ()), {path: 0}))
+            yield _joined(job, stored, span_edges(flow.edges, {path: 0}))
     _warn_of(_failures(flow, built))
 
 
