@@ -48,3 +48,24 @@ def test_several_processes_find_what_one_does(children_fail, monkeypatch):
     )
     assert flow_facts(program, 2, cache=False) == flow_facts(program, 1, cache=False)
     assert len(started) == 2
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"set.c": "int level;\nvoid set(int v) { if (v) level = v; }"},
+        {"pong.c": "int level;\nint pong(int n) { level = 2; return ping(n - 1); }"},
+        {"other.c": "extern int level; int *other(void) { return &level; }"},
+    ],
+    ids=["a callee changes", "a member changes", "an address is taken"],
+)
+def test_a_cached_recursion_follows_an_edit_to_another_file(edit, tmp_path, monkeypatch):
+    monkeypatch.setenv("POEM_CACHE_DIR", str(tmp_path))
+    files = FILES | {
+        "ping.c": "int level, *p;\nint ping(int n) { level = 1; set(n); *p = level; n && pong(n); return level; }",
+        "pong.c": "int pong(int n) { return ping(n - 1); }",
+    }
+    before, edited = flow_facts(program_of(files)), program_of(files | edit)
+    after = flow_facts(edited)
+    assert after == flow_facts(edited, cache=False)
+    assert after.edges["ping.c"] != before.edges["ping.c"]

@@ -83,10 +83,26 @@ class ProgramAnalysis:
 
     def _solve(self, members: Sequence[str], is_in_wide_cycle: bool) -> _Work[None]:
         is_recursive = len(members) > 1 or members[0] in self._callees[members[0]]
-        if is_in_wide_cycle or not is_recursive or not (yield from self._iterate(members)):
+        if is_in_wide_cycle or not is_recursive or not (yield from self._settle(members)):
             yield from self._pass_once(members)
         for symbol in members:
-            self._units[self._program.unit_numbers[symbol]].finish_procedure()
+            self._unit_of(symbol).finish_procedure()
+
+    def _settle(self, members: Sequence[str]) -> _Work[bool]:
+        """What the rounds come to is cached too, so that a later run need not join them again."""
+        outside = [callee for symbol in members for callee in self._callees[symbol] if callee not in members]
+        units = [self._program.linked_units[self._program.unit_numbers[symbol]].digest for symbol in members]
+        contexts = [self._context(symbol, members) for symbol in members]
+        cycle = digest_of((units, contexts, [self._results[callee].digest for callee in outside]))
+        keys = {symbol: digest_of((symbol, cycle)) for symbol in members}
+        known = {name: one for name, key in keys.items() if (one := self._unit_of(name).find(key, self.addressed))}
+        if len(known) == len(members):
+            self._results.update(known)
+            return True
+        if is_settled := (yield from self._iterate(members)):
+            for symbol, key in keys.items():
+                self._unit_of(symbol).add(key, self._results[symbol])
+        return is_settled
 
     def _iterate(self, members: Sequence[str]) -> _Work[bool]:
         """From summaries that do nothing and never return, until none changes. False if that takes too long."""
@@ -112,14 +128,19 @@ class ProgramAnalysis:
             self._results[symbol] = yield from self._analysis(symbol, earlier, ())
 
     def _analysis(self, symbol: str, callees: Sequence[str], cycle: Sequence[str]) -> _Work[PackedAnalysis]:
-        unit = self._units[self._program.unit_numbers[symbol]]
-        context = Context(cycle, len(self._program.call_graph.callers[symbol]) > MANY_CALLERS)
+        unit, context = self._unit_of(symbol), self._context(symbol, cycle)
         key = digest_of((symbol, context, [(name, self._results[name].digest) for name in callees]))
         if (analysis := unit.find(key, self.addressed)) is None:
             analysis = yield Task(symbol, context, {name: self._results[name].packed_summary for name in callees})
             unit.add(key, analysis)
             self.computed.add(symbol)
         return analysis
+
+    def _context(self, symbol: str, cycle: Sequence[str]) -> Context:
+        return Context(cycle, len(self._program.call_graph.callers[symbol]) > MANY_CALLERS)
+
+    def _unit_of(self, symbol: str) -> UnitAnalyses:
+        return self._units[self._program.unit_numbers[symbol]]
 
 
 def _groups(call_graph: CallGraph) -> Iterator[Sequence[str]]:

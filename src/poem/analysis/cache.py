@@ -4,11 +4,10 @@ import hashlib
 from collections.abc import Collection
 
 from poem.analysis.outlines import Outline
-from poem.analysis.packing import PackedAnalysis, unpacked
+from poem.analysis.packing import PackedAnalysis, packed, unpacked
 from poem.frontend.cache import package_digest
 from poem.frontend.cache_folder import cache_entry, read_entry, write_entry
 from poem.program.program import LinkedUnit
-from poem.program.storage import pack
 
 
 class UnitAnalyses:
@@ -41,5 +40,5 @@ class UnitAnalyses:
         self._unfinished -= 1
         if not self._unfinished:
             if self._entry and self._has_changed:
-                write_entry(self._entry, pack((self.outline, self._used)))
+                write_entry(self._entry, packed((self.outline, self._used)))
             self._stored, self._used = {}, {}

@@ -1,6 +1,8 @@
 """The `Memory`, `Call`, `TrueBranch` and `FalseBranch` edges of a whole program."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 from poem.analysis.accesses import CROWDED
 from poem.analysis.bottom_up import ProgramAnalysis
@@ -28,8 +30,9 @@ def flow_facts(program: Program, workers: int | None = None, *, cache: bool = Tr
     bounds = []
     for symbol, procedure in outlines.items():
         file = files[symbol]
-        for row in dict.fromkeys((*_branch_edges(procedure, file), *_call_edges(procedure, outlines, files))):
-            edges.add(row[_TARGET_FILE], [row])
+        rows = dict.fromkeys((*_branch_edges(procedure, file), *_call_edges(procedure, outlines, files)))
+        for target_file, run in groupby(rows, itemgetter(_TARGET_FILE)):
+            edges.add(target_file, run)
         reasons = dict.fromkeys(_reasons(procedure, analysis, memory))
         bounds += [Bound(edges.paths[file], procedure.name, procedure.line, reason) for reason in reasons]
     return Facts(edges, bounds)

@@ -102,13 +102,13 @@ class MemoryEdges:
         return sites
 
     def _add(self, sites: Sites, more: Sites, symbol: str) -> None:
-        before = len(sites)
         if CUT in sites:
             return
+        before = len(sites)
         sites.update(more)
+        self._has_grown |= len(sites) > before
         if len(sites) > MOST_STORES or CUT in sites:
             kept = dict.fromkeys(islice((site for site in sites if site is not CUT), NEAREST_STORES))
             sites.clear()
             sites.update(kept | {CUT: None})
             self.crowded.add(symbol)
-        self._has_grown |= len(sites) > before or CUT in sites

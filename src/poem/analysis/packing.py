@@ -3,14 +3,15 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from poem.analysis import outlines, paths, shapes, summaries
-from poem.analysis.summaries import Analysis, Node, Port, Summary
+from poem.analysis.paths import AccessPath
+from poem.analysis.summaries import Analysis, Flow, Node, Port, Summary
 from poem.program import statements
 from poem.program.statements import Location
-from poem.program.storage import classes_of, pack, unpack
+from poem.program.storage import classes_of, pack, reducers_of, unpack
 
 # Plain tuples are packed and unpacked several times faster than named ones, and every run unpacks all the joints.
 PlainLocation: TypeAlias = tuple[int, int, int]
@@ -21,7 +22,7 @@ PlainNodes: TypeAlias = tuple[tuple[PlainLocation, ...], tuple[PlainPort, ...]]
 class Joints(NamedTuple):
     """The links and ports of an `Analysis`. A use is a location or a port, and its other half is None."""
 
-    links: list[tuple[PlainLocation | None, PlainPort | None, PlainNodes]]
+    links: Sequence[tuple[PlainLocation | None, PlainPort | None, PlainNodes]]
     ports: dict[PlainPort, PlainNodes]
 
 
@@ -35,7 +36,9 @@ class PackedAnalysis(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis) -> "PackedAnalysis":
         summary = analysis.summary
-        return cls(pack(summary), pack(_joints(analysis)), digest_of(summary), analysis.assumed, analysis.bounds)
+        return cls(
+            packed(summary), packed(_joints(analysis)), _summary_digest(summary), analysis.assumed, analysis.bounds
+        )
 
     @property
     def summary(self) -> Summary | None:
@@ -74,17 +77,40 @@ def _nodes(nodes: PlainNodes) -> tuple[Node, ...]:
     return (*map(Location._make, nodes[0]), *map(Port._make, nodes[1]))
 
 
-CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
-CLASSES |= {(__name__, kind.__name__): kind for kind in (Joints, PackedAnalysis)}
+_CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
+_CLASSES |= {(__name__, kind.__name__): kind for kind in (Joints, PackedAnalysis)}
+_REDUCERS = reducers_of(_CLASSES.values())
 
 
-def unpacked(packed: bytes) -> Any:
-    return unpack(packed, CLASSES)
+def packed(value: object) -> bytes:
+    return pack(value, _REDUCERS)
 
 
-def unpacked_summary(packed: bytes) -> Summary | None:
-    summary: Summary | None = unpacked(packed)
+def unpacked(content: bytes) -> Any:
+    return unpack(content, _CLASSES)
+
+
+def unpacked_summary(content: bytes) -> Summary | None:
+    summary: Summary | None = unpacked(content)
     return summary
+
+
+def _summary_digest(summary: Summary | None) -> str:
+    """Paths are long, and the same ones recur in many summaries."""
+    if summary is None:
+        return digest_of(None)
+
+    def flow(value: Flow) -> object:
+        return list(map(_path_digest, value.pointers)), value[1:]
+
+    reads = [(_path_digest(read.path), read[1:]) for read in summary.reads]
+    writes = [(_path_digest(write.path), flow(write.value), write[2:]) for write in summary.writes]
+    return digest_of((reads, writes, flow(summary.result), summary._replace(reads=(), writes=(), result=Flow())))
+
+
+@lru_cache(maxsize=1 << 14)
+def _path_digest(path: AccessPath) -> str:
+    return digest_of(path)
 
 
 def digest_of(value: object) -> str:

@@ -13,7 +13,7 @@ from poem.program.program import LinkedUnit, Program
 from poem.support.errors import PoemError
 from poem.support.worker import Worker
 
-_TASKS_AT_ONCE = 16
+_TASKS_AT_ONCE = 8
 _SECONDS_FOR_A_REQUEST = 3600  # the analysis bounds its own work
 
 

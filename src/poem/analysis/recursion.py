@@ -38,7 +38,7 @@ def joined(old: Analysis, new: Analysis) -> Analysis:
         before.returns or now.returns,
         before.is_whole and now.is_whole,
     )
-    return new._replace(summary=summary, ports=ports, bounds=_union(old.bounds, new.bounds))
+    return Analysis(summary, new.links, ports, old.assumed | new.assumed, _union(old.bounds, new.bounds))
 
 
 def _writes(before: Summary, now: Summary, reads: Sequence[int]) -> tuple[Write, ...]:

@@ -53,7 +53,7 @@ class UnitCache:
         return unit if unit.digest == digest else None
 
     def write(self, key: str, unit: PackedUnit) -> None:
-        write_entry(cache_entry("units", key), pack(tuple(unit)))
+        write_entry(cache_entry("units", key), pack((unit.index, unit.content, unit.digest)))
 
     def packed(self, key: str, index: UnitIndex, content: bytes) -> PackedUnit:
         headers = (*index.includes, *index.missing_headers)

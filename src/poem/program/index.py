@@ -114,7 +114,8 @@ def _copies_between_cells(statements: Sequence[Statement], numbers: Mapping[Call
                 sources[target].append(source)
     found = []
     for cell in [target for target in sources if isinstance(target, tuple)]:
-        pending, seen = [cell], {cell}
+        pending: list[Hashable] = [cell]
+        seen = set(pending)
         while pending:
             for source in sources.get(pending.pop(), ()):
                 if source not in seen:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from poem.program.statements import Procedure, Unit
 from poem.program.storage import pack, unpack
 
 
-class PackedUnit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PackedUnit:
     index: UnitIndex
     content: bytes
     digest: str  # of all that it was made from

@@ -3,13 +3,15 @@
 import io
 import pickle
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from operator import attrgetter
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from poem.program import index, places, statements, types
+
+Reducers: TypeAlias = dict[type, Callable[[Any], Any]]
 
 
 def classes_of(*modules: ModuleType) -> dict[tuple[str, str], type]:
@@ -21,18 +23,21 @@ def classes_of(*modules: ModuleType) -> dict[tuple[str, str], type]:
     }
 
 
-_CLASSES = classes_of(index, places, statements, types)
-
-
-def _reducer(kind: type) -> Callable[[object], Any]:
+def _reducer(kind: type) -> Callable[[Any], Any]:
+    if not is_dataclass(kind):
+        return lambda value: (kind, tuple(value))
     names = [field.name for field in fields(kind)]
     values = attrgetter(*names)
     return (lambda value: (kind, values(value))) if names[1:] else (lambda value: (kind, (values(value),)))
 
 
-class _Pickler(pickle.Pickler):
-    # Calling a constructor is several times faster than the way in which a dataclass with slots pickles itself.
-    dispatch_table = {kind: _reducer(kind) for kind in _CLASSES.values() if is_dataclass(kind)}  # noqa: RUF012
+def reducers_of(classes: Iterable[type]) -> Reducers:
+    """Calling a constructor is faster than the way in which a dataclass with slots or a named tuple pickles itself."""
+    return {kind: _reducer(kind) for kind in classes if is_dataclass(kind) or issubclass(kind, tuple)}
+
+
+_CLASSES = classes_of(index, places, statements, types)
+_REDUCERS = reducers_of(_CLASSES.values())
 
 
 class _Unpickler(pickle.Unpickler):
@@ -48,9 +53,11 @@ class _Unpickler(pickle.Unpickler):
         return self._classes[module, name]
 
 
-def pack(value: object) -> bytes:
+def pack(value: object, reducers: Reducers = _REDUCERS) -> bytes:
     stream = io.BytesIO()
-    _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(value)
+    pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = reducers
+    pickler.dump(value)
     return zlib.compress(stream.getbuffer(), 1)
 
 
