@@ -1,6 +1,6 @@
 """Asking analysis for a program's edges, and saying in a few words what it had to leave out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,30 +8,32 @@ from poem.frontend.job import LLVM, Job
 from poem.support.errors import PoemError
 
 if TYPE_CHECKING:
-    from poem.analysis.edges import Edge
+    from poem.analysis.edges import Edges
 
 
 class Flow(NamedTuple):
-    edges: Mapping[str, Sequence["Edge"]]  # for each file that was analysed, those that end in it
+    edges: "Edges"  # of each file that was analysed
     gaps: list[str]  # one message for each kind
     failures: list[PoemError]  # of the other files
 
 
 def analyse(jobs: Sequence[Job], workers: int | None, *, alone: bool = False) -> Flow:
-    from poem.analysis.facts import flow_facts  # the paper's graphs do not wait for these
+    from poem.analysis.edges import Edges  # the paper's graphs do not wait for these
+    from poem.analysis.facts import flow_facts
     from poem.program.loading import load_program
 
     sources = [replace(job, per="file", function=None) for job in jobs if job.language != LLVM]
     if not sources:
-        return Flow({}, [], [])
+        return Flow(Edges([]), [], [])
     failures: list[PoemError] = []
     program = load_program(sources, workers, failures.append, alone=alone)
-    facts = flow_facts(program, cache=sources[0].cache)
+    facts = flow_facts(program, workers, cache=sources[0].cache)
     gaps = []
     if notes := [_at(unit.path, unit.notes[0]) for unit in program.indexes if unit.notes]:
         gaps.append(summary("edges may be missing where code was read only in part", "file", notes))
-    if bounds := {bound[:3]: _at(bound.path, bound.line, bound.function, bound.reason) for bound in facts.bounds}:
-        gaps.append(summary("edges may be missing where analysis reached a limit", "function", list(bounds.values())))
+    if bounded := {(bound.path, bound.line, bound.function) for bound in facts.bounds}:
+        functions = f"{len(bounded):,} functions" if len(bounded) > 1 else facts.bounds[0].function
+        gaps.append(f"as is usual in large code, the graph leaves out some distant Memory or Call edges of {functions}")
     return Flow(facts.edges, gaps, failures)
 
 
