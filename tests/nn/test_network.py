@@ -92,7 +92,7 @@ def test_each_extended_relation_reaches_the_embedding_and_sharing_stays_exact(va
     graphs = [poem.build_graph(code, ir="source", relations="extended") for code in (text, CFunction(Random(3)).text)]
     network = random_network(graphs, replace(SMALL, variant=variant))
     whole = network.embed(network.plan(graphs))
-    torch.testing.assert_close(whole, network.embed_plain(network.batch(graphs)), atol=1e-5, rtol=1e-5)
+    torch.testing.assert_close(whole, embed_plain(network, graphs), atol=1e-5, rtol=1e-5)
     for name in set(graphs[0].edges) - set(poem.RELATIONS):
         without = replace(graphs[0], edges={**graphs[0].edges, name: graphs[0].edges[name][:0]})
         assert not torch.allclose(network.embed(network.plan([without])), whole[:1], atol=1e-9, rtol=0), name

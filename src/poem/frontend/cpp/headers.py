@@ -1,5 +1,6 @@
 """Whether a `.h` file is C or C++."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,14 +23,14 @@ class Headers:
     """A header's project is its git repository, or else the folder that was named, or else the files beside it."""
 
     def __init__(self, named: Iterable[Path] = ()) -> None:
-        self._folders = {path.resolve() for path in named}
+        self._folders = {Path(os.path.realpath(path)) for path in named}  # `resolve` raises on a loop of links
         self._sources: dict[Path, set[str | None]] = {}
 
     def language_of(self, file: Path) -> str | None:
         """Any other file's is what its name says."""
         if file.suffix.lower() != ".h":
             return language_of(file)
-        sources = self._sources_around(file.parent.resolve())
+        sources = self._sources_around(Path(os.path.realpath(file.parent)))
         if sources == {"c"}:
             return "c"
         try:

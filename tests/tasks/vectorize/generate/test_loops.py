@@ -9,7 +9,7 @@ from helpers.loops import program
 
 from poem.tasks.vectorize.generate.catalogue import FAMILIES, generate_loops
 from poem.tasks.vectorize.generate.program import LoopProgram
-from poem.tasks.vectorize.measure.loop_child import Bench
+from poem.tasks.vectorize.measure.loop_child import Benchmark
 from poem.tasks.vectorize.measure.loop_library import driver_source
 from poem.tasks.vectorize.vectorizer import Vectorizer
 
@@ -61,7 +61,7 @@ def run_all(loops, folder):
     faulthandler.disable()
     for index, loop in enumerate(loops):
         for trips in loop.trip_counts:
-            Bench(ctypes.CDLL(folder / f"{index}.so"), loop, trips).output(0)
+            Benchmark(ctypes.CDLL(folder / f"{index}.so"), loop, trips).output(0)
 
 
 def test_every_family_is_free_of_undefined_behaviour(tmp_path):
