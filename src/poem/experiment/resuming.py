@@ -6,8 +6,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from multiprocessing import resource_tracker
 from pathlib import Path
@@ -74,13 +74,36 @@ def as_they_finish(
         return remote_results(calls, in_order=False, gpu_calls=gpu_calls)
     if (count := min(jobs, len(calls))) < 2:
         return (call() for call in calls)
+    return _in_processes(calls, count)
+
+
+def _in_processes(calls: Sequence[Callable[[], Result]], count: int) -> Iterator[Result]:
     tie = {"initializer": _end_with, "initargs": (os.getpid(),)}
     parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None, **tie)
     if sys.platform != "win32":
         resource_tracker.ensure_running()  # starting it later would lift the block
-    with signals_blocked([signal.SIGINT]):  # or Ctrl-C would make each print a traceback before this one ends it
-        results: Iterable[Result] = parallel(delayed(call)() for call in calls)
-    return results
+    with ExitStack() as stack:
+        # With the signal blocked, Ctrl-C does not make each process print a traceback before this one ends it.
+        with _interrupt_deferred(), signals_blocked([signal.SIGINT]):
+            results = stack.enter_context(closing(parallel(delayed(call)() for call in calls)))
+        yield from results
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Another thread may take the signal, and joblib hangs if it is interrupted while it starts processes."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if received:
+            time.sleep(_SECONDS_BETWEEN_CHECKS)  # its thread fails if calls are cancelled before it has seen them
+            signal.raise_signal(signal.SIGINT)
 
 
 def _end_with(parent: int) -> None:
