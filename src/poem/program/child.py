@@ -1,5 +1,6 @@
 """The child process that lowers files. Its last argument is the file that holds the declarations."""
 
+import gc
 import os
 import sys
 from functools import cache, partial
@@ -29,7 +30,14 @@ def lowered(declarations: DeclarationTable, job: Job) -> bytes:
         return pack((index_unit(unit), pack(unit), headers is not None))
 
 
+def _answer(declarations: DeclarationTable, request: bytes) -> bytes:
+    reply = answer(partial(lowered, declarations), request)
+    gc.collect(0)  # only what this file left: the headers that are kept are never scanned again
+    return reply
+
+
 _real_path = cache(os.path.realpath)
 
 if __name__ == "__main__":
-    serve(partial(answer, partial(lowered, DeclarationTable(unpack(Path(sys.argv[-1]).read_bytes())))))
+    with collector_paused():
+        serve(partial(_answer, DeclarationTable(unpack(Path(sys.argv[-1]).read_bytes()))))

@@ -14,6 +14,8 @@ MASKED = "masked"
 _NO_CHILDREN: list[int] = []
 _WORD_OR_SYMBOL = re.compile(r'"(?:\\.|[^"\\])*"|\w+|[^\s\\]')
 _INDENT = re.compile(r"\n\s*")
+_MOST_WORDS = 1 << 16
+_words: dict[bytes, str] = {}  # the labels of names and numbers, which recur and are the same for every kind of token
 
 
 class Piece(NamedTuple):
@@ -37,9 +39,9 @@ _Symbol = tuple[str, bool, bool, bytes | None] | None
 
 
 @cache
-def _symbols_met(*grammar: str | tuple[str, ...]) -> dict[int, _Symbol]:
-    """By tree-sitter's number for each. A node would make a new string whenever it is asked for its kind."""
-    return {}
+def _symbols_met(*grammar: str | tuple[str, ...]) -> tuple[dict[int, _Symbol], dict[int, str]]:
+    """Kinds and fields, by tree-sitter's number for each. A node would make a new string whenever it is asked."""
+    return {}, {}
 
 
 def _symbol_of(node: Node, tokens: Collection[str], skip: Collection[str]) -> _Symbol:
@@ -63,7 +65,7 @@ class Tree:
         self.ends = [0]
         self.children: list[list[int]] = [[]]
         self.parts: list[list[int]] = [[]]  # the children that are not punctuation or keywords
-        self._symbols = _symbols_met(root_kind, tuple(tokens), tuple(skip))
+        self._symbols, self._field_names = _symbols_met(root_kind, tuple(tokens), tuple(skip))
         self.has_masked = False
         for piece in pieces:
             self._add_piece(piece, 0, tokens, skip)
@@ -133,7 +135,7 @@ class Tree:
         text, offset, first, last = self.text, piece.offset, piece.start, piece.end
         kinds, labels, fields, parents = self.kinds, self.labels, self.fields, self.parents
         starts, ends, children, parts = self.starts, self.ends, self.children, self.parts
-        symbols, cursor = self._symbols, top.walk()
+        symbols, names, words, cursor = self._symbols, self._field_names, _words, top.walk()
         while True:
             node = cursor.node
             assert node is not None
@@ -141,20 +143,22 @@ class Tree:
                 symbol = symbols[node.kind_id]
             except KeyError:
                 symbol = symbols[node.kind_id] = _symbol_of(node, tokens, skip)
-            start, end = node.byte_range
+            start, end = node.start_byte, node.end_byte
             if offset:
                 start, end = start + offset, end + offset
             if symbol and start < end and first < end and start < last:
                 kind, is_named, is_token, spelling = symbol
-                label, field = kind, cursor.field_name
+                label, field = kind, None
+                if number := cursor.field_id:
+                    field = names.get(number) or names.setdefault(number, sys.intern(cursor.field_name or ""))
                 if is_inner := not is_token and cursor.goto_first_child():
                     if masked and masked[-1][0] < start:
                         start = masked[-1][0]
                 else:
                     if masked and masked[-1][0] < end:
                         self._add_masked(masked, start, parent)
-                    if not spelling or text[start:end] != spelling:
-                        label = _token_label(kind, text[start:end])
+                    if (written := text[start:end]) != spelling:
+                        label = words.get(written) or _new_label(kind, written)
                         if kind == "number_literal" and label[:1] in ("+", "-"):
                             self._add_signed_number(label, field, parent, start, end)
                             label = ""
@@ -210,6 +214,15 @@ class Tree:
         node = self.add("unary_expression", "unary_expression", field, parent, (start, end), is_part=True)
         self.add(label[0], label[0], "operator", node, (start, start + 1), is_part=False)
         self.add("number_literal", label[1:], "argument", node, (start + 1, end), is_part=True)
+
+
+def _new_label(kind: str, text: bytes) -> str:
+    if not text.replace(b"_", b"").isalnum():
+        return _token_label(kind, text)
+    if len(_words) >= _MOST_WORDS:
+        _words.clear()
+    label = _words[text] = text.decode()
+    return label
 
 
 def _token_label(kind: str, text: bytes) -> str:

@@ -40,7 +40,6 @@ class TypeReader(ABC):
         self.local = Declarations()
         self.variables: Mapping[int, Hashable] = {}
         self.records = records
-        self.initialisers = Initialisers(tree, records, self.integer, self.type_of)
         self._reader_of = reader_of
         self._declared: dict[int, Type | None] = {}  # by declarator
         self._enumerators: dict[int, int | None] = {}
@@ -52,6 +51,11 @@ class TypeReader(ABC):
     @abstractmethod
     def type_of(self, node: int | None) -> Type | None:
         """The type of an expression."""
+
+    @property
+    def initialisers(self) -> Initialisers:
+        """Not kept: with a cycle, the tree would wait for the collector."""
+        return Initialisers(self.tree, self.records, self.integer, self.type_of)
 
     # Names
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _MOST_OUTPUT, _MOST_OWN_TEXT, _GROWTH = 16 << 20, 2 << 20, 20
 _LINE_MARKER = re.compile(rb'\n# (\d+) "(.*)"( [12])?( 3)?.*')
 _SPLICE = re.compile(rb"\\(?=\r?\n)")
 _PRAGMA = re.compile(rb"\n[ \t]*#.*")
+_HEADER_PARTS_KEPT = 4096
 _SPACE = b" \t\r\n\f\v"
 
 
@@ -85,10 +87,13 @@ def _opened_braces(text: bytes) -> int:
     return text.count(b"{") - text.count(b"}")
 
 
+_opened_in_header = lru_cache(_HEADER_PARTS_KEPT)(_opened_braces)
+
+
 def _own_lines(output: bytes) -> Iterator[_Line]:
     """Those of the file itself that hold code or include some. Line markers tell which these are."""
     parts = _LINE_MARKER.split(b"\n" + output)[1:]
-    included: list[bytes] = []
+    included: list[list[bytes]] = []  # cut where one header includes another
     last: _Line | None = None
     is_fragment = False
     for number, path, moves, is_system, text in zip(*(parts[n::5] for n in range(5)), strict=True):
@@ -96,11 +101,11 @@ def _own_lines(output: bytes) -> Iterator[_Line]:
             if not included:
                 is_fragment = not is_system and not path.lower().endswith((b".h", b".c", b">"))
             if moves or not included:
-                included.append(text)
+                included.append([text])
             else:
-                included[-1] += text
+                included[-1].append(text)
             continue
-        found = [_Line(max(0, int(number) - 2), b"", included, is_fragment)] if included else []
+        found = [_Line(max(0, int(number) - 2), b"", [*map(b"".join, included)], is_fragment)] if included else []
         found += [_Line(n, line) for n, line in enumerate(text.split(b"\n"), int(number) - 2) if _is_code(line)]
         included = []
         for line in found:
@@ -122,7 +127,7 @@ def _whole_declarations(parts: Sequence[bytes]) -> Iterator[bytes]:
     pending, depth = [], 0
     for part in filter(None, map(bytes.strip, parts)):
         pending.append(part)
-        depth += _opened_braces(part)
+        depth += _opened_in_header(part)
         if depth <= 0 and part.endswith((b";", b"}")):
             yield b"\n".join(pending)
             pending, depth = [], 0

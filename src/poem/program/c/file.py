@@ -18,10 +18,11 @@ from poem.program.c.expressions import ExpressionReader
 from poem.program.c.handlers import lowering_handlers
 from poem.program.c.procedure import CProcedureLowering
 from poem.program.c.records import Definition, Records
+from poem.program.declarations import FileDeclarations
 from poem.program.lowering.file import FileLowering, Locator
 from poem.program.lowering.procedure import WalkedCode
 from poem.program.lowering.walk import StepWalk
-from poem.program.statements import Record
+from poem.program.statements import Record, Unit
 
 _HEADERS_KEPT = 4096
 # Those of <err.h>. They are common names, so a declaration in sight has the last word.
@@ -52,6 +53,12 @@ class CFileLowering(FileLowering):
         self._records = Records()
         self._readers: dict[Tree, ExpressionReader] = {}
         super().__init__(source, language, path, locate, headers)
+
+    def unit(self, others: FileDeclarations) -> Unit:
+        unit = super().unit(others)
+        self._readers.clear()  # they refer back to this, and a cycle is slow to collect
+        self._records.readers.clear()
+        return unit
 
     def lowering_grammar(self) -> Grammar[Walk]:
         return _grammar(self.language, self._declarations)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import tempfile
 import threading
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _FLAGS = (
     *("-Xclang", "-MG"),  # a missing header is listed as a dependency, and read as empty
     "-D__NO_CTYPE",  # or glibc would turn `isdigit(c)` into a look-up in a table
 )
-_DEPENDENCY = re.compile(r"(?:\\ |[^\s\\]|\\(?!\n))+")
+_DEPENDENCY = re.compile(r"(?:[^\s\\]++|\\ |\\(?!\n))+")
 _ESCAPE = re.compile(r"\\(?=[ #])|\$(?=\$)")
 
 
@@ -38,14 +39,22 @@ def preprocess(clang: Clang, prelude: bytes, source: bytes, most_bytes: int) -> 
         text = _run(clang, command, fed, most_bytes)
         if not text or not listing.exists():
             raise CompileError("clang refused its flags")
-        names = [_ESCAPE.sub("", name) for name in _DEPENDENCY.findall(os.fsdecode(listing.read_bytes()))[1:]]
+        written = _DEPENDENCY.findall(os.fsdecode(listing.read_bytes()))[1:]
+    names = [_ESCAPE.sub("", name) if "\\" in name or "$" in name else name for name in written]
     output = Output(text, [], [])
+    folder = str(clang.folder or "")
     for name in names:
-        if os.path.isfile(path := Path(clang.folder or "", name)):  # noqa: PTH113 (it takes any name)
-            output.headers.append(str(path))
+        if os.path.isfile(path := _joined(folder, name)):  # noqa: PTH113 (it takes any name)
+            output.headers.append(path)
         elif name != str(first):
             output.missing_headers.append(name)
     return output
+
+
+@lru_cache(1 << 14)
+def _joined(folder: str, name: str) -> str:
+    """Each file names hundreds of headers, and mostly the same ones."""
+    return str(Path(folder, name))
 
 
 def _run(clang: Clang, command: tuple[str, ...], source: Path, most_bytes: int) -> bytes:

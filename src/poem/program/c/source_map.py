@@ -46,8 +46,12 @@ class SourceMap:
         """Text that lies within one argument of a macro has that place, and any other that of the macro's use."""
         if not self._pieces:
             return 0, 0
-        left, right = bisect_right(self._offsets, start) - 1, bisect_right(self._offsets, max(start, end - 1)) - 1
-        first, last = self._pieces[left], self._pieces[right]
+        left = bisect_right(self._offsets, start) - 1
+        first = self._pieces[left]
+        if first.is_copy and start <= end <= first.end - (shift := first.start - self._offsets[left]):
+            return start + shift, end + shift  # most text lies within one copy
+        right = bisect_right(self._offsets, max(start, end - 1)) - 1
+        last = self._pieces[right]
         start = min(first.start + start - self._offsets[left], first.end) if first.is_copy else first.start
         end = min(last.start + end - self._offsets[right], last.end) if last.is_copy else last.end
         if first.context != last.context:

@@ -1,7 +1,7 @@
 """One body's steps to statements."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -33,9 +33,13 @@ class WalkedCode:
     walk: StepWalk
     symbols: dict[Body, str]
     locate: Callable[[int, int], Location]
+    _locations: dict[int, Location] = field(default_factory=dict)
 
     def location(self, node: int) -> Location:
-        return self.locate(self.walk.tree.starts[node], self.walk.tree.ends[node])
+        if (location := self._locations.get(node)) is None:
+            tree = self.walk.tree
+            location = self._locations[node] = self.locate(tree.starts[node], tree.ends[node])
+        return location
 
 
 @cache
@@ -131,8 +135,7 @@ class ProcedureLowering:
     # Making statements
 
     def location(self, step: int) -> Location:
-        node = self.nodes[step]
-        return self.code.locate(self.tree.starts[node], self.tree.ends[node])
+        return self.code.location(self.nodes[step])
 
     def temporary(self) -> Temporary:
         self._temporaries += 1
