@@ -57,6 +57,6 @@ def package_digest(packages: tuple[str, ...] = ("",)) -> bytes:
     digest = hashlib.sha256(f"{__version__} {FRONT_END_VERSION}".encode())
     for package in packages:
         for path in sorted((Path(__file__).parents[1] / package).rglob("*")):
-            if path.suffix in (".py", ".h", ".java", ".poem", ".gz"):
+            if path.suffix in (".py", ".h", ".java", ".poem", ".gz", ".toml"):
                 digest.update(path.read_bytes())
     return digest.digest()

@@ -1,0 +1,7 @@
+"""The checkers that every scan runs."""
+
+from collections.abc import Sequence
+
+from poem.tasks.scan.engine.checker import Checker
+
+CHECKERS: Sequence[Checker] = []

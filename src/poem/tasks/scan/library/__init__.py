@@ -1,0 +1,1 @@
+"""What library functions do, as data. docs/library-models.md describes the format."""
