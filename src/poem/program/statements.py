@@ -60,6 +60,7 @@ class Call:
     dispatch: str = ""  # the method as the receiver's static type has it, from where overrides are searched
     is_functional: bool = False  # if the receiver is a lambda, that runs
     is_library: bool = False  # the callee is a library's method, which may run even if overrides are known
+    has_receiver: bool = False
 
 
 @dataclass(slots=True, eq=False)

@@ -103,7 +103,7 @@ class CallLowering(NameLowering):
         declaring = found.unknown_ancestor if found and name != CONSTRUCTOR else None
         self.types[step] = UNKNOWN
         call = self._emit(step, f"{declaring or owner}.{name}", [instance, *arguments] if instance else arguments)
-        call.is_library = True
+        call.is_library, call.has_receiver = True, instance is not None
         if instance and not is_exact:
             call.is_virtual, call.is_functional = True, not found
             call.dispatch = f"{owner}.{name}/{len(arguments)}"
@@ -149,7 +149,7 @@ class CallLowering(NameLowering):
             arguments[method.arity - 1 :] = [Argument(rest[0].step if rest else None, array, type_)]
         self.types[step] = chosen.result
         call = self._emit(step, method.symbol, [instance, *arguments] if instance else arguments)
-        call.is_library = method.owner.is_library
+        call.is_library, call.has_receiver = method.owner.is_library, instance is not None
         if any(argument.type.name == "?" for argument in given):
             self.doubt_recursion(call)
         receiver = self.classes.of(instance.type) if instance and not is_exact else None

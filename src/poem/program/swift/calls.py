@@ -97,6 +97,7 @@ class CallLowering(MethodLowering):
                 arguments.append(given[0] if given else self.argument(None))
                 self.expect(given[0].step if given else None, wanted)
         call = self.emit(step, symbol or self.module.symbol(function), arguments, chosen.result)
+        call.has_receiver = receiver is not None
         if len(self.module.functions(function.owner, function.declaration.name)) > 1:
             self.doubt_recursion(call)
         return call
@@ -121,7 +122,7 @@ class CallLowering(MethodLowering):
         member = with_labels(name, [argument.label for argument in arguments if argument.label])
         result = _NEVER if qualified(owner, name) in GRAMMAR.never_return else result
         call = self.emit(step, qualified(owner, member), [receiver, *arguments], result)
-        call.is_library = True
+        call.is_library, call.has_receiver = True, receiver is not None
         return self.dispatch(call, receiver, member)
 
     def call_value(self, step: int, callee: Operand, type_: Type | None) -> Operand:
