@@ -76,6 +76,7 @@ class Library:
         if not (candidates := self._candidates(key, name.member)):
             return NO_RULES
         owners = self.ancestors(name.owner, supertypes) if name.owner else []
+        owners = owners[:1] if name.member == "<init>" else owners  # Java's constructors are not inherited
         found = {
             id(entry): entry
             for pattern, entry in candidates
