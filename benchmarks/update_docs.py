@@ -19,8 +19,8 @@ from poem.experiment.score_tables import score_cells
 from poem.tasks.opencl.studies.coarsening import coarsening_cells
 from poem.tasks.opencl.studies.devmap import SPLITS
 from poem.tasks.scan.data.layouts import LANGUAGES
+from poem.tasks.scan.data.top_25 import TITLES
 from poem.tasks.scan.study.figures import count_cells, cwe_cells, detection_cells
-from poem.tasks.scan.weaknesses import TITLES
 from poem.tasks.vectorize.study.run import speedup_cells
 
 ROOT = Path(__file__).parents[1]

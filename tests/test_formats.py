@@ -56,7 +56,8 @@ def test_a_newer_baseline_is_refused(tmp_path):
 
 def test_a_baseline_may_leave_out_the_level_that_is_the_default_of_sarif(tmp_path):
     (tmp_path / "b").write_text((FIXTURES / "v1.scan.sarif").read_text().replace('"level": "warning",', ""))
-    assert read_baseline(tmp_path / "b") == read_baseline(FIXTURES / "v1.scan.jsonl") == {"cb8617e83709afb3bdcf9744"}
+    assert read_baseline(tmp_path / "b") == read_baseline(FIXTURES / "v1.scan.jsonl")
+    assert read_baseline(tmp_path / "b").functions == {"cb8617e83709afb3bdcf9744"}
 
 
 def test_results_open_whole_and_need_their_scores(tmp_path):

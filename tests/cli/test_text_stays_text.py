@@ -20,8 +20,9 @@ from helpers.processes import started
 
 import poem
 from poem.report.tables import as_csv
-from poem.tasks.scan.report import sarif
-from poem.tasks.scan.scan import Scan
+from poem.tasks.scan.files.sources import Sources
+from poem.tasks.scan.report.sarif import sarif
+from poem.tasks.scan.results import Scan
 from poem.tasks.vectorize.report import unified_diff
 
 pytestmark = pytest.mark.usefixtures("cli")
@@ -77,7 +78,7 @@ def test_git_applies_a_patch_to_any_name_and_sarif_points_to_it(cli):
 
 
 def test_sarif_messages_hold_no_link_or_placeholder():
-    (note,) = sarif([], Scan(print, failures=["{0}[a](b).c"]), False)["runs"][0]["invocations"][0][
+    (note,) = sarif(Scan(Sources([]), failures=["{0}[a](b).c"]))["runs"][0]["invocations"][0][
         "toolExecutionNotifications"
     ]
     assert note["message"]["text"] == r"Not scanned: {{0}}\[a\](b).c"

@@ -7,8 +7,7 @@ from helpers.graphs import Program
 
 import poem
 from poem.frontend.languages import language_named
-from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.targets import find_targets
+from poem.tasks.scan.files.targets import Excludes, find_targets
 
 C_HEADER = "static int f(int new) { return new; }"
 CPP_HEADER = "namespace a { inline int f() { return 1; } }"
@@ -101,8 +100,7 @@ def test_spellings_in_tables():
     assert [*map(language_named, ["C", "C#"])] == ["c", "c#"]
 
 
-def test_a_scan_counts_cpp_as_not_read(tmp_path):
+def test_a_scan_tells_cpp_from_c(tmp_path):
     write(tmp_path, {"a.c": "", "a.h": "", "b.cpp": "", "b.hpp": ""})
-    targets, unread, _ = find_targets([tmp_path], LANGUAGES, [], print)
-    assert [target.path.name for target in targets] == ["a.c", "a.h"]
-    assert [file.name for file in unread] == ["b.cpp", "b.hpp"]
+    languages = {target.path.name: target.language for target in find_targets([tmp_path], Excludes(), print).targets}
+    assert languages == {"a.c": "c", "a.h": "c", "b.cpp": "cpp", "b.hpp": "cpp"}

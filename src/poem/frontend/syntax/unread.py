@@ -68,11 +68,16 @@ class Unread(NamedTuple):
 
 def unread_code(source: Source, language: str, graphs: Sequence[ProgramGraph]) -> list[Unread]:
     """`graphs` are those of the file's functions, in order, or the one of the whole file."""
-    spans = [graph.spans[0].tolist() for graph in graphs]
+    return unread_in(source, language, [(graph.function, *graph.spans[0].tolist()) for graph in graphs])
+
+
+def unread_in(source: Source, language: str, functions: Sequence[tuple[str | None, int, int]]) -> list[Unread]:
+    """The same from each function's name and span."""
+    spans = [(start, end) for _, start, end in functions]
     starts: dict[str | None, list[int]] = {}
-    for graph, (start, _) in zip(graphs, spans, strict=True):
-        starts.setdefault(graph.function, []).append(start)
-    ends = {(graph.function, start): end for graph, (start, end) in zip(graphs, spans, strict=True)}
+    for function, start, _ in functions:
+        starts.setdefault(function, []).append(start)
+    ends = {(function, start): end for function, start, end in functions}
 
     def was_found(name: str | None, position: int) -> bool:
         index = bisect_right(starts.get(name, ()), position)
@@ -92,7 +97,7 @@ def unread_code(source: Source, language: str, graphs: Sequence[ProgramGraph]) -
         if quote := _STRAY_QUOTE.search(code, start, end):
             first, line = source.lines_at([start, quote.start()])
             cause = f"a string on line {line} does not end (if the file is not UTF-8, save it as that)"
-            unread.append(Unread(first, graphs[index].function, cause, index))
+            unread.append(Unread(first, functions[index][0], cause, index))
     for position, word in () if None in starts else heads:
         name = word.decode(errors="replace") if word else None
         if not was_found(name, position):

@@ -1,10 +1,10 @@
-"""Scanning C, Java and Swift for flaws."""
+"""Scanning C, C++, Java and Swift for flaws."""
 
 from poem.catalogue import Task
 
 TASK = Task(
     commands={
-        "scan": "commands:scan",
+        "scan": "command:scan",
         "train-scanner": "commands:train_scanner",
         "mine": "commands:mine",
         "import": "commands:import_",

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from poem.frontend.discovery import unread_note
-from poem.support.errors import OnError, PoemError, warn
+from poem.support.errors import OnError, warn
 from poem.support.files import StrPath, each_path
-from poem.tasks.scan.baseline import read_baseline
-from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.scan import Scan, ScanResult
-from poem.tasks.scan.targets import changed_targets, find_targets
+from poem.tasks.scan.options import Options
+from poem.tasks.scan.report.lines import ScanResult, json_lines
+from poem.tasks.scan.report.text import gap_note
+from poem.tasks.scan.scan import run_scan
+from poem.tasks.scan.settings import find_project
+from poem.tasks.scan.weaknesses import weakness_numbers
 
 if TYPE_CHECKING:
     from poem.learn.model import Model
@@ -23,65 +25,53 @@ def scan(
     *,
     all: bool = False,
     threshold: float | None = None,
+    severity: str | None = None,
+    cwe: int | str | Iterable[int | str] = (),
     exclude: str | Sequence[str] = (),
     baseline: StrPath | None = None,
     changed_since: str | None = None,
+    gaps: bool = False,
     model: Models = (),
+    flags: Sequence[str] = (),
+    compile_commands: StrPath | None = None,
     jobs: int | None = None,
     on_error: OnError = warn,
 ) -> list[ScanResult]:
-    """The flagged functions of C, Java and Swift files and folders, highest score first. See docs/scanning.md.
+    """The functions with findings in C, C++, Java and Swift files and folders, highest score first.
+
+    The project's poem.toml gives the options that are left out. See docs/scanning.md.
 
     Args:
-        all: give every function, flagged or not.
-        threshold: the least score that is flagged. By default each model's own.
+        all: give every function, with the `candidates` that are not flagged.
+        threshold: the least score that is flagged. By default 0.7, and for a `model` its own.
+        severity: keep only findings of this level and above: low, medium, high or critical.
+        cwe: keep only these weaknesses, and the narrower ones that they cover.
         exclude: patterns as in .gitignore.
-        baseline: an earlier scan's JSON or SARIF. Functions flagged there are left out.
-        changed_since: a git revision. Only functions that differ from it are scanned.
-        model: one or more from `train_scanner`, in place of the included ones for their languages.
+        baseline: an earlier scan's JSON or SARIF. Its findings are left out.
+        changed_since: a git revision. Only findings that pass through code which differs from it are kept.
+        gaps: warn of each place that was analysed only in part.
+        model: one or more from `train_scanner`, or such as "scan-c". They add findings of their own.
+        flags: for the compiler, such as ["-Iinclude", "-DNDEBUG"].
         on_error: gets a `PoemError` for each file or function that could not be scanned. By default it warns.
     """
-    found = run_scan(paths, threshold, exclude, baseline, changed_since, model, jobs, on_error)
+    project = find_project(named := each_path(paths))
+    options = Options(
+        all=all,
+        threshold=threshold,
+        severity=severity,
+        cwe=weakness_numbers(cwe),
+        exclude=[exclude] if isinstance(exclude, str) else exclude,
+        baseline=None if baseline is None else Path(baseline),
+        changed_since=changed_since,
+        gaps=gaps,
+        model=model if isinstance(model, Sequence) and not isinstance(model, str) else [model],
+        flags=flags,
+        compile_commands=compile_commands,
+        jobs=jobs,
+    ).over(project)
+    found = run_scan(named, options, project, on_error)
+    for gap in found.gaps if options.gaps else ():
+        warn(f"analysed only in part: {gap_note(gap, found.sources)}")
     if found.unread:
         warn(unread_note(found.unread))
-    return [finding.result() for finding in found.findings if all or finding.is_new]
-
-
-def run_scan(
-    paths: StrPath | Iterable[StrPath],
-    threshold: float | None,
-    exclude: str | Sequence[str],
-    baseline: StrPath | None,
-    changed_since: str | None,
-    models: Models,
-    jobs: int | None,
-    on_error: OnError,
-) -> Scan:
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise PoemError(f"the threshold is a score from 0 to 1, not {threshold}")
-    known = set() if baseline is None else read_baseline(Path(baseline))
-    own_models, found = _by_language(models), Scan(on_error)
-    patterns = [exclude] if isinstance(exclude, str) else exclude
-    targets, found.unread, found.excluded = find_targets(each_path(paths), LANGUAGES, patterns, found.fail)
-    if changed_since is not None:
-        targets = list(changed_targets(targets, changed_since))
-    for language in dict.fromkeys(target.language for target in targets):
-        chosen = [target for target in targets if target.language == language]
-        found.add(chosen, own_models.get(language), threshold, known, jobs)
-    found.findings.sort(key=lambda finding: (-finding.score, finding.target.name, finding.line))
-    if found.failures and not found.files:
-        raise PoemError("no file could be scanned")
-    return found
-
-
-def _by_language(models: Models) -> dict[str, "Model"]:
-    own: dict[str, Model] = {}
-    for given in models if isinstance(models, Sequence) and not isinstance(models, str) else [models]:
-        from poem.learn.model import network_of
-        from poem.learn.model_file import as_model
-        from poem.tasks.scan.detector.network import Detector
-
-        model = as_model(given)
-        network_of(model, Detector)
-        own |= dict.fromkeys(model.languages, model)
-    return own
+    return json_lines(found, options.all)

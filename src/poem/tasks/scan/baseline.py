@@ -1,48 +1,35 @@
-"""Telling findings that were seen before from new ones."""
+"""Reading an earlier scan's JSON or SARIF, to tell the findings that were seen before from new ones."""
 
-import json
+import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote_to_bytes
 
-from poem.graph.program import ProgramGraph
 from poem.support.errors import PoemError
-from poem.support.files import checksum
 from poem.support.json_values import json_values
 from poem.support.unpacking import unpacked_bytes
+from poem.tasks.scan.triage.fingerprints import FINDING_FINGERPRINT, VERSION
 
-_ANY_VERSION = "poemFunction/"
-FINGERPRINT_KEY = f"{_ANY_VERSION}v1"  # in SARIF
-
-
-def fingerprints(file_name: str, graphs: Iterable[ProgramGraph]) -> Iterator[str]:
-    """They name the function alone, so that neither a moved line nor another model's verdict changes them."""
-    seen = Counter[str]()
-    for graph in graphs:
-        identity = json.dumps([file_name, graph.function, _parameter_types(graph)])
-        seen[identity] += 1
-        yield checksum(f"{identity}{seen[identity]}".encode())[:24]
+FUNCTION_KEY, FINGERPRINT_KEY = "poemFunction/v1", f"poemFinding/v{VERSION}"  # in SARIF
 
 
-def _parameter_types(graph: ProgramGraph) -> list[str]:
-    """What tells overloads apart. C has none."""
-    if graph.language == "c":
-        return []
-    inner = set(graph.edges["ASTChild"][:, 0].tolist())
-    tokens = [label for node, label in enumerate(graph.labels[: graph.ast_size]) if node not in inner]
-    head = list(
-        takewhile(lambda token: token != "{", tokens[tokens.index("function") if "function" in tokens else 0 :])
-    )
-    return [
-        token for token in takewhile(lambda token: token != ")", head) if re.match(r"\w|\[", token) and token != "final"
-    ]
+class KnownFinding(NamedTuple):
+    path: str
+    fingerprint: str
 
 
-def read_baseline(path: Path) -> set[str]:
-    """The fingerprints of the findings in an earlier scan's JSON or SARIF."""
+class Baseline(NamedTuple):
+    functions: frozenset[str] = frozenset()  # version 1 knows only these fingerprints, and silences all in them
+    findings: frozenset[KnownFinding] = frozenset()
+
+
+class _NewerError(Exception):
+    pass
+
+
+def read_baseline(path: Path) -> Baseline:
     advice = f"`poem scan PATH -o {path.stem}.jsonl` writes one"
     try:
         rows = [row for _, row in json_values(path, unpacked_bytes(path).decode("utf-8-sig"))]
@@ -51,24 +38,46 @@ def read_baseline(path: Path) -> set[str]:
     except PoemError as error:
         raise PoemError(f"{error}. It is not a baseline; {advice}") from error
     try:
-        return {key for row in rows for key in (_in_sarif(path, row) if "runs" in row else _in_line(row))}
-    except (KeyError, TypeError, AttributeError) as error:
+        known = [one for row in rows for one in (_in_sarif(row) if "runs" in row else _in_line(row))]
+    except (KeyError, IndexError, TypeError, AttributeError, UnicodeError) as error:
         raise PoemError(f"{path}: JSON, but not a baseline; {advice}") from error
+    except _NewerError:
+        raise PoemError(f"{path}: its fingerprints are newer than this poem reads; upgrade poem") from None
+    return Baseline(
+        frozenset(one for one in known if isinstance(one, str)),
+        frozenset(one for one in known if isinstance(one, KnownFinding)),
+    )
 
 
-def _in_line(row: Mapping[str, Any]) -> list[str]:
+def _in_line(row: Mapping[str, Any]) -> Iterator[str | KnownFinding]:
     if not isinstance(row["flagged"], int) or not isinstance(row["fingerprint"], str):
         raise TypeError
-    return [row["fingerprint"]] if row["flagged"] else []
+    if row["flagged"] and "findings" in row:
+        yield from (_known(row["path"], finding["fingerprint"]) for finding in row["findings"])
+    elif row["flagged"]:
+        yield row["fingerprint"]
 
 
-def _in_sarif(path: Path, log: Mapping[str, Any]) -> Iterator[str]:
+def _in_sarif(log: Mapping[str, Any]) -> Iterator[str | KnownFinding]:
     """A merged log has other tools' runs too, and may list fixed findings as absent."""
     runs = [run for run in log["runs"] if run["tool"]["driver"]["name"] == "poem"] or log["runs"]
     for result in (result for run in runs for result in run["results"]):
         if result.get("level") == "none" or result.get("baselineState") == "absent":
             continue
         keys = result["partialFingerprints"]
-        if FINGERPRINT_KEY not in keys and any(key.startswith(_ANY_VERSION) for key in keys):
-            raise PoemError(f"{path}: its fingerprints are newer than this poem reads; upgrade poem")
-        yield keys[FINGERPRINT_KEY]
+        if FINGERPRINT_KEY in keys:
+            uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+            yield _known(os.fsdecode(unquote_to_bytes(uri)), keys[FINGERPRINT_KEY])
+        elif any(key.startswith(("poemFunction/", "poemFinding/")) and key != FUNCTION_KEY for key in keys):
+            raise _NewerError
+        elif isinstance(keys[FUNCTION_KEY], str):
+            yield keys[FUNCTION_KEY]
+        else:
+            raise TypeError
+
+
+def _known(path: str, fingerprint: str) -> KnownFinding:
+    if isinstance(path, str) and FINDING_FINGERPRINT.fullmatch(fingerprint):
+        return KnownFinding(path, fingerprint)
+    version = re.match(r"(\d{1,3})-", fingerprint)
+    raise _NewerError if version and int(version[1]) > VERSION else TypeError

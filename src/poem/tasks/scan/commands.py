@@ -1,77 +1,16 @@
-"""`poem scan` and `train-scanner`, and for tables of flaws, `generate flaws`, `generate swift`, `mine` and `import`."""
+"""`poem train-scanner`, and for tables of flaws, `generate flaws`, `generate swift`, `mine` and `import`."""
 
-import json
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-import typer
 from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
-from poem.cli.formats import ROW_FORMATS, format_of
-from poem.cli.output import FAILURE, HasFindings, check_output, output_format, tell, write_lines, write_text
+from poem.cli.formats import ROW_FORMATS
+from poem.cli.output import check_output, output_format, tell, write_lines
 from poem.support.errors import PoemError, warn
-
-
-def scan(
-    context: Context,
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="C, Java and Swift files, or folders.")],
-    every: Annotated[bool, Option("--all", help="List every function, flagged or not.")] = False,
-    threshold: Annotated[
-        float | None, Option(metavar="T", help="The least score to flag, from 0 to 1. [default: the model's]")
-    ] = None,
-    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Skip these paths, as in .gitignore.")] = None,
-    baseline: Annotated[
-        Path | None, Option(metavar="FILE", help="An earlier scan's JSON or SARIF. Only other findings count.")
-    ] = None,
-    changed_since: Annotated[
-        str | None, Option(metavar="REV", help="Scan only the functions that differ from this git revision.")
-    ] = None,
-    strict: Annotated[bool, Option("--strict", help="Fail if a file or function cannot be scanned.")] = False,
-    form: Annotated[Literal["text", "json", "sarif"] | None, options.format_option("text")] = None,
-    output: options.Output = None,
-    model: Annotated[
-        list[Path] | None, Option(metavar="MODEL", help="From `poem train-scanner`, in place of an included one.")
-    ] = None,
-    jobs: options.Jobs = None,
-) -> None:
-    """Rank functions by how much they look like flawed ones. Exits with 1 if any is flagged, and 2 on failure."""
-    from poem.tasks.scan.api import run_scan
-    from poem.tasks.scan.report import finding_lines, sarif, summary
-
-    def not_scanned(error: PoemError) -> None:
-        tell(f"not scanned: {error}")
-
-    if context.obj:
-        raise PoemError("a scan builds nothing, so it takes no compiler flags after --")
-    chosen = form or _format_of(output)
-    check_output(output, [*paths, *(model or ()), *([baseline] if baseline else ())])
-    found = run_scan(paths, threshold, exclude or (), baseline, changed_since, model or (), jobs, not_scanned)
-    shown = [finding for finding in found.findings if every or finding.is_new]
-    match chosen:
-        case "sarif":  # a code host would take a known finding that is left out for a fixed one
-            listed = [finding for finding in found.findings if every or finding.flagged]
-            write_text([json.dumps(sarif(listed, found, baseline is not None), indent=1), "\n"], output)
-        case "json":
-            write_lines([finding.result() for finding in shown], "json", path=output)
-        case _:
-            write_text((line + "\n" for line in finding_lines(shown)), output)
-    tell(summary(found))
-    if strict and found.failures:
-        raise typer.Exit(FAILURE)
-    if any(finding.is_new for finding in found.findings):
-        raise HasFindings
-
-
-def _format_of(output: Path | None) -> str:
-    """The suffix before the last counts too, as in `poem.sarif.json` and `known.jsonl.new`."""
-    named = format_of(output, "text", "json", "sarif")
-    inner = Path(output.stem).suffix.lower() if output else ""
-    if inner == ".sarif":
-        return "sarif"
-    return "json" if named == "text" and inner in (".json", ".jsonl", ".ndjson") else named
 
 
 def train_scanner(
@@ -87,7 +26,7 @@ def train_scanner(
     device: options.Device = "auto",
     jobs: options.Jobs = None,
 ) -> None:
-    """Train a model for `poem scan` on vulnerable and safe functions. The same command resumes."""
+    """Train a model for `poem scan --model` on vulnerable and safe functions. The same command resumes."""
     check_output(output, [*tables, *(validation or ())])
     model = poem.train_scanner(**options.keywords(context))
     record = poem.info(model)["training"]

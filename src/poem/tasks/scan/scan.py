@@ -1,113 +1,118 @@
-"""Scoring every function of some files."""
+"""One scan, from the paths that the user gives to the functions with their findings."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, cast
 
+from poem.frontend.job import Job
+from poem.frontend.project import JobMaker
 from poem.support.errors import OnError, PoemError
-from poem.tasks.scan.file_scores import FileScores, FunctionScore, ScoreCache
-from poem.tasks.scan.targets import Target
-
-if TYPE_CHECKING:
-    from poem.learn.model import Model
-
-
-class ScanResult(TypedDict):
-    path: str
-    language: str
-    function: str
-    line: int
-    score: float
-    flagged: bool
-    cwe: str
-    evidence: list[int]
-    fingerprint: str
-    suppressed: bool
-    known: bool
+from poem.tasks.scan.baseline import Baseline, read_baseline
+from poem.tasks.scan.engine.run import analyse
+from poem.tasks.scan.files.changes import changed_targets
+from poem.tasks.scan.files.listing import outlines
+from poem.tasks.scan.files.sources import Sources
+from poem.tasks.scan.files.targets import Excludes, Target, find_targets, is_test_code, whole_project
+from poem.tasks.scan.findings import DEFAULT_THRESHOLD
+from poem.tasks.scan.options import Options
+from poem.tasks.scan.results import Scan
+from poem.tasks.scan.settings import Project
+from poem.tasks.scan.triage.flaws import Flaw, merged
+from poem.tasks.scan.triage.judging import Wanted, judge
+from poem.tasks.scan.triage.scanned_file import ScannedFile
+from poem.tasks.scan.weaknesses import SEVERITIES
 
 
-@dataclass(frozen=True)
-class Finding(FunctionScore):
-    """A function's result with the threshold and the baseline applied, whether it is flagged or not."""
+def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error: OnError) -> Scan:
+    baseline = Baseline() if options.baseline is None else read_baseline(options.baseline)
+    scanners = {}
+    if options.model:  # it imports torch
+        from poem.tasks.scan.detector.scanning import detected, scanners_by_language
 
-    target: Target
-    flagged: bool
-    known: bool  # the baseline has it
+        scanners = scanners_by_language(options.model)
+    failures = _Failures(on_error)
+    excludes = Excludes(options.exclude, project.scan.exclude, project.folder)
+    selection = find_targets(paths, excludes, failures.add)
+    asked, program = _scope(selection.targets, options, excludes, project)
+    sources = Sources(program)
+    failures.others = {str(target.path) for target in set(program).difference(asked)}
 
-    @property
-    def is_new(self) -> bool:
-        return self.flagged and not self.known
+    maker = JobMaker(Job("c"), options.flags, options.compile_commands)
+    jobs = [maker.for_file(target.path, target.language) for target in program]
+    findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add) if jobs else ([], [])
+    flaws = list(merged(findings, sources, DEFAULT_THRESHOLD if options.threshold is None else options.threshold))
+    for language, scanner in scanners.items():
+        own = [target for target in asked if target.language == language and _has_text(target, sources)]
+        flaws += detected(own, scanner, options.threshold, options.jobs, failures.add)
+    flaws = [flaw for flaw in flaws if options.all or flaw.ranked_low or flaw.findings[0].score >= flaw.threshold]
 
-    def result(self) -> ScanResult:
-        values = vars(self) | {"path": self.target.name, "language": self.target.language}
-        return cast(ScanResult, {key: values[key] for key in ScanResult.__annotations__})
-
-
-@dataclass
-class Scan:
-    on_error: OnError
-    findings: list[Finding] = field(default_factory=list)  # highest score first
-    failures: list[str] = field(default_factory=list)  # what was not scanned, and why
-    files: list[Target] = field(default_factory=list)  # those that were
-    unread: list[Path] = field(default_factory=list)  # source files in other languages
-    excluded: list[Path] = field(default_factory=list)  # files that were named, and match a pattern
-
-    def fail(self, error: PoemError) -> None:
-        self.failures.append(str(error))
-        self.on_error(error)
-
-    def add(
-        self,
-        targets: Sequence[Target],
-        own: "Model | None",
-        threshold: float | None,
-        baseline: set[str],
-        jobs: int | None,
-    ) -> None:
-        """Files of one language. Without an `own` model, they get its included scanner."""
-        known_locally = _known_in_submodules(targets, baseline, own, jobs)
-        for target, scores in _scores(targets, own, jobs, self.fail):
-            self.files.append(target)
-            for place in scores.garbled:
-                self.fail(PoemError(f"{target.path}:{place}"))
-            least = scores.threshold if threshold is None else threshold
-            for scored in scores.functions:
-                flagged = scored.score >= least and not scored.suppressed
-                known = scored.fingerprint in baseline or (target.path, scored.function, scored.line) in known_locally
-                self.findings.append(Finding(**vars(scored), target=target, flagged=flagged, known=known))
+    files = _scanned_files(asked, flaws, sources, options, failures)
+    wanted = Wanted(frozenset(asked), options.severity or SEVERITIES[0], options.cwe)
+    scanned = [target for target in asked if target in files and str(target.path) not in failures.whole_files]
+    if failures.messages and not scanned:
+        raise PoemError("no file could be scanned")
+    in_part = set(scanned)
+    return Scan(
+        sources,
+        judge(flaws, files, sources, baseline, wanted),
+        scanned,
+        failures.messages,
+        [gap for gap in gaps if sources.target(gap.path) in in_part or not gap.path],
+        selection.unread,
+        selection.excluded,
+        options.baseline is not None,
+    )
 
 
-def _known_in_submodules(
-    targets: Sequence[Target], baseline: Collection[str], own: "Model | None", workers: int | None
-) -> set[tuple[Path, str, int]]:
-    """For a scan that starts in a submodule, whose own baseline names files from its own root."""
-    local = [replace(file, name=file.local_name) for file in targets if baseline and file.name != file.local_name]
-    return {
-        (target.path, scored.function, scored.line)
-        for target, scores in _scores(local, own, workers, lambda _: None)  # the scan proper reports failures
-        for scored in scores.functions
-        if scored.fingerprint in baseline
-    }
+class _Failures:
+    """Each is told once, although several stages may stumble over one file."""
+
+    def __init__(self, on_error: OnError) -> None:
+        self._on_error = on_error
+        self.messages: list[str] = []
+        self.whole_files: set[str] = set()
+        self.others: set[str] = set()  # the files that are read only to understand those that were asked for
+
+    def add(self, error: PoemError) -> None:
+        message = str(error)
+        heads = [message[: colon.start()] for colon in re.finditer(":", message)]
+        if message not in self.messages and self.whole_files.isdisjoint(heads) and self.others.isdisjoint(heads):
+            self.whole_files.add(message.partition(": ")[0])
+            self.messages.append(message)
+            self._on_error(error)
 
 
-def _scores(
-    targets: Sequence[Target], own: "Model | None", workers: int | None, on_error: OnError
-) -> Iterator[tuple[Target, FileScores]]:
-    cache, unread = ScoreCache(), []
-    for target in targets:
-        if not own and (scores := cache.get(target)):
-            yield target, scores
-        else:
-            unread.append(target)
-    if not unread:
-        return
-    from poem.learn.model import warn_of_front_end
-    from poem.learn.model_file import load_model
-    from poem.tasks.scan.scoring import score_targets
+def _scope(
+    named: Sequence[Target], options: Options, excludes: Excludes, project: Project
+) -> tuple[list[Target], list[Target]]:
+    """The files whose findings are reported, and all that are analysed."""
+    if options.hook:  # the user did not name these
+        named = [replace(target, is_test=is_test_code(target.local_name)) for target in named]
+    elif all(target.is_test for target in named):  # there is nothing else that could be meant
+        named = [replace(target, is_test=False) for target in named]
+    if options.changed_since is not None:
+        asked = list(changed_targets(named, options.changed_since))
+    elif options.hook:  # a file that has not changed is named only if all of it is to be checked
+        changed = {target.path: target for target in changed_targets(named, "HEAD")}
+        asked = [changed.get(target.path, target) for target in named]
+    else:
+        return list(named), list(named)
+    return asked, whole_project([*named, *asked], excludes, project.folder) if asked else []
 
-    warn_of_front_end(model := own or load_model(f"scan-{unread[0].language}"))
-    for target, content, scores in score_targets(unread, model, workers, on_error):
-        if not own:
-            cache.put(target, content, scores)
-        yield target, scores
+
+def _has_text(target: Target, sources: Sources) -> bool:
+    return bool(sources.source(str(target.path)).text.strip())
+
+
+def _scanned_files(
+    asked: Sequence[Target], flaws: Sequence[Flaw], sources: Sources, options: Options, failures: _Failures
+) -> dict[Target, ScannedFile]:
+    """With the other files in which a flaw ends."""
+    with_flaws = dict.fromkeys(flaw.target for flaw in flaws)
+    listed = dict.fromkeys([*asked, *with_flaws])
+    found = outlines(list(listed), listed if options.all else with_flaws, options.jobs, failures.add)
+    for target, outline in found.items():
+        for place in outline.unread:
+            failures.add(PoemError(f"{target.path}:{place}"))
+    return {target: ScannedFile(target, outline, sources) for target, outline in found.items()}

@@ -1,32 +1,65 @@
-"""The CWE top 25 of 2019, with CWE-415 for the paper's double free, and the narrower entries that each covers."""
+"""The catalogue of weaknesses: what each is called, how bad it is, and how it is usually fixed."""
 
-_TOP_25 = {
-    20: ("Improper input validation", (129, 606)),
-    22: ("Path traversal", (23, 36)),
-    78: ("OS command injection", ()),
-    79: ("Cross-site scripting", (80, 81, 83)),
-    89: ("SQL injection", ()),
-    94: ("Code injection", ()),
-    119: ("Access outside a memory buffer", (120, 785, 824)),
-    125: ("Out-of-bounds read", (126, 127)),
-    190: ("Integer overflow", (680,)),
-    200: ("Information exposure", (203, 209, 497, 532, 535, 598, 615)),
-    269: ("Improper privilege management", (272, 273)),
-    287: ("Improper authentication", (256, 260, 290, 306, 522, 523, 549, 620)),
-    295: ("Improper certificate validation", (297,)),
-    352: ("Cross-site request forgery", ()),
-    400: ("Uncontrolled resource consumption", (770, 773, 776, 789)),
-    415: ("Double free", ()),
-    416: ("Use after free", ()),
-    426: ("Untrusted search path", ()),
-    434: ("Unrestricted file upload", ()),
-    476: ("Null pointer dereference", ()),
-    502: ("Deserialisation of untrusted data", ()),
-    611: ("XML external entity", ()),
-    732: ("Wrong permissions on a resource", (276,)),
-    772: ("Resource never released", (401, 775)),
-    787: ("Out-of-bounds write", (121, 122, 123, 124)),
-    798: ("Hard-coded credentials", (259, 321)),
-}
-TITLES = {f"CWE-{number}": title for number, (title, _) in _TOP_25.items()}
-TOP_25_OF = {f"CWE-{number}": f"CWE-{top}" for top, (_, narrower) in _TOP_25.items() for number in (top, *narrower)}
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from poem.support.errors import PoemError
+
+SEVERITIES = ("low", "medium", "high", "critical")
+_NUMBER = re.compile(r"(?i)(?:CWE-?)?([0-9]{1,5})")
+
+
+class Weakness(NamedTuple):
+    number: int
+    title: str
+    severity: str
+    why: str
+    fix: str
+    broader: tuple[int, ...]
+    family: int
+
+    @property
+    def name(self) -> str:
+        return f"CWE-{self.number}"
+
+    @property
+    def rank(self) -> int:
+        return SEVERITIES.index(self.severity)
+
+    def is_among(self, numbers: Collection[int]) -> bool:
+        """Or narrower than one of them."""
+        return self.number in numbers or any(weakness(broader).is_among(numbers) for broader in self.broader)
+
+
+@cache
+def catalogue() -> Mapping[int, Mapping[str, Any]]:
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {int(number): table for number, table in tables.items()}
+
+
+@cache
+def weakness(number: int) -> Weakness:
+    """A project's own models may name any number."""
+    table = dict(catalogue().get(number, {}))
+    if like := table.pop("like", None):
+        start = weakness(like)._replace(number=number, broader=(like,))
+    else:
+        why = "A model of this project marks this use of the value as unsafe."
+        fix = "Check the value first, or pass it through one of the project's sanitisers."
+        start = Weakness(number, f"Weakness {number}", "medium", why, fix, (), number)
+    return start._replace(**table | {"broader": tuple(table.get("broader", start.broader))})
+
+
+def weakness_numbers(written: int | str | Iterable[int | str]) -> frozenset[int]:
+    """From such as `78`, `"78,89"` or `["CWE-78", 89]`."""
+    items = written if isinstance(written, Iterable) and not isinstance(written, str) else [written]
+    numbers = set()
+    for word in (word for item in items for word in str(item).replace(",", " ").split() or [""]):
+        if not (found := _NUMBER.fullmatch(word)):
+            raise PoemError(f"{word!r} is not a weakness, such as 89 or CWE-89")
+        numbers.add(int(found[1]))
+    return frozenset(numbers)

@@ -18,7 +18,7 @@ from poem.support.files import checksum
 from poem.tasks.scan.data.juliet import without_leaks
 from poem.tasks.scan.data.juliet_groups import flaw_pattern
 from poem.tasks.scan.data.layouts import LANGUAGES
-from poem.tasks.scan.weaknesses import TOP_25_OF
+from poem.tasks.scan.data.top_25 import TOP_25_OF
 
 SAFE, VULNERABLE = "safe", "vulnerable"
 JULIET, GENERATED, REAL = "juliet", "generated", "real"

@@ -1,0 +1,1 @@
+"""A scan's results for a terminal, for programs and for code hosts."""

@@ -1,0 +1,60 @@
+"""One flaw for all the findings that report it, placed in the scanned code and ranked low in tests."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from poem.tasks.scan.files.sources import Sources
+from poem.tasks.scan.files.targets import Target
+from poem.tasks.scan.findings import Finding, Step
+from poem.tasks.scan.weaknesses import weakness
+
+_IN_TEST_CODE = 0.5  # a factor that leaves every score under the default threshold
+
+
+class Flaw(NamedTuple):
+    target: Target  # the file of its sink
+    findings: list[Finding]  # the strongest first
+    threshold: float
+    ranked_low: bool = False  # it would reach the threshold, were it not in test code
+
+
+def strength(finding: Finding) -> tuple[float, int, int]:
+    """Of two that are as sure and as severe, a longer trace explains more."""
+    return finding.score, weakness(finding.cwe).rank, len(finding.trace)
+
+
+def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> Iterator[Flaw]:
+    by_family: dict[tuple[Target, int], list[tuple[Finding, float]]] = defaultdict(list)
+    for finding in findings:
+        targets = [sources.target(step.path) for step in finding.trace]
+        # Where the harm is done in a header that is not scanned, the step that leads there takes its place.
+        if inside := [(number, target) for number, target in enumerate(targets, 1) if target]:
+            length, target = inside[-1]
+            score = finding.score * (_IN_TEST_CODE if any(one.is_test for _, one in inside) else 1)
+            placed = finding._replace(score=round(score, 4), trace=finding.trace[:length])
+            by_family[target, weakness(finding.cwe).family].append((placed, finding.score))
+    for (target, _), family in by_family.items():
+        for group in _by_place(family):
+            ranked = sorted((finding for finding, _ in group), key=strength, reverse=True)
+            yield Flaw(target, ranked, threshold, ranked[0].score < threshold <= max(score for _, score in group))
+
+
+def _by_place(family: list[tuple[Finding, float]]) -> list[list[tuple[Finding, float]]]:
+    groups: list[list[tuple[Finding, float]]] = []
+    for pair in sorted(family, key=lambda pair: (pair[0].trace[-1].line, pair[0].trace[-1].start)):
+        if groups and _is_same_place(groups[-1][0][0], pair[0]):
+            groups[-1].append(pair)
+        else:
+            groups.append([pair])
+    return groups
+
+
+def _is_same_place(first: Finding, second: Finding) -> bool:
+    """One checker may point at a call, and another at its argument on the next line."""
+    one, other = first.trace[-1], second.trace[-1]
+    return one.line == other.line or (_contains(one, other) and first.subject == second.subject)
+
+
+def _contains(outer: Step, inner: Step) -> bool:
+    return outer.start <= inner.start < inner.end <= outer.end
