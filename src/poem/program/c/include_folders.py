@@ -98,7 +98,7 @@ class HeaderSearch:
         includers, fewest = {}, dict[str, int]()
         for job in self._jobs:
             if job.path and job.path.endswith(".c"):
-                content, search = _content_of(job.path), _Search.of(job)
+                content, search = content_of(job.path), _Search.of(job)
                 for count, include in enumerate(_INCLUDE.finditer(content)):
                     header = self._find(*include.groups(), search)
                     if header and count < fewest.get(header.path, count + 1):
@@ -118,7 +118,7 @@ class HeaderSearch:
         return list(found)
 
     def _find_included(self, path: str, given: tuple[str, ...], sysroot: str) -> list[_Found]:
-        return self._headers_in(_content_of(path), _Search(str(Path(path).parent), given, sysroot))
+        return self._headers_in(content_of(path), _Search(str(Path(path).parent), given, sysroot))
 
     def _headers_in(self, content: bytes, search: _Search) -> list[_Found]:
         return list(filter(None, (self._find(mark, name, search) for mark, name in _INCLUDE.findall(content))))
@@ -139,7 +139,7 @@ class HeaderSearch:
         return _Found(installed, is_installed=True) if installed else None
 
 
-def _content_of(path: str) -> bytes:
+def content_of(path: str) -> bytes:
     """Empty if it cannot be read. That is reported where the file itself is."""
     with suppress(OSError, PoemError):
         return Job("c", path).read()

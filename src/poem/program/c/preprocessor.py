@@ -39,8 +39,7 @@ def preprocess(clang: Clang, prelude: bytes, source: bytes, most_bytes: int) -> 
         text = _run(clang, command, fed, most_bytes)
         if not text or not listing.exists():
             raise CompileError("clang refused its flags")
-        written = _DEPENDENCY.findall(os.fsdecode(listing.read_bytes()))[1:]
-    names = [_ESCAPE.sub("", name) if "\\" in name or "$" in name else name for name in written]
+        names = dependencies_in(listing.read_bytes())
     output = Output(text, [], [])
     folder = str(clang.folder or "")
     for name in names:
@@ -49,6 +48,12 @@ def preprocess(clang: Clang, prelude: bytes, source: bytes, most_bytes: int) -> 
         elif name != str(first):
             output.missing_headers.append(name)
     return output
+
+
+def dependencies_in(rule: bytes) -> list[str]:
+    """From the rule that Clang writes for `make`."""
+    written = _DEPENDENCY.findall(os.fsdecode(rule))[1:]
+    return [_ESCAPE.sub("", name) if "\\" in name or "$" in name else name for name in written]
 
 
 @lru_cache(1 << 14)

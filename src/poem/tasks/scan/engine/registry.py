@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from poem.tasks.scan.analyzer.checker import CLANG_ANALYZER
 from poem.tasks.scan.engine.checker import Checker
 
-CHECKERS: Sequence[Checker] = []
+CHECKERS: Sequence[Checker] = [
+    CLANG_ANALYZER,
+]
