@@ -9,7 +9,7 @@ from poem.program.lowering.methods import INSTANCE_INITIALISER, MethodLowering
 from poem.program.lowering.procedure import WalkedCode
 from poem.program.places import Field, FunctionValue, Operand
 from poem.program.statements import Call, Procedure, Store
-from poem.program.swift import declarations
+from poem.program.swift import declarations, standard
 from poem.program.swift.context import SwiftContext
 from poem.program.swift.handlers import arguments_of, declaration_of
 from poem.program.swift.module import Function, enclosing, name_of, qualified, with_labels
@@ -22,6 +22,7 @@ _NEVER = Named("Never")
 class CallLowering(MethodLowering):
     """Attributes:
     types: that of each step's value, or the type that the step names if it is in `type_names`.
+    metatypes: the type that each `T.self` stands for, by its step.
     """
 
     def __init__(self, code: WalkedCode, body: Body, context: SwiftContext, outer: "CallLowering | None") -> None:
@@ -36,6 +37,7 @@ class CallLowering(MethodLowering):
         self.own_type = self.resolved(Named("Self")) if self.owner else None
         self.types: dict[int | None, Type | None] = {}
         self.type_names: set[int | None] = set()
+        self.metatypes: dict[int | None, Type | None] = {}
         self._final_calls: set[Call] = set()
 
     def procedure(self, name: str, *, is_initialiser: bool) -> Procedure:
@@ -120,10 +122,36 @@ class CallLowering(MethodLowering):
         """A trailing closure's label is not known, so it is left out of the symbol."""
         arguments = self.arguments(step)
         member = with_labels(name, [argument.label for argument in arguments if argument.label])
+        if receiver and arguments:
+            self.expect(arguments[-1].step, standard.closure_type(receiver.type, name))
+        if name in standard.TAKE_A_TYPE:
+            result = next((self.metatypes[one.step] for one in arguments if one.step in self.metatypes), result)
+        result = result or (standard.member_type(receiver.type, name) if receiver else None)
         result = _NEVER if qualified(owner, name) in GRAMMAR.never_return else result
         call = self.emit(step, qualified(owner, member), [receiver, *arguments], result)
         call.is_library, call.has_receiver = True, receiver is not None
         return self.dispatch(call, receiver, member)
+
+    def call_on_unknown(self, step: int, name: str, receiver: Argument) -> Operand:
+        """The method is known by its name and labels alone. It may be a library's as well as the program's.
+
+        Only what an extension adds to a library's type is taken for certain, unless it is as plain as `get(x)`.
+        """
+        arguments, owners = self.arguments(step), self.module.owners_of(name)
+        methods = [
+            one for owner in owners for one in self.module.functions(owner, name) if not one.declaration.is_static
+        ]
+        chosen = choose(self.module, methods, None, arguments)
+        if chosen and self.module.extended_with(name) and not (arguments and name.islower()):
+            self.doubt_recursion(call := self.invoke(step, chosen, receiver))
+            return call.target
+        result = self.call_library(step, "?", name, receiver)
+        fitting = {one.owner for one in methods if choose(self.module, [one], None, arguments)}
+        if chosen and len(fitting) == 1 and all(len(given) == 1 for given in chosen.arguments):
+            last = self.statements[-1]
+            assert isinstance(last, Call)
+            last.is_virtual, last.dispatch = True, self.module.symbol(chosen.function)
+        return result
 
     def call_value(self, step: int, callee: Operand, type_: Type | None) -> Operand:
         arguments, signature = self.arguments(step), type_ if isinstance(type_, Signature) else Signature(None, ())

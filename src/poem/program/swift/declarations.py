@@ -65,12 +65,14 @@ def declarations_in(text: bytes) -> Iterator[tuple[str, TypeDeclaration]]:
 
 
 def read_declarations(tree: Tree, *, with_local: bool) -> Iterator[tuple[str, TypeDeclaration]]:
-    """By the type's name, or by `.name` for what is global."""
+    """By the type's name, by `.name` for what is global, and by `?.name` for the types that have such a member."""
+    empty = TypeDeclaration("", "", (), {}, {}, {}, {})
     for node in tree.find(TYPES):
         if with_local or not any(tree.kinds[outer] == "statements" for outer in ancestors(tree, node)):
-            yield (name := type_name(tree, node)), _read_type(tree, node, name)
+            yield (name := type_name(tree, node)), (declared := _read_type(tree, node, name))
+            members = [*declared.functions, *(one for one, found in declared.properties.items() if found.accessors)]
+            yield from ((f"?.{member}", empty._replace(name=name)) for member in members if member != "init")
     whole = _read_type(tree, 0, "")
-    empty = TypeDeclaration("", "", (), {}, {}, {}, {})
     yield from ((f".{name}", empty._replace(aliases={name: one})) for name, one in whole.aliases.items())
     yield from ((f".{name}", empty._replace(properties={name: one})) for name, one in whole.properties.items())
     yield from ((f".{name}", empty._replace(functions={name: one})) for name, one in whole.functions.items())
@@ -204,6 +206,8 @@ def _initial_type(tree: Tree, value: int | None) -> Type | None:
     """That of a literal, or of `T(...)`."""
     if value is None:
         return None
+    if tree.kinds[value] == "dictionary_literal":
+        return Named("Dictionary")
     if tree.kinds[value] not in ("call_expression", "constructor_expression"):
         return Named(LITERALS[tree.kinds[value]]) if tree.kinds[value] in LITERALS else None
     callee = tree.children[value][0]

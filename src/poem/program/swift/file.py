@@ -18,9 +18,16 @@ from poem.program.swift.context import SwiftContext
 from poem.program.swift.declarations import CALLABLES, PROPERTIES
 from poem.program.swift.handlers import HANDLERS, declaration_of, is_member
 from poem.program.swift.module import Function, Module, qualified
+from poem.program.swift.operators import regroup
 from poem.program.swift.procedure import SwiftProcedureLowering
 
-_GRAMMAR = replace(GRAMMAR, handlers=HANDLERS)
+
+def _mend(tree: Tree) -> None:
+    GRAMMAR.mend(tree)
+    regroup(tree)
+
+
+_GRAMMAR = replace(GRAMMAR, handlers=HANDLERS, mend=_mend)
 
 
 class SwiftFileLowering(FileLowering):
@@ -68,7 +75,7 @@ class SwiftFileLowering(FileLowering):
         procedure.annotations = _attributes(self._tree, declaration_of(self._tree, body.node))
 
     def records(self) -> Mapping[str, Record]:
-        return {name: self._record(name) for name in self._module.own if not name.startswith(".")}
+        return {name: self._record(name) for name in self._module.own if not name.startswith((".", "?"))}
 
     def _record(self, name: str) -> Record:
         stored = {

@@ -14,6 +14,7 @@ from poem.program.lowering.walk import in_turn, member_body
 from poem.program.swift import declarations
 from poem.program.swift.declarations import PROPERTIES, TYPES
 from poem.program.swift.overloads import TRAILING
+from poem.program.swift.strings import STRINGS, string_literal
 
 _POSTFIX = ("navigation_expression", "call_expression", "postfix_expression", "directly_assignable_expression")
 _IMPLICIT_PARAMETER = {"computed_setter": "newValue", "willset_clause": "newValue", "didset_clause": "oldValue"}
@@ -159,7 +160,8 @@ def _chain(walk: Walk, node: int, work: Visit) -> Visit:
 
 def _operand(walk: Walk, node: int) -> Visit:
     """The first child of a postfix expression."""
-    value = yield (first := walk.tree.children[node][0])
+    first = walk.tree.children[node][0]
+    value = walk.emit("type", first) if walk.tree.kinds[first].endswith("_type") else (yield first)
     if walk.tree.of_kind(node, "?") and (chain := jumps.innermost(walk, "chain")) is not None:
         present = walk.new_block()
         control.branch(walk, first, walk.emit("present", first, value), present, walk.place.frames[chain].end, [])
@@ -233,6 +235,12 @@ def _assignment(walk: Walk, node: int) -> Visit:
     return None
 
 
+def _try(walk: Walk, node: int) -> Visit:
+    value = yield GRAMMAR.handlers["try_expression"](walk, node)
+    mark = walk.tree.source(walk.tree.children[node][0])[-1]
+    return walk.emit(f"try {mark}", node, value) if mark in "?!" else value
+
+
 def _super(walk: Walk, node: int) -> Visit:
     yield None
     return walk.emit("super", node)
@@ -250,6 +258,9 @@ HANDLERS: dict[str, Handler] = {
     "navigation_expression": _chained(_member),
     "postfix_expression": _chained(expressions.operation),
     "assignment": _chained(_assignment),
+    **dict.fromkeys(("open_start_range_expression", "open_end_range_expression"), expressions.operation),
+    **dict.fromkeys(STRINGS, string_literal),
+    "try_expression": _try,
     "lambda_literal": _closure,
     "super_expression": _super,
 }

@@ -7,12 +7,12 @@ from poem.frontend.syntax.body import Body
 from poem.program.lowering.procedure import WalkedCode
 from poem.program.places import Element, Field, FunctionValue, Operand, Place, Variable
 from poem.program.statements import Store
-from poem.program.swift import declarations
+from poem.program.swift import declarations, standard
 from poem.program.swift.calls import CallLowering
 from poem.program.swift.context import SwiftContext
 from poem.program.swift.module import Property, enclosing, name_of, qualified
 from poem.program.swift.overloads import Argument, choose
-from poem.program.types import Array, Named, Signature, Type
+from poem.program.types import Named, Signature, Type
 
 
 class Storage(NamedTuple):
@@ -128,14 +128,16 @@ class MemberLowering(CallLowering):
             return FunctionValue(self.code.symbols[body])
         for function in self.module.functions("", name):
             return FunctionValue(self.module.symbol(function))
+        if self.owner and (value := self._static_function(self.owner, name)):
+            return value
         if type_ := self.named_type(name):
-            return self._name_type(step, type_)
+            return self.name_type(step, type_)
         return self.read(step, self.simple_name(step, name))
 
     def on_self(self, step: int) -> Operand | None:
         self.types[step] = self.own_type
         if not (receiver := self.receiver()):
-            return self._name_type(step, self.own_type)
+            return self.name_type(step, self.own_type)
         self.storages[step] = Storage(self.own_type, Place(receiver, (), self.own_type))
         return receiver
 
@@ -144,14 +146,20 @@ class MemberLowering(CallLowering):
         self.types[step] = Named(lineage[1]) if lineage[1:] else None
         return receiver
 
-    def _name_type(self, step: int, type_: Type | None) -> Operand | None:
+    def on_type(self, step: int, _: str) -> Operand | None:
+        return self.name_type(step, self.written_type(self.nodes[step]))
+
+    def name_type(self, step: int, type_: Type | None) -> Operand | None:
         self.types[step] = type_
         self.type_names.add(step)
         return None
 
     def member(self, step: int, name: str, qualifier: int | None) -> Storage | None:
         type_ = self.type_of(qualifier)
-        found = self.module.property(owner, name) if (owner := name_of(type_)) else None
+        owners = [owner] if (owner := name_of(type_)) else self.module.extended_with(name)
+        found = next(filter(None, (self.module.property(owner, name) for owner in owners)), None)
+        if found and not owner and found.declaration.is_static != (qualifier in self.type_names):
+            return None
         receiver = None if not found or qualifier in self.type_names else self.argument(qualifier)
         return self.property(step, name, found, receiver, type_) if found else None
 
@@ -160,18 +168,37 @@ class MemberLowering(CallLowering):
         if storage := self.member(step, name, qualifier):
             return self.read(step, storage)
         if qualifier not in self.type_names:
-            return self.read(step, Storage(None, self.part(step, self.value(qualifier), Field(name), None)))
-        whole = qualified(name_of(self.type_of(qualifier)) or "?", name)
+            type_ = standard.member_type(self.type_of(qualifier), name)
+            return self.read(step, Storage(type_, self.part(step, self.value(qualifier), Field(name), type_)))
+        if name == "self":
+            self.metatypes[step] = self.type_of(qualifier)
+        owner = name_of(self.type_of(qualifier)) or "?"
+        if value := self._static_function(owner, name):
+            return value
+        whole = qualified(owner, name)
         if name[:1].isupper():
-            return self._name_type(step, self.resolved(Named(whole)))
+            return self.name_type(step, self.resolved(Named(whole)))
         return self.read(step, Storage(None, self.named(Variable(whole, "global"), None)))
+
+    def _static_function(self, owner: str, name: str) -> FunctionValue | None:
+        functions = (one for one in self.module.functions(owner, name) if one.declaration.is_static)
+        return next((FunctionValue(self.module.symbol(function)) for function in functions), None)
+
+    def implicit_member(self, step: int, name: str) -> Operand | None:
+        """`.name` is the global `?.name`, unless the type that is expected is known to declare it."""
+        self.name_type(step, self.expected_type(step))
+        storage = self.member(step, name, step)
+        self.type_names.discard(step)
+        return self.read(step, storage or Storage(None, self.named(Variable(f"?.{name}", "global"), None)))
 
     def on_subscript(self, step: int, _: str) -> Operand | None:
         whole, arguments = self.argument(self.operands[step][0]), self.arguments(step)
-        candidates = self.module.functions(owner, "subscript") if (owner := name_of(whole.type)) else []
+        owners = [owner] if (owner := name_of(whole.type)) else []
+        if arguments and arguments[0].label != "_":  # as in `items[safe: i]`
+            owners += filter(lambda one: self.module.kind(one) == "extension", self.module.owners_of("subscript"))
+        candidates = [function for owner in owners for function in self.module.functions(owner, "subscript")]
         if not (chosen := choose(self.module, candidates, whole.type, arguments)):
-            index, type_ = arguments[0].value if len(arguments) == 1 else None, element_type(whole.type)
-            return self.read(step, Storage(type_, self.part(step, whole.value, Element(index), type_)))
+            return self._element(step, whole, arguments)
 
         def accessor(step: int, kind: str, value: Argument | None) -> Operand:
             member = f"{self.module.member_name(chosen.function)}({kind})"
@@ -184,50 +211,18 @@ class MemberLowering(CallLowering):
 
         return self.read(step, Storage(chosen.result, None, accessor))
 
-    # Calls
-
-    def on_apply(self, step: int, _: str) -> Operand:
-        callee = self.operands[step][0]
-        return self.call_value(step, self.value(callee), self.type_of(callee))
-
-    def _call_storage(self, step: int, storage: Storage) -> Operand:
-        """A property that holds a closure, or a case of an enum."""
-        if "case" in storage.accessors:
-            self.types[step] = storage.type
-            return self.assign(step, "new", *self.known(self.operands[step][1:]), type_=storage.type)
-        if storage.place:
-            return self.call_value(step, self.fetch(step, storage.place), storage.type)
-        assert storage.accessor
-        return self.call_value(step, storage.accessor(step, "get", None), storage.type)
-
-    def on_call(self, step: int, name: str) -> Operand | None:
-        if result := self.call_by_name(step, name):
-            return result
-        if (storage := self.declared_property(step, name)) and _may_be_called(storage):
-            return self._call_storage(step, storage)
-        if type_ := self.named_type(name):
-            return self.construct(step, type_)
-        return self.call_library(step, "", name, None)
-
-    def on_method(self, step: int, name: str) -> Operand | None:
-        qualifier = self.operands[step][0]
-        is_implicit = self.tree.kinds[self.tree.children[self.nodes[step]][0]] == "prefix_expression"
-        if is_implicit:  # `.f()` is a static member of the type that is expected
-            self._name_type(qualifier := step, self.expected_type(step))
-        type_ = self.type_of(qualifier)
-        owner, receiver = name_of(type_), None if qualifier in self.type_names else self.argument(qualifier)
-        storage = self.member(step, name, qualifier) if owner and not self.module.functions(owner, name) else None
-        self.type_names.discard(step)
-        if name == "init" and not receiver:
-            return self.construct(step, type_)
-        if owner and (result := self.call_member(step, owner, name, receiver, type_)):
-            return result
-        if storage and _may_be_called(storage):
-            return self._call_storage(step, storage)
-        if owner and not receiver and name[:1].isupper():
-            return self.construct(step, self.resolved(Named(f"{owner}.{name}")))
-        declaring = owner and (self.library_ancestor(owner) or owner)
-        return self.call_library(step, declaring or "?", name, receiver, type_ if is_implicit else None)
+    def _element(self, step: int, whole: Argument, arguments: list[Argument]) -> Operand | None:
+        """A library's subscript. Its key is the one argument that is neither a type nor a default."""
+        keys = [one for one in arguments if one.label != "default" and one.step not in self.metatypes]
+        told = next((self.metatypes[one.step] for one in arguments if one.step in self.metatypes), None)
+        is_slice = any(key.type == standard.RANGE for key in keys)
+        type_ = whole.type if is_slice else told or standard.element_type(whole.type)
+        place = self.part(step, whole.value, Element(keys[0].value if len(keys) == 1 else None), type_)
+        value = self.read(step, Storage(type_, place))
+        defaults = [one.value for one in arguments if one.label == "default"]
+        if value and defaults and not self._is_assigned(self.tree.parents[self.nodes[step]]):
+            return self.assign(step, "phi", value, *defaults, type_=type_)
+        return value
 
     def expected_type(self, step: int) -> Type | None:
         """Where a declaration, an assignment or a result says it."""
@@ -237,8 +232,11 @@ class MemberLowering(CallLowering):
             return self.type_of(next((n for n in reversed(self.storages) if self._is_target(n, parent)), None))
         if tree.kinds[parent] == "property_declaration":
             return self.written_type(tree.first_of_kind(parent, "type_annotation"))
-        is_result = tree.kinds[parent] == "statements" or tree.labels[tree.children[parent][0]] == "return"
-        return self.declared_result() if is_result else None
+        return self.declared_result() if self.is_result(node) else None
+
+    def is_result(self, node: int) -> bool:
+        parent = self.tree.parents[node]
+        return self.tree.kinds[parent] == "statements" or self.tree.labels[self.tree.children[parent][0]] == "return"
 
     def _is_target(self, step: int | None, assignment: int) -> bool:
         return step is not None and self.tree.parents[self.tree.parents[self.nodes[step]]] == assignment
@@ -249,13 +247,3 @@ class MemberLowering(CallLowering):
             return target.result
         annotation = self.tree.first_of_kind(self.declaration, "type_annotation")
         return self.written_type(annotation or declarations.type_within(self.tree, self.declaration))
-
-
-def _may_be_called(storage: Storage) -> bool:
-    return "case" in storage.accessors or storage.type is None or isinstance(storage.type, Signature)
-
-
-def element_type(collection: Type | None) -> Type | None:
-    if isinstance(collection, Named) and collection.name in ("Dictionary", "Set") and collection.arguments:
-        return collection.arguments[-1]
-    return collection.element if isinstance(collection, Array) else None

@@ -101,6 +101,16 @@ class Module:
         holders = (part for part in self._holders(owner, name) if name in part.properties)
         return next((Property(part.name, part.properties[name]) for part in holders), None)
 
+    def owners_of(self, member: str) -> list[str]:
+        """The types that declare a method or a computed property of this name, without those that override it."""
+        owners = dict.fromkeys(part.name for part in self.parts(f"?.{member}"))
+        return [owner for owner in owners if owners.keys().isdisjoint(self.lineage(owner)[1:])]
+
+    def extended_with(self, member: str) -> list[str]:
+        """The libraries' types to which the program adds this member, if no type of its own has it too."""
+        owners = self.owners_of(member)
+        return owners if all(self.kind(owner) == "extension" for owner in owners) else []
+
     def member_name(self, function: Function) -> str:
         """With the types of its parameters only if their labels do not tell it from another."""
         alike = self.functions(function.owner, function.declaration.name)

@@ -1,18 +1,16 @@
-"""What the remaining steps of a Swift procedure mean: parameters, bindings, assignments and operators."""
+"""What the remaining steps of a Swift procedure mean: parameters, bindings, assignments and patterns."""
 
-from poem.program.places import Address, Constant, Element, Field, Operand
+from poem.program.places import Constant, Element, Field, Operand
 from poem.program.statements import Store
 from poem.program.swift import declarations
-from poem.program.swift.members import MemberLowering, Storage, element_type
-from poem.program.swift.module import SCALARS, name_of
+from poem.program.swift.expressions import ExpressionLowering
+from poem.program.swift.standard import RANGE
 from poem.program.types import Array, Named, Signature, Type
 
-_BOOL, _STRING = SCALARS["Bool"], Named("String")
-_CONSTANT_TYPES: dict[str, Type] = {"int": SCALARS["Int"], "float": SCALARS["Double"], "bool": _BOOL, "string": _STRING}
 _CONDITIONS = ("if_statement", "guard_statement", "while_statement")
 
 
-class SwiftProcedureLowering(MemberLowering):
+class SwiftProcedureLowering(ExpressionLowering):
     def on_receiver(self, step: int, _: str) -> None:
         self.take_receiver(step, "self", self.own_type)
 
@@ -38,12 +36,6 @@ class SwiftProcedureLowering(MemberLowering):
         self.context.variable_types[variable] = type_
         super().on_param(step, "")
 
-    def on_constant(self, step: int, label: str) -> Operand | None:
-        if label == "this":
-            return self.on_self(step)
-        self.types[step] = _CONSTANT_TYPES.get(label.partition(" ")[0])
-        return super().on_constant(step, label)
-
     # Bindings and assignments
 
     def on_declare(self, step: int, _: str) -> None:
@@ -55,9 +47,8 @@ class SwiftProcedureLowering(MemberLowering):
         token, variable = self.walk.written[self.body, step]
         source = self.argument(self.operands[step][0])
         if self._is_destructured(token):
-            source = source._replace(
-                value=self.fetch(step, self.part(step, source.value, Element(None), None)), type=None
-            )
+            part = self.part(step, source.value, self._part_named(token), None)
+            source = source._replace(value=self.fetch(step, part), type=None)
         if isinstance(variable, str):
             storage = self.simple_name(step, declarations.plain(variable))._replace(accessors=())
         else:
@@ -85,6 +76,16 @@ class SwiftProcedureLowering(MemberLowering):
                 tree.of_kind(parent, "(") or tree.of_kind(tree.parents[parent], "case")
             )
         return tree.kinds[parent] not in (*_CONDITIONS, "capture_list_item")
+
+    def _part_named(self, token: int) -> Field | Element:
+        """Only a tuple's parts are told apart, and only if it is the whole pattern."""
+        tree = self.tree
+        own = tree.parents[token]
+        whole = tree.parents[own]
+        is_tuple = tree.kinds[own] == tree.kinds[whole] == "pattern" and tree.labels[tree.children[whole][0]] == "("
+        if not is_tuple or tree.kinds[tree.parents[whole]] == "pattern" or tree.of_kind(own, "("):
+            return Element(None)
+        return Field(str(tree.of_kind(whole, "pattern").index(own)))
 
     def _is_mutable(self, token: int) -> bool:
         words = self.tree.of_kind(self.tree.parents[self.tree.parents[token]], "value_binding_pattern")
@@ -128,67 +129,18 @@ class SwiftProcedureLowering(MemberLowering):
             self.expect(result, self.declared_result())
         super().on_ret(step, "")
 
-    # Optionals
-
-    def on_present(self, step: int, _: str) -> Operand:
-        return self.assign(step, "!=", self.value(self.operands[step][0]), Constant(None), type_=_BOOL)
+    # Patterns
 
     def on_match(self, step: int, _: str) -> Operand:
-        is_unwrapping = self.tree.kinds[self.nodes[step]] == "value_binding_pattern"
-        return self.on_present(step, "") if is_unwrapping else self.unknown(step)
+        if self.tree.kinds[self.nodes[step]] == "value_binding_pattern":
+            return self.on_present(step, "")
+        subject, pattern = self.operands[step]
+        return self.matches(step, pattern, subject) if self.type_of(pattern) == RANGE else self.unknown(step)
 
-    def on_postfix(self, step: int, operator: str) -> Operand:
-        if operator != "!" or not self.operands[step]:
-            return self.unknown(step)
-        self.types[step] = self.type_of(operand := self.operands[step][0])
-        if operand in self.storages:
-            self.storages[step] = self.storages[operand]
-        return self.value(operand)
-
-    def on_phi(self, step: int, operator: str) -> Operand | None:
-        first = next(filter(None, map(self.type_of, self.operands[step])), None)
-        self.types[step] = _BOOL if operator in ("&&", "||") else first
-        return super().on_phi(step, operator)
-
-    # Operators and collections
-
-    def on_prefix(self, step: int, operator: str) -> Operand | None:
-        self.types[step] = self.type_of(operand := next(iter(self.operands[step]), None))
-        storage = self.storages.get(operand, Storage(None, None))
-        if operator == "&" and operand is not None and storage.place:
-            self.take_place(operand)
-            return Address(storage.place)
-        return self.on_unary(step, operator)
-
-    def on_additive(self, step: int, operator: str) -> Operand | None:
-        typed = [one for one in self.operands[step] if one is not None and not isinstance(self.values[one], Constant)]
-        self.types[step] = self.type_of(next(iter((*typed, *self.operands[step])), None))
-        operands = self.known(self.operands[step])
-        return (
-            self.assign(step, operator, *operands, type_=self.types[step]) if len(operands) == 2 else self.unknown(step)
-        )
-
-    on_multiplicative = on_bitwise_operation = on_additive
-    on_comparison = on_equality = MemberLowering.on_binary
-    on_dictionary_literal = on_tuple = MemberLowering.on_new
-
-    def on_as(self, step: int, _: str) -> Operand | None:
-        """`as?` may give nil, whatever its operand is."""
-        node = self.nodes[step]
-        self.types[step] = self.written_type(declarations.type_within(self.tree, node))
-        may_fail = any("?" in self.tree.source(word) for word in self.tree.of_kind(node, "as_operator"))
-        value = self.on_cast(step, "")
-        return self.assign(step, "phi", value, Constant(None), type_=self.types[step]) if may_fail and value else value
-
-    def on_interpolate(self, step: int, _: str) -> Operand:
-        self.types[step] = _STRING
-        return self.unknown(step)
-
-    def on_array_literal(self, step: int, _: str) -> Operand:
-        self.types[step] = Array(next(filter(None, map(self.type_of, self.operands[step])), None))
-        return self.new_array(step, ((one, self.value(one)) for one in self.operands[step]), self.types[step])
-
-    def on_next(self, step: int, _: str) -> Operand:
-        collection = self.argument(self.operands[step][0])
-        self.types[step] = None if name_of(collection.type) == "Dictionary" else element_type(collection.type)
-        return self.fetch(step, self.part(step, collection.value, Element(None), self.types[step]))
+    def case_condition(self, step: int, subject: int | None) -> Operand | None:
+        """A value inside a tuple or an enum's case says nothing about the whole."""
+        tree, pattern = self.tree, self.operands[step][0]
+        if subject is None or pattern is None or any(tree.of_kind(one, "(") for one in tree.parts[self.nodes[step]]):
+            return None
+        is_plain = isinstance(self.values[pattern], Constant) or pattern in self.storages
+        return self.matches(step, pattern, subject) if is_plain or self.type_of(pattern) == RANGE else None
