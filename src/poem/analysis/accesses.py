@@ -25,6 +25,7 @@ class Accesses:
         self.memory = memory
         self._nodes: list[Node] = list(procedure.parameter_locations)  # a parameter is stored on entry
         self._bits: dict[tuple[Statement, Node], int] = {}
+        self._listed: dict[int, tuple[Node, ...]] = {}
         self.seen: dict[Node, int] = defaultdict(int)
         self.exposed: dict[Cell, dict[Node, None]] = defaultdict(dict)
         self.distances: dict[Cell, int] = {}
@@ -33,40 +34,44 @@ class Accesses:
 
     def nodes(self, stores: int) -> tuple[Node, ...]:
         """The latest first."""
-        self.is_crowded |= stores.bit_count() > _MOST_NODES
-        nodes: list[Node] = []
-        while stores and len(nodes) < _MOST_NODES:
-            latest = stores.bit_length() - 1
-            nodes.append(self._nodes[latest])
-            stores ^= 1 << latest
-        return tuple(dict.fromkeys(nodes))
+        if (known := self._listed.get(stores)) is None:
+            self.is_crowded |= stores.bit_count() > _MOST_NODES
+            nodes, rest = [], stores
+            for _ in range(min(stores.bit_count(), _MOST_NODES)):
+                latest = rest.bit_length() - 1
+                nodes.append(self._nodes[latest])
+                rest ^= 1 << latest
+            known = self._listed[stores] = tuple(dict.fromkeys(nodes))
+        return known
 
     def links(self) -> dict[Node, tuple[Node, ...]]:
         return {node: self.nodes(stores) for node, stores in self.seen.items() if stores}
 
     def load(self, state: State, cells: Sequence[Cell], node: Node | None, distance: int = 0) -> int:
         """With no node, it only finds the value."""
-        seen = loaded = 0
+        seen, loaded, distances = 0, 0, self.distances
         for cell in cells:
             stores, value, is_exposed = self.memory.read(state, cell)
             seen, loaded = seen | stores, loaded | value
             if is_exposed and node:
                 if cell.is_external:
                     self.exposed[cell][node] = None
-                    self._reach(cell, distance)
+                    if distances.setdefault(cell, distance) > distance:
+                        distances[cell] = distance
                 elif cell.path.root.kind == "parameter" and node != self._nodes[cell.path.root.number]:
                     seen |= 1 << cell.path.root.number  # a receiver is loaded where it is declared, with no edge
         if node:
             if seen:
                 self.seen[node] |= seen
-            self.use(state, cells, node)
+            if self.memory.releases:
+                self.use(state, cells, node)
         return loaded
 
     def store(self, state: State, cells: Sequence[Cell], store: int, value: int, is_sure: bool, distance: int) -> None:
         for cell in cells:
             self.memory.write(state, cell, store, value, is_sure)
-            if cell.is_external:
-                self._reach(cell, distance)
+            if cell.is_external and self.distances.setdefault(cell, distance) > distance:
+                self.distances[cell] = distance
 
     def free(self, state: State, pointer: int, release: int) -> None:
         for path in self.memory.pointers(pointer):
@@ -91,10 +96,6 @@ class Accesses:
             bit = self._bits[statement, node] = 1 << len(self._nodes)
             self._nodes.append(node)
         return bit
-
-    def _reach(self, cell: Cell, distance: int) -> None:
-        if self.distances.setdefault(cell, distance) > distance:
-            self.distances[cell] = distance
 
 
 def is_one_place(pointer: int, cells: Sequence[Cell]) -> bool:

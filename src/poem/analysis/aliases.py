@@ -6,33 +6,46 @@ parts are told apart by field, by type, and by whether the program ever takes th
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar
 
-from poem.analysis.paths import AccessPath, Root, is_in_union, last_field, parts_overlap
+from poem.analysis.interning import Interned, interned
+from poem.analysis.paths import AccessPath, Root, Steps, is_in_union, last_field, parts_overlap
 from poem.analysis.shapes import UNION_MEMBER, Shape
 
 Item = TypeVar("Item")
+_Owner: TypeAlias = Literal["own", "global", "unnamed", "anywhere"]
 _ANY_FIELD = ""
+_REMEMBERED = 1 << 15
 
 
-class _Access(NamedTuple):
+class _Access(Interned):
     """All that matters of a path, when it is compared with one into another object."""
 
-    owner: Literal["own", "global", "unnamed", "anywhere"]
-    field: str | None
-    shape: Shape
-    is_in_union: bool
+    __slots__ = "field", "field_keys", "fields", "is_in_union", "owner", "shape"
+
+    def fill(self, owner: _Owner, field: str | None, shape: Shape, is_in_union: bool) -> None:
+        self.owner, self.field, self.shape, self.is_in_union = owner, field, shape, is_in_union
+        self.fields = sorted({*shape.members.splitlines(), *([field] if field else [])})
+        self.field_keys = [*map(field_key, self.fields)]
 
 
 class AliasClass(Generic[Item]):
-    """Paths that other objects cannot tell apart. `aliases` has the `members` of each class that may alias it."""
+    """Paths that other objects cannot tell apart. `aliases` has the `members` of all its `related` classes."""
+
+    __slots__ = "access", "aliases", "members", "related"
 
     def __init__(self, access: _Access) -> None:
         self.access = access
-        self.fields = {*access.shape.members.splitlines(), *([access.field] if access.field else [])}
         self.members: list[Item] = []
-        self.aliases: list[list[Item]] = []
+        self.related: list[AliasClass[Item]] = []  # those that may alias it
+        self.aliases: list[Item] = []
+
+    def add(self, member: Item) -> None:
+        self.members.append(member)
+        for other in self.related:
+            other.aliases.append(member)
 
 
 def field_key(name: str) -> str:
@@ -53,9 +66,11 @@ class AliasIndex(Generic[Item]):
         """Gives the parts of the same object that it overlaps."""
         if path.root.kind == "anywhere":
             return []
-        parts, first = self._parts[path.root], _first_field(path)
-        near = parts.values() if first == _ANY_FIELD else (parts.get(first, []), parts.get(_ANY_FIELD, []))
-        found = [other for group in near for part, other in group if parts_overlap(path, part)]
+        parts, first, found = self._parts[path.root], _first_field(path.steps), []
+        for group in parts.values() if first == _ANY_FIELD else (parts.get(first, ()), parts.get(_ANY_FIELD, ())):
+            for part, other in group:
+                if parts_overlap(path, part):
+                    found.append(other)
         parts.setdefault(first, []).append((path, item))
         return found
 
@@ -63,20 +78,22 @@ class AliasIndex(Generic[Item]):
         """None if no pointer from elsewhere can lead there."""
         if not (owner := self._owner(path.root)) or path.shape.kind == "bytes":
             return None
-        access = _Access(owner, last_field(path.steps), path.shape, is_in_union(path.steps))
+        access = interned(_Access, owner, last_field(path.steps), path.shape, is_in_union(path.steps))
         if (new := self._classes.get(access)) is None:
             new = self._classes[access] = AliasClass(access)
-            keys = self._keys(sorted(new.fields))
-            for key in keys:
+            near: list[AliasClass[Item]] = []
+            for key in self._keys(access):
                 self._by_field[key].append(new)
-            for other in dict.fromkeys(other for key in keys for other in self._by_field[key]):
-                if _may_alias(new, other):
-                    new.aliases.append(other.members)
+                near += self._by_field[key]
+            for other in dict.fromkeys(near):
+                if _may_alias(access, other.access):
+                    new.related.append(other)
+                    new.aliases += other.members
                     if other is not new:
-                        other.aliases.append(new.members)
+                        other.related.append(new)
         return new
 
-    def _owner(self, root: Root) -> Literal["own", "global", "unnamed", "anywhere"] | None:
+    def _owner(self, root: Root) -> _Owner | None:
         if root.kind in ("pointee", "opaque"):
             return "unnamed"
         if root.kind == "global":
@@ -85,10 +102,10 @@ class AliasIndex(Generic[Item]):
             return "anywhere"
         return "own" if root.kind == "allocated" or (root.name, root.number) in self._addressed_locals else None
 
-    def _keys(self, fields: Sequence[str]) -> Sequence[str]:
+    def _keys(self, access: _Access) -> Sequence[str]:
         """Two classes can alias only if they share one. A plain `*p` may be any field whose address is taken."""
-        is_plain = not fields or any(self._is_addressed(field_key(field)) for field in fields)
-        return [*fields, _ANY_FIELD] if is_plain else fields
+        is_plain = not access.fields or any(map(self._is_addressed, access.field_keys))
+        return [*access.fields, _ANY_FIELD] if is_plain else access.fields
 
 
 def sharing_paths(
@@ -101,30 +118,29 @@ def sharing_paths(
         if alias_class := index.alias_class(path):
             alias_class.members.append(path)
     for path in read:
-        groups = alias_class.aliases if (alias_class := index.alias_class(path)) else []
+        related = alias_class.related if (alias_class := index.alias_class(path)) else []
         parts = (part for part in index.add_part(path, path) if part in written)
-        yield path, chain(parts, (other for group in groups for other in group if other.root != path.root))
+        yield path, chain(parts, (other for one in related for other in one.members if other.root != path.root))
 
 
-def _first_field(path: AccessPath) -> str:
-    for step in path.steps:
+@lru_cache(maxsize=_REMEMBERED)
+def _first_field(steps: Steps) -> str:
+    for step in steps:
         if isinstance(step, str):
             return _ANY_FIELD if step.startswith(UNION_MEMBER) else step
     return _ANY_FIELD
 
 
-def _may_alias(first: AliasClass[Item], second: AliasClass[Item]) -> bool:
-    if first.fields and second.fields and first.fields.isdisjoint(second.fields):
+@lru_cache(maxsize=_REMEMBERED)
+def _may_alias(one: _Access, other: _Access) -> bool:
+    if one.fields and other.fields and set(one.fields).isdisjoint(other.fields):
         return False
-    one, other = first.access, second.access
     owners = {one.owner, other.owner}
     if "anywhere" not in owners and ("unnamed" not in owners or "own" in owners):
         return False
     if one.shape.members or other.shape.members:
         return (
-            bool(first.fields and second.fields)
-            or _may_hold(one.shape, other.shape)
-            or _may_hold(other.shape, one.shape)
+            bool(one.fields and other.fields) or _may_hold(one.shape, other.shape) or _may_hold(other.shape, one.shape)
         )
     return (one.is_in_union and other.is_in_union and one.field == other.field) or _may_be(one.shape, other.shape)
 

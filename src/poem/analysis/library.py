@@ -52,7 +52,7 @@ def modelled(model_name: str, shapes: tuple[Shape, ...]) -> Summary:
     stored = computed._replace(pointers=tuple(AccessPath(pointee(path), (0,)) for path in read if model.copies))
     written, result = memory[model.writes], computed
     if model.allocates:
-        written += [path._replace(root=Root("allocated")) for path in read]
+        written += [path.within(Root("allocated")) for path in read]
         result = Flow((AccessPath(Root("allocated"), (0,)),))
     elif model.points_into is not None:
         result = computed._replace(pointers=(AccessPath(argument(model.points_into), (None,)),))

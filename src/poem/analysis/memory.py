@@ -6,22 +6,12 @@ whose contents on entry it is computed.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import TypeAlias
 
 from poem.analysis.aliases import AliasClass, AliasIndex
 from poem.analysis.engine import OutOfWorkError
-from poem.analysis.paths import (
-    ANYWHERE,
-    AccessPath,
-    Root,
-    Steps,
-    covers,
-    extended,
-    is_external,
-    is_single,
-    origin,
-    pointee,
-)
+from poem.analysis.paths import ANYWHERE, AccessPath, Root, Steps, covers, extended, older, pointee
 from poem.analysis.shapes import Shape
 from poem.analysis.summaries import CLOBBERED, INEXACT
 
@@ -31,18 +21,23 @@ EVERY_STORE = -1
 
 
 class Cell:
-    """The memory at one access path. The cells that it overlaps, covers and is covered by are in the same object."""
+    """The memory at one access path. The cells that it covers and is covered by are in the same object.
 
-    __slots__ = "alias_class covered covering initial is_external is_single is_written overlapping owner path".split()
+    `sharing` has the cells whose stores may change it: those that it overlaps, and those in other objects among the
+    first `met` of its class's aliases.
+    """
+
+    __slots__ = "alias_class covered covering initial is_external is_single is_written met owner path sharing".split()
 
     def __init__(self, path: AccessPath) -> None:
         self.path = path
-        self.is_single, self.is_external = is_single(path), is_external(path.root)
-        self.overlapping: list[Cell] = []
+        self.is_single, self.is_external = path.is_single, path.root.is_external
+        self.sharing: list[Cell] = []
+        self.met = 0
         self.covering: list[Cell] = []
         self.covered: list[Cell] = []
         self.alias_class: AliasClass[Cell] | None = None  # its members are the cells that were written
-        self.owner = 0  # the same for cells of one object
+        self.owner = None if path.root is ANYWHERE else path.root  # None is no one object
         self.is_written = False
         self.initial: int | None = None
 
@@ -66,13 +61,16 @@ def join(state: State, other: State) -> bool:
     for key, theirs in other.items():
         if (ours := state.get(key, UNWRITTEN)) is not theirs:
             both = ours[0] | theirs[0], ours[1] | theirs[1], ours[2] | theirs[2]
-            has_changed |= both != ours
-            state[key] = theirs if both == theirs else both
+            if both == theirs:  # the same object, so that the next join passes over it
+                state[key], has_changed = theirs, has_changed or both != ours
+            elif both != ours:
+                state[key], has_changed = both, True
+            elif ours is UNWRITTEN:
+                state[key] = ours
     if len(state) > len(other):
-        for key in state.keys() - other.keys():
-            stores, value, later = state[key]
-            if later != EVERY_STORE:
-                state[key], has_changed = (stores, value, EVERY_STORE), True
+        for key in filterfalse(other.__contains__, state):
+            if (ours := state[key])[2] != EVERY_STORE:
+                state[key], has_changed = (ours[0], ours[1], EVERY_STORE), True
     return has_changed
 
 
@@ -88,13 +86,13 @@ class Memory:
     def __init__(self, aliases: AliasIndex[Cell]) -> None:
         self._aliases = aliases
         self._cells: dict[AccessPath, Cell] = {}
-        self._owners: dict[Root | Cell, int] = {}
-        self._cell_counts: dict[int, int] = defaultdict(int)  # by owner
+        self._cell_counts: dict[Root | Cell, int] = {}  # by owner
         self._comparisons = 0
         self._pointers: dict[AccessPath, int] = {}
         self._paths: dict[int, list[AccessPath]] = {}
         self._targets: dict[tuple[int, Steps, Shape], list[Cell]] = {}
         self._newest: dict[int, int] = defaultdict(int)  # pointers to the objects that each site made last
+        self._newest_cells: dict[int, set[Cell]] = defaultdict(set)  # in those objects, and reached from them
         self.sources = [AccessPath(ANYWHERE)] * (INEXACT | CLOBBERED).bit_length()
         self.pointer_bits = INEXACT | CLOBBERED
         self.releases: dict[Root, Cell] = {}
@@ -102,13 +100,14 @@ class Memory:
     def cell(self, path: AccessPath) -> Cell:
         if (cell := self._cells.get(path)) is None:
             cell = self._cells[path] = Cell(path)
-            cell.overlapping = self._aliases.add_part(path, cell)
+            cell.sharing = self._aliases.add_part(path, cell)
             cell.alias_class = self._aliases.alias_class(path)
-            cell.owner = self._owners.setdefault(cell if path.root.kind == "anywhere" else path.root, len(self._owners))
-            self._cell_counts[cell.owner] += 1
-            self._spend(self._cell_counts[cell.owner])
-            for other in cell.overlapping:
-                other.overlapping.append(cell)
+            count = self._cell_counts[cell.owner or cell] = self._cell_counts.get(cell.owner or cell, 0) + 1
+            self._spend(count)
+            if path.root.newest_of:
+                self._newest_cells[path.root.newest_of].add(cell)
+            for other in cell.sharing:
+                other.sharing.append(cell)
                 for whole, part in (cell, other), (other, cell):
                     if whole.is_single and covers(whole.path, part.path):
                         whole.covered.append(part)
@@ -118,14 +117,16 @@ class Memory:
     def release(self, root: Root) -> Cell:
         if root not in self.releases:
             self.releases[root] = Cell(AccessPath(root))
+            if root.newest_of:
+                self._newest_cells[root.newest_of].add(self.releases[root])
         return self.releases[root]
 
     def pointer(self, path: AccessPath) -> int:
         if (bit := self._pointers.get(path)) is None:
             bit = self._pointers[path] = self._new_bit(path)
             self.pointer_bits |= bit
-            if (made := origin(path.root)).site and made.is_single:
-                self._newest[made.site] |= bit
+            if path.root.newest_of:
+                self._newest[path.root.newest_of] |= bit
         return bit
 
     def pointers(self, value: int) -> list[AccessPath]:
@@ -138,7 +139,11 @@ class Memory:
         """The cells that an access through the value may touch."""
         key = value & self.pointer_bits, steps, shape
         if (cells := self._targets.get(key)) is None:
-            cells = self._targets[key] = [self.cell(extended(path, steps, shape)) for path in self._widened(value)]
+            cells = []
+            for pointer in self._widened(value):
+                path = extended(pointer, steps, shape)
+                cells.append(self._cells.get(path) or self.cell(path))
+            self._targets[key] = cells
         return cells
 
     def moved(self, value: int, steps: Steps, is_repeated: bool) -> int:
@@ -157,10 +162,11 @@ class Memory:
         stores, value, later = state.get(cell, UNWRITTEN)
         for other in cell.covering:
             later &= state.get(other, UNWRITTEN)[2]
-        for other in self._sharing(cell):
-            if (contents := state.get(other)) and (visible := contents[0] & later):
-                stores |= visible
-                value |= contents[1]
+        if sharing := self._sharing(cell):
+            for contents in filter(None, map(state.get, sharing)):
+                if visible := contents[0] & later:
+                    stores |= visible
+                    value |= contents[1]
         if later == EVERY_STORE:
             value |= self._initial(cell) if cell.initial is None else cell.initial
         kind = cell.path.shape.kind
@@ -177,7 +183,8 @@ class Memory:
         """A strong update if it is sure, and else a weak one."""
         if cell.path.shape.kind == "aggregate":
             value |= INEXACT
-        _note_written(cell)
+        if not cell.is_written:
+            _note_written(cell)
         if is_sure:
             for other in cell.covered:
                 state.pop(other, None)
@@ -197,27 +204,32 @@ class Memory:
 
         def aged(value: int) -> int:
             for bit in members(value & newest):
-                value |= self.pointer(self.sources[bit]._replace(root=_older(self.sources[bit].root)))
+                value |= self.pointer(older(self.sources[bit]))
             return value & ~newest
 
         temporaries.update({number: aged(value) for number, value in temporaries.items() if value & newest})
         state.update({key: (old[0], aged(old[1]), old[2]) for key, old in state.items() if old[1] & newest})
-        for cell in [key for key in state if isinstance(key, Cell) and not key.is_external]:
-            root = cell.path.root
-            if (made := origin(root)).site == site and made.is_single:
-                is_release = self.releases.get(root) is cell
-                older = self.release(_older(root)) if is_release else self.cell(cell.path._replace(root=_older(root)))
-                _note_written(older)
-                new, old = state.pop(cell), state.get(older, UNWRITTEN)
-                state[older] = new[0] | old[0], new[1] | old[1], EVERY_STORE
+        newest_cells = self._newest_cells[site]
+        if state.keys().isdisjoint(newest_cells):
+            return
+        for cell in [key for key in state if key in newest_cells and isinstance(key, Cell)]:
+            path = older(cell.path)
+            merged = self.release(path.root) if self.releases.get(cell.path.root) is cell else self.cell(path)
+            if not merged.is_written:
+                _note_written(merged)
+            new, old = state.pop(cell), state.get(merged, UNWRITTEN)
+            state[merged] = new[0] | old[0], new[1] | old[1], EVERY_STORE
 
     def _sharing(self, cell: Cell) -> list[Cell]:
-        """The cells whose stores may change it."""
-        cells, owner = cell.overlapping, cell.owner
-        if cell.alias_class:
-            cells = cells + [other for group in cell.alias_class.aliases for other in group if other.owner != owner]
-        if cells:
-            self._spend(len(cells))
+        cells, alias_class = cell.sharing, cell.alias_class
+        if alias_class and cell.met < len(alias_class.aliases):
+            for other in alias_class.aliases[cell.met :]:
+                if (other.owner or other) is not (cell.owner or cell):
+                    cells.append(other)
+            cell.met = len(alias_class.aliases)
+        self._comparisons += len(cells)
+        if self._comparisons > MOST_COMPARISONS:
+            raise OutOfWorkError
         return cells
 
     def _spend(self, comparisons: int) -> None:
@@ -242,10 +254,6 @@ class Memory:
 
 
 def _note_written(cell: Cell) -> None:
-    if cell.alias_class and not cell.is_written:
-        cell.is_written = True
-        cell.alias_class.members.append(cell)
-
-
-def _older(root: Root) -> Root:
-    return root._replace(is_single=False, via=root.via and root.via._replace(root=_older(root.via.root)))
+    cell.is_written = True
+    if cell.alias_class:
+        cell.alias_class.add(cell)

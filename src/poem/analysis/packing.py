@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from poem.analysis import outlines, paths, shapes, summaries
-from poem.analysis.paths import AccessPath
-from poem.analysis.summaries import Analysis, Flow, Node, Port, Summary
+from poem.analysis.paths import AccessPath, Root
+from poem.analysis.summaries import Analysis, Node, Port, Summary
 from poem.program import statements
 from poem.program.statements import Location
 from poem.program.storage import classes_of, pack, reducers_of, unpack
@@ -36,9 +36,7 @@ class PackedAnalysis(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis) -> "PackedAnalysis":
         summary = analysis.summary
-        return cls(
-            packed(summary), packed(_joints(analysis)), _summary_digest(summary), analysis.assumed, analysis.bounds
-        )
+        return cls(packed(summary), packed(_joints(analysis)), digest_of(summary), analysis.assumed, analysis.bounds)
 
     @property
     def summary(self) -> Summary | None:
@@ -95,24 +93,15 @@ def unpacked_summary(content: bytes) -> Summary | None:
     return summary
 
 
-def _summary_digest(summary: Summary | None) -> str:
-    """Paths are long, and the same ones recur in many summaries."""
-    if summary is None:
-        return digest_of(None)
-
-    def flow(value: Flow) -> object:
-        return list(map(_path_digest, value.pointers)), value[1:]
-
-    reads = [(_path_digest(read.path), read[1:]) for read in summary.reads]
-    writes = [(_path_digest(write.path), flow(write.value), write[2:]) for write in summary.writes]
-    return digest_of((reads, writes, flow(summary.result), summary._replace(reads=(), writes=(), result=Flow())))
-
-
-@lru_cache(maxsize=1 << 14)
-def _path_digest(path: AccessPath) -> str:
-    return digest_of(path)
-
-
 def digest_of(value: object) -> str:
     """Equal values have equal digests, which their packed bytes need not."""
-    return hashlib.sha256(json.dumps(value, check_circular=False).encode()).hexdigest()
+    return hashlib.sha256(_as_text(value).encode()).hexdigest()
+
+
+@lru_cache(maxsize=1 << 15)
+def _path_digest(path: AccessPath | Root) -> str:
+    """Paths are long, and the same ones recur in many summaries."""
+    return digest_of(path.parts)
+
+
+_as_text = json.JSONEncoder(check_circular=False, default=_path_digest).encode

@@ -1,8 +1,9 @@
 """Access paths: names for the parts of memory, as one procedure sees them."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
+from poem.analysis.interning import Interned, interned
 from poem.analysis.shapes import UNION_MEMBER, UNKNOWN, Shape
 
 MOST_POINTERS = 4  # that one path follows
@@ -11,29 +12,70 @@ _REMEMBERED = 1 << 14
 
 Step: TypeAlias = str | int | None  # a field, an element, or any element
 Steps: TypeAlias = tuple[Step, ...]
+Kind: TypeAlias = Literal["local", "parameter", "global", "pointee", "allocated", "opaque", "anywhere"]
 
 
-class Root(NamedTuple):
+class Root(Interned):
     """An object, or several that are not told apart.
 
     A `pointee` is what the place `via` pointed to before this procedure wrote to it. An object is `allocated` at a
     site, or `opaque` if unknown code returned it there. `anywhere` is every object that a pointer can reach.
+
+    Attributes:
+        number: a variable's, or which of a site's objects it is.
+        is_external: whether it was there before the procedure was called.
+        newest_of: the site of which its origin is the newest object, or 0.
     """
 
-    kind: Literal["local", "parameter", "global", "pointee", "allocated", "opaque", "anywhere"]
-    name: str = ""
-    number: int = 0  # a variable's, or which of a site's objects it is
-    site: int = 0
-    is_single: bool = True
-    via: "AccessPath | None" = None
+    __slots__ = "is_external", "is_single", "kind", "name", "newest_of", "number", "site", "via"
+
+    def __new__(
+        cls,
+        kind: Kind,
+        name: str = "",
+        number: int = 0,
+        site: int = 0,
+        is_single: bool = True,
+        via: "AccessPath | None" = None,
+    ) -> "Root":
+        return interned(cls, kind, name, number, site, is_single, via)
+
+    def fill(self, kind: Kind, name: str, number: int, site: int, is_single: bool, via: "AccessPath | None") -> None:
+        self.kind, self.name, self.number, self.site, self.is_single, self.via = (
+            kind,
+            name,
+            number,
+            site,
+            is_single,
+            via,
+        )
+        first = origin(self)
+        self.is_external = first.kind in ("global", "anywhere") or (first.kind == "parameter" and via is not None)
+        self.newest_of = first.site if first.is_single else 0
 
 
-class AccessPath(NamedTuple):
+class AccessPath(Interned):
     """A pointer's steps end in an index if it points into an array, as it may into any object that has no name."""
 
-    root: Root
-    steps: Steps = ()
-    shape: Shape = UNKNOWN
+    __slots__ = "is_single", "root", "shape", "steps"
+
+    def __new__(cls, root: Root, steps: Steps = (), shape: Shape = UNKNOWN) -> "AccessPath":
+        return interned(cls, root, steps, shape)
+
+    def fill(self, root: Root, steps: Steps, shape: Shape) -> None:
+        self.root, self.steps, self.shape = root, steps, shape
+        self.is_single = root.is_single and None not in steps
+
+    def within(self, root: Root) -> "AccessPath":
+        """The same part of another object."""
+        return AccessPath(root, self.steps, self.shape)
+
+
+def origin(root: Root) -> Root:
+    """The object from which pointers were followed to reach it."""
+    while root.via:
+        root = root.via.root
+    return root
 
 
 ANYWHERE = Root("anywhere", is_single=False)
@@ -44,6 +86,7 @@ def argument(position: int) -> Root:
     return Root("pointee", via=AccessPath(Root("parameter", number=position)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def pointee(path: AccessPath) -> Root:
     """A path that is too long, or follows one field twice as in a linked list, leads anywhere."""
     if path.root.kind == "parameter" and not path.steps:
@@ -55,24 +98,14 @@ def pointee(path: AccessPath) -> Root:
         followed, root = followed + 1, root.via.root
     if root == ANYWHERE or followed > MOST_POINTERS:
         return ANYWHERE
-    return Root("pointee", is_single=is_single(path), via=path)
+    return Root("pointee", is_single=path.is_single, via=path)
 
 
-def origin(root: Root) -> Root:
-    """The object from which pointers were followed to reach it."""
-    while root.via:
-        root = root.via.root
-    return root
-
-
-def is_external(root: Root) -> bool:
-    """Whether it was there before the procedure was called."""
-    kind = origin(root).kind
-    return kind in ("global", "anywhere") or (kind == "parameter" and root.via is not None)
-
-
-def is_single(path: AccessPath) -> bool:
-    return path.root.is_single and None not in path.steps
+@lru_cache(maxsize=_REMEMBERED)
+def older(path: AccessPath) -> AccessPath:
+    """The same part of all the objects that its site made before."""
+    root = path.root
+    return path.within(Root(root.kind, root.name, root.number, root.site, False, root.via and older(root.via)))
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -89,6 +122,7 @@ def is_in_union(steps: Steps) -> bool:
     return any(isinstance(step, str) and step[:1] == UNION_MEMBER for step in steps)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def extended(pointer: AccessPath, more: Steps, shape: Shape = UNKNOWN) -> AccessPath:
     """The part of what `pointer` points to. If `more` starts with an index, that moves the pointer."""
     steps = pointer.steps

@@ -8,7 +8,7 @@ from poem.analysis.body import Body
 from poem.analysis.constants import Constants
 from poem.analysis.engine import OutOfWorkError, solve
 from poem.analysis.memory import EVERY_STORE, MOST_TARGETS, UNWRITTEN, Cell, Memory, State, members
-from poem.analysis.paths import ANYWHERE, AccessPath, Root, is_external
+from poem.analysis.paths import ANYWHERE, AccessPath, Root
 from poem.analysis.shapes import Shapes
 from poem.analysis.summaries import CLOBBERED, INEXACT, Analysis, Flow, Node, Port, Read, Summary, Write
 from poem.analysis.value_flow import MOST_CALLEES, RESULT, ValueFlow
@@ -111,14 +111,14 @@ class _Effects:
 
     def _renamed(self, path: AccessPath) -> AccessPath:
         root = path.root
-        if is_external(root):
+        if root.is_external:
             return path
         if root not in self._new_roots:
             number = min(len(self._new_roots), MOST_NEW_OBJECTS)
             is_single = root.is_single and number < MOST_NEW_OBJECTS
             kind = root.kind if root.kind == "allocated" else "opaque"
             self._new_roots[root] = Root(kind, number=number, is_single=is_single)
-        return path._replace(root=self._new_roots[root])
+        return path.within(self._new_roots[root])
 
     def _checks(self) -> tuple[int, ...]:
         followed = [pointer.root.via for pointer in self._memory.pointers(self._accesses.checked)]

@@ -8,7 +8,7 @@ from poem.analysis.body import Body
 from poem.analysis.calls import Application, CallSite
 from poem.analysis.constants import Constants
 from poem.analysis.memory import EVERY_STORE, UNWRITTEN, Cell, State, join
-from poem.analysis.paths import AccessPath, Root, Step, Steps
+from poem.analysis.paths import AccessPath, Kind, Root, Step, Steps
 from poem.analysis.shapes import BYTES, UNION_MEMBER, UNKNOWN, Shape, Shapes
 from poem.analysis.summaries import INEXACT, Summary
 from poem.program.places import Address, Constant, Field, Operand, Place, Temporary, Variable
@@ -101,7 +101,7 @@ class ValueFlow:
     def _assign(self, state: State, assign: Assign) -> int:
         operator, operands, kind = assign.operator, assign.operands, self._shapes.of(assign.type).kind
         if operator == "new" and kind != "aggregate":
-            return self._make(state, assign, Root("allocated"))
+            return self._make(state, assign, "allocated")
         value = 0
         for operand in operands:
             value |= self._value(state, operand)
@@ -112,17 +112,17 @@ class ValueFlow:
         if operator in ("+", "-"):
             return self._memory.moved(value, (self._offset(assign),), assign in self._body.repeated)
         if operator == "unknown" or (operator == "cast" and kind == "pointer" and any(map(self._is_number, operands))):
-            return self._make(state, assign, Root("opaque"))
+            return self._make(state, assign, "opaque")
         return value
 
-    def _make(self, state: State, assign: Assign, root: Root) -> int:
+    def _make(self, state: State, assign: Assign, kind: Kind) -> int:
         site = assign.target.number + 1
         if assign in self._body.repeated:
             self._memory.age(state, site, self._temporaries)
-        pointer, value = self._memory.pointer(AccessPath(root._replace(site=site), (0,))), 0
+        pointer, value = self._memory.pointer(AccessPath(Root(kind, site=site), (0,))), 0
         for operand in assign.operands:
             value |= self._value(state, operand)
-        if root.kind == "opaque":
+        if kind == "opaque":
             return pointer | value
         if assign.operands:
             cells, store = self._memory.targets(pointer, (None,), BYTES), self._accesses.bit(assign, assign.location)
