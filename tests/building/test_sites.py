@@ -3,7 +3,8 @@
 import pytest
 
 import poem
-from poem.analysis.edges import RELATIONS, Edges
+from poem.analysis.edges import Edges
+from poem.analysis.sites import site_packer
 from poem.building.sites import each_with_flow, span_edges
 
 TEXT = """
@@ -21,14 +22,14 @@ int g(int b) { return b + 4; }
 
 def site(text):
     start = TEXT.index(text)
-    return 0, 0, start, start + len(text)
+    return site_packer("a.c")((0, start, start + len(text)))
 
 
 def joined(relation, *pairs):
     """For each function, the texts at both ends of its edges."""
     graphs = [poem.build_graph(TEXT, ir="source", function=name, relations="extended") for name in "fg"]
     found = Edges(["a.c"])
-    found.add(0, [(RELATIONS.index(relation), *site(source), *site(target)) for source, target in pairs])
+    found.add(relation, b"".join(site(source) + site(target) for source, target in pairs))
     edges = span_edges(found, {"a.c": 0})
     return [
         [tuple(TEXT[slice(*graph.spans[node])] for node in pair) for pair in graph.edges[relation]]

@@ -38,7 +38,7 @@ class Analyst:
     """It holds each procedure of its units until that has been analysed."""
 
     def __init__(self) -> None:
-        self._procedures: dict[str, tuple[Procedure, Shapes]] = {}
+        self._procedures: dict[str, tuple[Procedure, Shapes, str]] = {}
         self._addressed: set[str] = set()
         self._summary = lru_cache(_REMEMBERED_SUMMARIES)(unpacked_summary)
 
@@ -48,14 +48,16 @@ class Analyst:
         self._addressed.update(request.addressed)
         for unit in map(LinkedUnit.load, request.units):
             shapes = Shapes(unit.language, unit.records)
-            self._procedures.update((procedure.symbol, (procedure, shapes)) for procedure in unit.procedures)
+            self._procedures.update((procedure.symbol, (procedure, shapes, unit.path)) for procedure in unit.procedures)
         return [self._analysis(task) for task in request.tasks]
 
     def _analysis(self, task: Task) -> PackedAnalysis:
-        procedure, shapes = self._procedures[task.symbol]
+        procedure, shapes, path = self._procedures[task.symbol]
         if not task.context.cycle:  # or else another round may follow
             del self._procedures[task.symbol]
         callees = {name: summary for name, packed in task.callees.items() if (summary := self._summary(packed))}
-        analysis = PackedAnalysis.of(analyse(Body(procedure, task.context), shapes, callees, self._addressed))
+        analysis = analyse(Body(procedure, task.context), shapes, callees, self._addressed)
+        packed = PackedAnalysis.of_round(analysis) if task.context.cycle else PackedAnalysis.of(analysis, path)
+        del analysis
         gc.collect(0)  # its cells refer to each other, and the collector is paused
-        return analysis
+        return packed

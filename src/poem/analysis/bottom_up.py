@@ -107,16 +107,19 @@ class ProgramAnalysis:
     def _iterate(self, members: Sequence[str]) -> _Work[bool]:
         """From summaries that do nothing and never return, until none changes. False if that takes too long."""
         so_far = dict.fromkeys(members, _NEVER_RETURNS)
-        self._results.update(dict.fromkeys(members, PackedAnalysis.of(_NEVER_RETURNS)._replace(digest="")))
+        self._results.update(dict.fromkeys(members, PackedAnalysis.of_round(_NEVER_RETURNS)._replace(digest="")))
         for _ in range(MOST_ROUNDS):
             before = [self._results[symbol].digest for symbol in members]
             for symbol in members:
                 if (analysis := (yield from self._analysis(symbol, self._callees[symbol], members)).whole()).summary:
                     so_far[symbol] = joined(so_far[symbol], analysis)
-                    self._results[symbol] = PackedAnalysis.of(so_far[symbol])
+                    self._results[symbol] = PackedAnalysis.of_round(so_far[symbol]._replace(links={}, ports={}))
                 else:
                     return False
             if before == [self._results[symbol].digest for symbol in members]:
+                for symbol in members:
+                    path = self._program.indexes[self._program.unit_numbers[symbol]].path
+                    self._results[symbol] = PackedAnalysis.of(so_far[symbol], path)
                 return True
         return False
 

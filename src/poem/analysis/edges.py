@@ -1,20 +1,17 @@
 """The relations that analysis adds to a graph, between positions in the user's own text."""
 
-from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from poem.analysis.sites import SITE, TAG_BYTES, file_tag
 from poem.program.statements import Location
 
 Relation = Literal["Memory", "Call", "TrueBranch", "FalseBranch"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
-PlainSite: TypeAlias = tuple[int, int, int, int]  # a file's number, and a location
-Row: TypeAlias = tuple[int, int, int, int, int, int, int, int, int]  # a place in RELATIONS, a source and a target
 
 
 class Site(NamedTuple):
@@ -31,18 +28,32 @@ class Edge(NamedTuple):
 
 
 class Edges(Mapping[str, list[Edge]]):
-    """For each file, those that end in it, in a fixed order. A program has millions, so they are kept as numbers."""
+    """For each file, those that end in it, in a fixed order. A program has millions, so they are kept as bytes."""
 
     def __init__(self, paths: Sequence[str]) -> None:
         self.paths = paths  # by number
-        self._rows = {path: array("I") for path in paths}
+        self._tags = {path: file_tag(path) for path in paths}
+        self._pairs = {relation: {tag: bytearray() for tag in self._tags.values()} for relation in RELATIONS}
+        tags = np.frombuffer(b"".join(map(self._tags.__getitem__, paths)), SITE["tag"])
+        self._sorted_tags, self._numbers = np.unique(tags, return_index=True)
 
-    def add(self, file: int, rows: Iterable[Row]) -> None:
-        self._rows[self.paths[file]].extend(chain.from_iterable(rows))
+    def add(self, relation: Relation, pairs: bytes) -> None:
+        """A packed source and target for each edge. The targets are in one file."""
+        if pairs:
+            self._pairs[relation][pairs[SITE.itemsize : SITE.itemsize + TAG_BYTES]] += pairs
 
     def rows(self, path: str) -> NDArray[np.int64]:
-        """A `Row` for each edge, and none for an unknown file."""
-        return np.array(self._rows.get(path, ()), np.int64).reshape(-1, 9)
+        """For each edge: its place in RELATIONS, then a file's number and a location for its source and its target.
+
+        An unknown file has none.
+        """
+        parts = [by_tag.get(self._tags.get(path, b""), b"") for by_tag in self._pairs.values()]
+        sites = np.frombuffer(b"".join(parts), SITE).reshape(-1, 2)
+        rows = np.empty((len(sites), 9), np.int64)
+        rows[:, 0] = np.arange(len(parts)).repeat([len(part) // (2 * SITE.itemsize) for part in parts])
+        rows[:, 1::4] = self._numbers[self._sorted_tags.searchsorted(sites["tag"])]
+        rows[:, 2:5], rows[:, 6:] = sites["location"][:, 0], sites["location"][:, 1]
+        return rows
 
     def __getitem__(self, path: str) -> list[Edge]:
         if path not in self:
@@ -52,13 +63,13 @@ class Edges(Mapping[str, list[Edge]]):
         ]
 
     def __contains__(self, path: object) -> bool:
-        return path in self._rows
+        return path in self._tags
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
+        return iter(self._tags)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._tags)
 
     def _site(self, file: int, line: int, start: int, end: int) -> Site:
         return Site(self.paths[file], Location(line, start, end))

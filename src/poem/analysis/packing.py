@@ -2,41 +2,37 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from poem.analysis import outlines, paths, shapes, summaries
+from poem.analysis.joints import Joints, joints_of
 from poem.analysis.paths import AccessPath, Root
-from poem.analysis.summaries import Analysis, Node, Port, Summary
+from poem.analysis.summaries import Analysis, Summary
 from poem.program import statements
-from poem.program.statements import Location
 from poem.program.storage import classes_of, pack, reducers_of, unpack
-
-# Plain tuples are packed and unpacked several times faster than named ones, and every run unpacks all the joints.
-PlainLocation: TypeAlias = tuple[int, int, int]
-PlainPort: TypeAlias = tuple[str, str, int]
-PlainNodes: TypeAlias = tuple[tuple[PlainLocation, ...], tuple[PlainPort, ...]]
-
-
-class Joints(NamedTuple):
-    """The links and ports of an `Analysis`. A use is a location or a port, and its other half is None."""
-
-    links: Sequence[tuple[PlainLocation | None, PlainPort | None, PlainNodes]]
-    ports: dict[PlainPort, PlainNodes]
 
 
 class PackedAnalysis(NamedTuple):
     packed_summary: bytes
-    packed_joints: bytes
+    details: bytes  # its joints, or in a round of a recursion its links and ports
     digest: str  # of the summary
     assumed: dict[str, bool]
     bounds: tuple[str, ...]
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "PackedAnalysis":
+    def of(cls, analysis: Analysis, path: str) -> "PackedAnalysis":
+        return cls._with(analysis, tuple(joints_of(analysis, path)))
+
+    @classmethod
+    def of_round(cls, analysis: Analysis) -> "PackedAnalysis":
+        """It has no `joints`, but can be made `whole` again."""
+        return cls._with(analysis, (analysis.links, analysis.ports))
+
+    @classmethod
+    def _with(cls, analysis: Analysis, details: object) -> "PackedAnalysis":
         summary = analysis.summary
-        return cls(packed(summary), packed(_joints(analysis)), digest_of(summary), analysis.assumed, analysis.bounds)
+        return cls(packed(summary), packed(details), digest_of(summary), analysis.assumed, analysis.bounds)
 
     @property
     def summary(self) -> Summary | None:
@@ -44,39 +40,15 @@ class PackedAnalysis(NamedTuple):
 
     @property
     def joints(self) -> Joints:
-        return Joints(*unpacked(self.packed_joints))
+        return Joints(*unpacked(self.details))
 
     def whole(self) -> Analysis:
-        joints = self.joints
-        links = {_node(location or port): _nodes(nodes) for location, port, nodes in joints.links}
-        ports = {Port._make(port): _nodes(nodes) for port, nodes in joints.ports.items()}
+        links, ports = unpacked(self.details)
         return Analysis(self.summary, links, ports, self.assumed, self.bounds)
 
 
-def _joints(analysis: Analysis) -> Joints:
-    plain: Any = cache(tuple)  # so that each is packed once
-
-    def parted(nodes: Sequence[Node]) -> PlainNodes:
-        locations = [plain(node) for node in nodes if not isinstance(node, Port)]
-        return tuple(locations), tuple([plain(node) for node in nodes if isinstance(node, Port)])
-
-    links = [
-        (None, plain(use), parted(nodes)) if isinstance(use, Port) else (plain(use), None, parted(nodes))
-        for use, nodes in analysis.links.items()
-    ]
-    return Joints(links, {plain(port): parted(nodes) for port, nodes in analysis.ports.items()})
-
-
-def _node(plain: Any) -> Node:
-    return Port._make(plain) if isinstance(plain[0], str) else Location._make(plain)
-
-
-def _nodes(nodes: PlainNodes) -> tuple[Node, ...]:
-    return (*map(Location._make, nodes[0]), *map(Port._make, nodes[1]))
-
-
 _CLASSES = classes_of(outlines, paths, shapes, statements, summaries)
-_CLASSES |= {(__name__, kind.__name__): kind for kind in (Joints, PackedAnalysis)}
+_CLASSES[__name__, PackedAnalysis.__name__] = PackedAnalysis
 _REDUCERS = reducers_of(_CLASSES.values())
 
 

@@ -33,8 +33,10 @@ def span_edges(edges: "Edges", file_numbers: Mapping[str, int]) -> SpanEdges:
     parts = [np.empty((0, 5), np.int64)]
     for path, number in file_numbers.items():
         relation, file, _, start, end, _, _, target_start, target_end = edges.rows(path).T
-        files, places = np.unique(file, return_inverse=True)
-        source = np.array([file_numbers.get(edges.paths[one], -1) for one in files], np.int64)[places] * _FILE_STEP
+        numbers = np.empty(len(edges.paths), np.int64)
+        files = np.flatnonzero(np.bincount(file)).tolist()
+        numbers[files] = [file_numbers.get(edges.paths[one], -1) for one in files]
+        source = numbers[file] * _FILE_STEP
         target = number * _FILE_STEP
         columns = relations[relation], source + start, source + end, target + target_start, target + target_end
         parts.append(np.stack(columns, 1)[source >= 0])
