@@ -10,6 +10,7 @@ from poem.program.java.jdk import jdk_class
 from poem.tasks.scan.library.entries import Allocator, Check, Entry, Flow, LibraryType, Sanitiser, Sink, Source
 
 ANY_OWNER = "?"
+_JAVA_ROOT = "java.lang.Object"
 _Kind = TypeVar("_Kind", bound=Entry)
 
 
@@ -59,15 +60,16 @@ class Library:
         self.entries = entries
         self.weaknesses = sorted({entry.cwe for entry in entries if isinstance(entry, Sink)})
         self._named: dict[tuple[str, str], list[tuple[Name, Entry]]] = defaultdict(list)
-        self._globbed: dict[str, list[tuple[Name, Entry]]] = defaultdict(list)
-        self._supertypes: dict[str, list[str]] = defaultdict(list)
+        self._globbed: dict[tuple[str, str], list[tuple[Name, Entry]]] = defaultdict(list)  # by the letters before `*`
+        self._subtypes: dict[str, list[tuple[str, LibraryType]]] = defaultdict(list)  # by simple name
         for entry in entries:
             for key in ("function", "field", "annotation", "parameter_of", "release"):
                 for name in map(split_name, getattr(entry, key, ())):
-                    (self._globbed[key] if "*" in name.member else self._named[key, name.member]).append((name, entry))
+                    start, star, _ = name.member.partition("*")
+                    (self._globbed if star else self._named)[key, start].append((name, entry))
             if isinstance(entry, LibraryType):
-                for known_as in {spelt for full in entry.name for spelt in (full, simple_name(full))}:
-                    self._supertypes[known_as] += entry.supertypes
+                for subtype in entry.name:
+                    self._subtypes[simple_name(subtype)].append((subtype, entry))
         self._candidates = cache(self._find_candidates)
 
     def rules(self, key: str, symbol: str, supertypes: Callable[[str], Iterable[str]]) -> Rules:
@@ -75,7 +77,7 @@ class Library:
         name = split_name(symbol)
         if not (candidates := self._candidates(key, name.member)):
             return NO_RULES
-        owners = self.ancestors(name.owner, supertypes) if name.owner else []
+        owners = [*self.ancestors(name.owner, supertypes), _JAVA_ROOT] if name.owner else []
         owners = owners[:1] if name.member == "<init>" else owners  # Java's constructors are not inherited
         found = {
             id(entry): entry
@@ -98,15 +100,19 @@ class Library:
         for current in found:
             declared = jdk_class(current) if current.startswith(("java", "org.")) else None
             inherited = [parent.name for parent in declared.supertypes] if declared else supertypes(current)
-            found += [
+            modelled = [
                 parent
-                for parent in dict.fromkeys([*inherited, *self._supertypes.get(current, ())])
-                if parent not in found
+                for pattern, entry in self._subtypes.get(simple_name(current), ())
+                if _owner_fits(pattern, [current])
+                for parent in entry.supertypes
             ]
+            found += [parent for parent in dict.fromkeys([*inherited, *modelled]) if parent not in found]
         return found
 
     def _find_candidates(self, key: str, member: str) -> list[tuple[Name, Entry]]:
-        globbed = [pair for pair in self._globbed[key] if fnmatchcase(member, pair[0].member)]
+        """The most exact come first."""
+        starts = (self._globbed.get((key, member[:end]), ()) for end in range(len(member), -1, -1))
+        globbed = [pair for pairs in starts for pair in pairs if fnmatchcase(member, pair[0].member)]
         return [*self._named.get((key, member), ()), *globbed]
 
 
