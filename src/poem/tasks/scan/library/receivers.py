@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from poem.program.java.types import OBJECT, STRING
 from poem.program.places import Constant, Element, Field, FunctionValue, Operand, Place, Temporary, Variable
 from poem.program.statements import Assign, Call, Load, Procedure, Store, Unit
 from poem.program.types import Array, Named, Type
 from poem.tasks.scan.library.entries import LibraryType
 from poem.tasks.scan.library.lookup import Rules, split_name
-from poem.tasks.scan.library.signatures import JAVA_OBJECT, JAVA_STRING, Resolved, jdk_call, written_type
+from poem.tasks.scan.library.signatures import Resolved, jdk_call, written_type
 
 _MOST_PASSES = 3  # a block may be listed before one that defines what it uses
 
@@ -65,7 +66,7 @@ class _Inference:
         if assign.type or assign.operator not in ("copy", "phi", "+"):
             return None
         learnt = next(filter(None, map(self._learnt.get, assign.operands)), None)
-        return learnt if assign.operator != "+" or learnt == JAVA_STRING else None
+        return learnt if assign.operator != "+" or learnt == Named(STRING.name) else None
 
     def _store(self, store: Store) -> None:
         place = store.place
@@ -135,5 +136,6 @@ class _Inference:
     def _pass(self, function: Procedure, types: Sequence[Type | None]) -> None:
         parameters = [parameter for parameter in function.parameters if parameter.name != "<function>"]
         for parameter, type_ in zip(parameters, types, strict=False):
-            if type_ and function.variables.get(parameter) in (None, JAVA_OBJECT):
+            known = function.variables.get(parameter)
+            if type_ and (not known or (isinstance(known, Named) and known.name == OBJECT.name)):
                 self._variables[function.symbol, parameter] = type_

@@ -13,8 +13,6 @@ from poem.program.places import Constant, FunctionValue
 from poem.program.swift.module import SCALARS as SWIFT_SCALARS
 from poem.program.types import Array, Named, Scalar, Type
 
-JAVA_STRING = Named(java.STRING.name)
-JAVA_OBJECT = Named(java.OBJECT.name)
 _TOKEN = re.compile(r"[\w.$]+|\[\]|[<>]")
 
 
