@@ -3,6 +3,18 @@ BIN := .venv/bin
 READY := .venv/.ready
 CPU_TORCH := torch==2.13.0+cpu
 CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+PIP_INSTALL := $(BIN)/pip install --quiet
+PROJECT := --editable '.[dev]'
+
+# For a machine that is used once: uv installs several times faster than pip, and only what is imported gets compiled.
+# uv does not read pip's settings, so pip takes over where they are needed.
+ifdef QUICK_INSTALL
+PIP_INSTALL += --no-compile
+TRY_UV := $(PIP_INSTALL) uv && $(BIN)/uv pip install --quiet --system-certs --python .venv $(PROJECT) ||
+endif
+
+# Tests start many child processes, and each would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test test-all lint
 
@@ -12,10 +24,10 @@ install: $(READY)
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	command -v nvidia-smi >/dev/null \
-	  || $(BIN)/pip install --quiet $(CPU_TORCH) 2>/dev/null \
-	  || $(BIN)/pip install --quiet $(CPU_TORCH) --index-url $(CPU_TORCH_INDEX) 2>/dev/null \
+	  || $(PIP_INSTALL) $(CPU_TORCH) 2>/dev/null \
+	  || $(PIP_INSTALL) $(CPU_TORCH) --index-url $(CPU_TORCH_INDEX) 2>/dev/null \
 	  || echo "Found no CPU-only torch, so the usual one is installed."
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(TRY_UV) $(PIP_INSTALL) $(PROJECT)
 	touch $@
 
 # A scan exits with 1 when it has findings, and examples/ has some.
@@ -28,10 +40,8 @@ demo: $(READY)
 	$(BIN)/poem graph examples -o demo/graphs.html
 	@echo "Open demo/graphs.html to see the graphs of examples/."
 
-# Tests start many child processes, and each would compile the source anew where Python writes no bytecode.
 test: SELECTION := -m "not slow"
 test test-all: $(READY)
-	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(SELECTION)
 
 lint: $(READY)
