@@ -1,6 +1,9 @@
+import gc
 import os
+from unittest.mock import patch
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 # The tests run in one process for each core already.
@@ -11,6 +14,42 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# These start new children to read their files, as the product does. The other tests share a few.
+WITH_NEW_CHILDREN = (
+    "tests/cli/test_graph.py::test_a_crashed_worker",
+    "tests/cli/test_graph.py::test_a_compiler_that_hangs",
+    "tests/program/test_declarations.py::test_only_an_edit",
+    "tests/support/",
+    "tests/tasks/classify/test_extended.py::test_explain",
+    "tests/tasks/scan/",
+)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The libraries' objects live to the end, and each full collection would walk them all."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_children():
+    from helpers.warm_children import WarmChild
+
+    from poem.frontend import pool
+
+    def shared_reply(child, job):
+        is_new = os.environ.get("PYTEST_CURRENT_TEST", "").startswith(WITH_NEW_CHILDREN)
+        return reply(child if is_new else WarmChild(child), job)
+
+    reply = pool._reply
+    with patch.object(pool, "_reply", shared_reply):
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -33,6 +72,11 @@ def trained(tmp_path_factory):
     import poem
     from poem.tasks.classify.demo import demo_rows
 
-    path = tmp_path_factory.mktemp("model") / "demo.poem"
-    poem.train(demo_rows(300), path, ir="source", epochs=20, device="cpu")
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent  # of this run, so that one process trains for all
+    path = folder / "demo.poem"
+    with FileLock(folder / "training.lock"):
+        if not path.exists():
+            poem.train(demo_rows(300), path, ir="source", epochs=20, device="cpu")
     return path
