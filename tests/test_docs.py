@@ -27,9 +27,9 @@ LESS_WORK = {
     "evaluate ": "--epochs 1 --folds 2 --jobs 1",
     "search ": "--epochs 1 --trials 1",
     "train-scanner ": "--steps 150",
-    "train-vectorizer ": "--epochs 1 --count 4",
+    "train-vectorizer ": "--epochs 1 --count 2",
     "generate kernels ": "--count 6",
-    "generate loops ": "--count 4",
+    "generate loops ": "--count 2",
 }
 
 

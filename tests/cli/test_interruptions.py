@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from signal import SIGINT, SIGKILL, SIGTERM
@@ -29,7 +30,8 @@ def write_lines(name, records):
 
 def is_writing_here(process):
     links = Path(f"/proc/{process.pid}/fd").iterdir()
-    return any(link.resolve().parent == Path.cwd() for link in links)
+    with suppress(FileNotFoundError):  # it closed one meanwhile
+        return any(link.readlink().parent == Path.cwd() for link in links)
 
 
 @pytest.mark.parametrize("number", ENDINGS)

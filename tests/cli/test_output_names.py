@@ -35,7 +35,8 @@ def test_a_format_that_a_command_lacks_is_refused(cli, command, output, offered)
     assert not list(Path().iterdir())
 
 
-def test_a_model_or_a_folder_may_have_any_name_but_a_misleading_one_brings_a_warning(cli):
+def test_a_model_or_a_folder_may_have_any_name_but_a_misleading_one_brings_a_warning(cli, monkeypatch):
+    monkeypatch.setattr("poem.tasks.classify.demo._TRAINING_ROWS", 9)
     assert "demo.csv will be a folder" in cli("data", "demo", "-o", "demo.csv").err
     trained = cli("train", "demo.csv/train.csv", "-o", "model.pt", "--ir", "source", "--epochs", 1)
     assert trained.status == 0 and "model.pt will be a .poem model" in trained.err
@@ -71,8 +72,8 @@ def test_explain_and_coarsen_write_json_under_its_name(cli, trained):
 
 
 def test_a_baseline_named_as_packed_is_packed_and_a_plain_one_still_opens(cli):
-    Path("a.c").write_text("int f(void) { return 1; }")
-    scan, known = ("scan", "a.c", "--threshold", 0), Path("known.jsonl.gz")
+    Path("a.c").write_text("#include <stdlib.h>\nvoid f(char *p) { free(p); free(p); }")
+    scan, known = ("scan", "a.c"), Path("known.jsonl.gz")
     assert cli(*scan, "-o", known).status == 1
     assert cli(*scan, "--baseline", known).status == 0
     known.write_bytes(gzip.decompress(known.read_bytes()))

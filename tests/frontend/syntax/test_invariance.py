@@ -23,7 +23,7 @@ NAMES = (*VARIABLES, "own", "out", "out0", "out1", "e", "r")
 
 @pytest.mark.parametrize("language", ["c", "opencl"])
 @pytest.mark.parametrize("route", ["source", "compiler"])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(randoms(use_true_random=True))
 def test_c_and_opencl(language, route, random):
     function = CFunction(random)

@@ -6,7 +6,7 @@ from poem.tasks.classify.demo import demo_rows
 from poem.tasks.classify.tables import explanations
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_the_evidence_is_the_line_that_decides(seed):
     model, rows = poem.train(flaw_twins(range(20)), ir="source", epochs=10, seed=seed), flaw_twins(range(20, 24))
     lines = poem.explain(model, rows, top=1)

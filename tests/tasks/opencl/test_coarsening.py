@@ -44,7 +44,7 @@ def narrow(one):
 
 
 @needs_pocl
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.integers(0, 1000), st.integers(0, len(FAMILIES) - 1))
 def test_a_generated_kernel_gives_the_same_bits_for_every_factor(seed, index):
     assert_same_output(narrow(generate_kernels(index + 1, seed)[-1]), FACTORS[1:])

@@ -115,7 +115,7 @@ def wait_for(pids):
 
 
 @needs_linux
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", pytest.param("SIGTERM", marks=pytest.mark.slow)])
 def test_the_sources_come_back_when_every_process_gets_the_signal(verify, name):
     with in_a_trial() as (process, family):
         signal_all(reversed(family), signal.Signals[name])

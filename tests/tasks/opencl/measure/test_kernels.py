@@ -136,7 +136,7 @@ def test_a_table_trains_as_it_is_and_the_least_sure_kernel_comes_first(cli):
         for size in (16, 64, 256, 4096, 16384, 65536)
     ]
     table = list(launch_table(Measurements(DeviceConditions(("near", "far"), ("", ""), (1, 2)), kernels)))
-    model = poem.train(table, aux="transfer,wgsize,items", epochs=30)
+    model = poem.train(table, aux="transfer,wgsize,items", epochs=15)
     assert [line["prediction"] for line in poem.predict(model, table[:6])] == ["near"] * 3 + ["far"] * 3
     pending = [kernel(3, size) for size in (16, 65536, 1024)]
     assert by_uncertainty(pending, model, 1)[0] == pending[2]

@@ -42,7 +42,7 @@ def test_loops_that_fail_are_recorded_and_the_run_goes_on(cli):
         "loops.jsonl",
         program("syntax", "a[i] +* 3"),
         program("crash", "a[i] = 1;", after="__builtin_trap();"),
-        program("hang", "a[i] = 1;", after="for (;;);"),
+        program("hang", "a[i] = 1;", after="int pause(void); pause();"),
         program("restless", "a[i] = calls;", before="static int calls; calls++;"),
         ADD,
     )
