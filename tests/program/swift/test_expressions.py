@@ -120,3 +120,25 @@ def test_in_an_extension_a_bare_name_is_a_method_unless_it_looks_like_c():
     procedures = lowered(TYPES, "swift")
     callees = [calls_in(procedures[name])[0].callee for name in ("String.escaped(get)", "String.cleaned()")]
     assert callees == ["String.replacingOccurrences(of:with:)", "strlen(_:)"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "callee"),
+    [
+        ("[UInt8](repeating: 0, count: 4)", "Array.init(repeating:count:)"),
+        ("[String: Any]()", "Dictionary.init()"),
+        ("CC_MD5(a)", "CC_MD5(_:)"),
+        ("FileManager.default.removeItem(at: a)", "FileManager.removeItem(at:)"),
+        ("files.removeItem(at: a)", "FileManager.removeItem(at:)"),
+        ("db.run(a)", "Connection.run(_:)"),
+    ],
+)
+def test_a_library_is_named_from_its_conventions(expression, callee):
+    code = (
+        f'class A {{ let files = FileManager.default\n let db = try! Connection("a")\n func f() {{ {expression} }} }}'
+    )
+    assert calls_in(lowered(code, "swift")["A.f()"])[-1].callee == callee
+
+
+def test_a_constant_from_c_is_a_global():
+    assert statements("g(SQLITE_OK, NSNotFound)")[:2] == ["%1 = SQLITE_OK", "%2 = NSNotFound"]

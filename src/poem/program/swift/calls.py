@@ -180,7 +180,9 @@ class CallLowering(MethodLowering):
     # Initialisers
 
     def on_construct(self, step: int, _: str) -> Operand:
-        return self.construct(step, self.written_type(self.tree.children[self.nodes[step]][0]))
+        callee = self.tree.children[self.nodes[step]][0]
+        collection = declarations.collection_type(self.tree, callee)
+        return self.construct(step, self.resolved(collection) or self.written_type(callee))
 
     def construct(self, step: int, type_: Type | None) -> Operand:
         name = name_of(type_) or "?"

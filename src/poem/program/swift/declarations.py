@@ -17,6 +17,8 @@ LITERALS = {
     "boolean_literal": "Bool",
     "line_string_literal": "String",
 }
+# By convention, such a static property has the type that it belongs to.
+SINGLETONS = frozenset("shared default standard main current general processInfo".split())
 _NAMES = {"init_declaration": "init", "deinit_declaration": "deinit", "subscript_declaration": "subscript"}
 _WRAPPERS = ("optional_type", "existential_type", "opaque_type", "tuple_type", "tuple_type_item", "type_annotation")
 _DEEPEST_TYPE = 16
@@ -203,18 +205,35 @@ def accessors_of(tree: Tree, node: int) -> dict[int, str]:
 
 
 def _initial_type(tree: Tree, value: int | None) -> Type | None:
-    """That of a literal, or of `T(...)`."""
+    """That of a literal, of `T(...)`, or of `T.shared`."""
     if value is None:
         return None
     if tree.kinds[value] == "dictionary_literal":
         return Named("Dictionary")
+    if tree.kinds[value] == "try_expression":
+        return _initial_type(tree, tree.children[value][-1])
+    if tree.kinds[value] == "array_literal":
+        first = tree.first_part(value)
+        return Array(Named(LITERALS[tree.kinds[first]]) if first and tree.kinds[first] in LITERALS else None)
+    if tree.kinds[value] == "navigation_expression":
+        owner, _, name = tree.source(value).partition(".")
+        return Named(owner) if owner[:1].isupper() and plain(name) in SINGLETONS else None
     if tree.kinds[value] not in ("call_expression", "constructor_expression"):
         return Named(LITERALS[tree.kinds[value]]) if tree.kinds[value] in LITERALS else None
     callee = tree.children[value][0]
     is_named = tree.kinds[callee] in ("simple_identifier", "navigation_expression")
     if is_named and tree.labels[tree.last_token(callee)].lstrip("_")[:1].isupper():
         return Named("".join(tree.source(callee).split()))
-    return written_type(tree, callee)
+    return collection_type(tree, callee) or written_type(tree, callee)
+
+
+def collection_type(tree: Tree, node: int) -> Type | None:
+    """The grammar reads the type in `[UInt8](data)` as a literal."""
+    if tree.kinds[node] not in ("array_literal", "dictionary_literal"):
+        return None
+    names = [tree.source(part).rstrip("?") for part in tree.parts[node]]
+    parts = tuple(Named(name) if name.replace(".", "").isidentifier() else None for name in names)
+    return Array(next(iter(parts), None)) if tree.kinds[node] == "array_literal" else Named("Dictionary", parts)
 
 
 def _read_type(tree: Tree, node: int, name: str) -> TypeDeclaration:

@@ -200,7 +200,7 @@ def _call(walk: Walk, node: int) -> Visit:
         return (yield member_body(walk, node, "deinit", control.statements(walk, blocks)))
     if _is_subscript(tree, suffixes):
         label, first = "subscript", (yield _operand(walk, node))
-    elif tree.kinds[node] == "constructor_expression":
+    elif tree.kinds[node] == "constructor_expression" or declarations.collection_type(tree, callee):
         label, first = "construct", None
     elif tree.of_kind(node, "?"):
         label, first = "apply", (yield _operand(walk, node))

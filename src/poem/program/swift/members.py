@@ -99,8 +99,8 @@ class MemberLowering(CallLowering):
         """One that nothing declares is a property if the type has a superclass or a definition in a library."""
         if storage := self.declared_property(step, name):
             return storage
-        if self.library_ancestor() and (this := self.this()):
-            return Storage(None, self.part(step, this.value, Field(name), None))
+        if not standard.looks_like_constant(name) and (owner := self.library_ancestor()) and (this := self.this()):
+            return Storage(None, self.part(step, this.value, Field(name, record=owner), None))
         return Storage(None, self.named(Variable(name, "global"), None))
 
     def library_ancestor(self, name: str | None = None) -> str | None:
@@ -110,8 +110,8 @@ class MemberLowering(CallLowering):
         return next((one for one in self.module.lineage(name) if self.module.kind(one) in ("", "extension")), None)
 
     def named_type(self, name: str) -> Type | None:
-        """Where nothing declares the name, a capital letter decides."""
-        is_type = name.lstrip("_")[:1].isupper() or self.module.parts(name)
+        """Where nothing declares the name, its spelling decides."""
+        is_type = standard.looks_like_type(name) or self.module.parts(name)
         return self.resolved(Named(name)) if is_type else None
 
     def on_read(self, step: int, _: str) -> Operand | None:
@@ -130,7 +130,7 @@ class MemberLowering(CallLowering):
             return FunctionValue(self.module.symbol(function))
         if self.owner and (value := self._static_function(self.owner, name)):
             return value
-        if type_ := self.named_type(name):
+        if self.tree.kinds[self.tree.parents[token]] != "value_argument" and (type_ := self.named_type(name)):
             return self.name_type(step, type_)
         return self.read(step, self.simple_name(step, name))
 
@@ -169,7 +169,8 @@ class MemberLowering(CallLowering):
             return self.read(step, storage)
         if qualifier not in self.type_names:
             type_ = standard.member_type(self.type_of(qualifier), name)
-            return self.read(step, Storage(type_, self.part(step, self.value(qualifier), Field(name), type_)))
+            field = Field(name, record=name_of(self.type_of(qualifier)) or "")
+            return self.read(step, Storage(type_, self.part(step, self.value(qualifier), field, type_)))
         if name == "self":
             self.metatypes[step] = self.type_of(qualifier)
         owner = name_of(self.type_of(qualifier)) or "?"
@@ -178,7 +179,8 @@ class MemberLowering(CallLowering):
         whole = qualified(owner, name)
         if name[:1].isupper():
             return self.name_type(step, self.resolved(Named(whole)))
-        return self.read(step, Storage(None, self.named(Variable(whole, "global"), None)))
+        type_ = self.type_of(qualifier) if name in declarations.SINGLETONS else None
+        return self.read(step, Storage(type_, self.named(Variable(whole, "global"), type_)))
 
     def _static_function(self, owner: str, name: str) -> FunctionValue | None:
         functions = (one for one in self.module.functions(owner, name) if one.declaration.is_static)

@@ -14,7 +14,8 @@ SCALARS = {
     "Void": Scalar("void"),
     "Bool": Scalar("Bool", 1),
     "Float": Scalar("Float", 32, True, True),
-    "Double": Scalar("Double", 64, True, True),
+    **{name: Scalar(name, 64, True, True) for name in ("Double", "CGFloat", "TimeInterval", "Date")},
+    "UUID": Scalar("UUID", 128),
     **{
         f"{name}{bits}": Scalar(f"{name}{bits}", int(bits or 64), name == "Int")
         for name in ("Int", "UInt")

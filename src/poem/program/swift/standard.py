@@ -1,5 +1,7 @@
 """As much of Swift's standard library as is needed to keep track of the program's own types."""
 
+import re
+
 from poem.program.swift.module import SCALARS
 from poem.program.types import Array, Named, Signature, Type
 
@@ -34,9 +36,18 @@ def member_type(whole: Type | None, name: str) -> Type | None:
     return whole.element if name in _GIVE_AN_ELEMENT else whole if name in _GIVE_AN_ARRAY else None
 
 
-def closure_type(whole: Type | None, name: str) -> Type | None:
+def closure_type(whole: Type | None, name: str) -> Signature | None:
     """That of the closure which a method takes."""
     return Signature(None, (whole.element,)) if isinstance(whole, Array) and name in _VISIT_ELEMENTS else None
+
+
+def looks_like_type(name: str) -> bool:
+    """For a name that nothing declares. `CC_MD5` and `SQLITE_OK` come from C."""
+    return re.fullmatch(r"_*[A-Z][^_]*", name) is not None
+
+
+def looks_like_constant(name: str) -> bool:
+    return re.match(r"k?[A-Z]", name) is not None
 
 
 def is_free_function(name: str, labels: list[str]) -> bool:

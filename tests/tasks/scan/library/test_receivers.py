@@ -71,6 +71,19 @@ def test_swift_fields_and_closures_get_their_types():
     assert {"Form.all()", "Files.read(at:)"} <= calls_in(code, "swift", library).keys()
 
 
+@pytest.mark.parametrize(
+    ("body", "callee"),
+    [
+        ("NSLog(a)", "NSLog(_:)"),
+        ("Unheard(a)", "Unheard.init(_:)"),
+        ("a.queryItems?.first(where: { $0.name == b })?.value?.isEven()", "String.isEven()"),
+        ("CommandLine.arguments.dropFirst().forEach { $0.isEven() }", "String.isEven()"),
+    ],
+)
+def test_a_swift_call_is_named_by_the_models(body, callee):
+    assert callee in calls_in(f"func f() {{ {body} }}", "swift", Library(included_entries("swift")))
+
+
 @pytest.mark.parametrize("text", ["int", "a.B[][]", "java.util.Map<a.B, java.util.List<int[]>>[]"])
 def test_a_written_type_reads_back(text):
     assert type_text(written_type(text, "java")) == text

@@ -6,10 +6,11 @@ from dataclasses import replace
 from poem.program.java.types import OBJECT, STRING
 from poem.program.places import Constant, Element, Field, FunctionValue, Operand, Place, Temporary, Variable
 from poem.program.statements import Assign, Call, Load, Procedure, Store, Unit
+from poem.program.swift import standard
 from poem.program.types import Array, Named, Type
 from poem.tasks.scan.library.entries import LibraryType
-from poem.tasks.scan.library.lookup import Rules, split_name
-from poem.tasks.scan.library.signatures import Resolved, jdk_call, written_type
+from poem.tasks.scan.library.lookup import NO_RULES, Rules, split_name
+from poem.tasks.scan.library.signatures import Resolved, jdk_call, swift_array_call, written_type
 
 _MOST_PASSES = 3  # a block may be listed before one that defines what it uses
 
@@ -90,7 +91,8 @@ class _Inference:
                 type_ = type_.element if isinstance(type_, Array) else None
             else:
                 part = Field(part.name, record=type_.name) if isinstance(type_, Named) and not part.record else part
-                type_ = self._field_type(f"{part.record or '?'}.{part.name}")
+                of_array = standard.member_type(type_, part.name) if self._language == "swift" else None
+                type_ = of_array or self._field_type(f"{part.record or '?'}.{part.name}")
             path.append(part)
         return replace(place, path=tuple(path), type=type_ or place.type)
 
@@ -103,6 +105,8 @@ class _Inference:
     def _call(self, call: Call) -> Type | None:
         if not isinstance(call.callee, str) or not call.is_library:
             return None
+        if self._language == "swift":
+            call.callee = self._as_free_function(call.callee)
         resolved = None
         if self._learnt and any(argument in self._learnt for argument in call.arguments):
             resolved = self._resolve(call, call.callee)
@@ -120,12 +124,20 @@ class _Inference:
                 self._pass(self._procedures[argument.symbol], parameters)
         return resolved.result
 
+    def _as_free_function(self, callee: str) -> str:
+        """Lowering takes `NSLog(x)` for an initialiser, because of its capital letter."""
+        free = callee.replace(".init(", "(")
+        return free if free != callee and "." not in free and self._rules("function", free) != NO_RULES else callee
+
     def _resolve(self, call: Call, callee: str) -> Resolved | None:
         """It names the callee by its receiver, and asks the JDK's signatures if that is the JDK's."""
         name = split_name(callee)
         receiver = self._types.get(call.arguments[0]) if call.has_receiver else Named(name.owner)
         if call.has_receiver and call.arguments[0] in self._learnt and isinstance(receiver, Named):
             call.callee = receiver.name + callee.removeprefix(name.owner)
+        if self._language == "swift" and isinstance(receiver, Array):
+            call.callee = f"Array{callee.removeprefix(name.owner)}"
+            return swift_array_call(call.callee, receiver, len(call.arguments) - 1)
         if self._language != "java" or not receiver:
             return None
         return jdk_call(receiver, name.member, [*map(self._argument, call.arguments[call.has_receiver :])])

@@ -10,8 +10,10 @@ from poem.program.java import types as java
 from poem.program.java.classes import Classes
 from poem.program.java.overloads import choose, function_signature
 from poem.program.places import Constant, FunctionValue
+from poem.program.swift import standard
 from poem.program.swift.module import SCALARS as SWIFT_SCALARS
 from poem.program.types import Array, Named, Scalar, Type
+from poem.tasks.scan.library.lookup import split_name
 
 _TOKEN = re.compile(r"[\w.$]+|\[\]|[<>]")
 
@@ -39,6 +41,12 @@ def written_type(text: str, language: str) -> Type | None:
             if levels[-1] and isinstance(generic := levels[-1][-1], Named):
                 levels[-1][-1] = Named(generic.name, arguments)
     return next(iter(levels[0]), None)
+
+
+def swift_array_call(symbol: str, array: Array, arguments: int) -> Resolved | None:
+    member = split_name(symbol).member
+    result, closure = standard.member_type(array, member), standard.closure_type(array, member)
+    return Resolved(symbol, result, [closure.parameters if closure else ()] * arguments) if result or closure else None
 
 
 @cache
