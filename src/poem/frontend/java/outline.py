@@ -22,7 +22,7 @@ _OPENING = b"class Fragment{"
 
 def outline(text: bytes) -> Outline:
     text = without_unicode_escapes(text)
-    pieces = _pieces(text)
+    pieces = parse_pieces(text)
     functions = [
         FunctionSpan(_name(node), *_span(node, piece), partial(_part, piece, node))
         for piece in pieces
@@ -33,7 +33,7 @@ def outline(text: bytes) -> Outline:
 
 def as_compilation_unit(text: bytes) -> bytes:
     """Put bare members in a class, with every line where it was."""
-    pieces = _pieces(without_unicode_escapes(text))
+    pieces = parse_pieces(without_unicode_escapes(text))
     nodes = [(node, piece) for piece in pieces for node in piece.nodes if node.is_named and node.type not in _PREAMBLE]
     if not any(node.type in FUNCTIONS for node, _ in nodes):
         return text
@@ -42,7 +42,7 @@ def as_compilation_unit(text: bytes) -> bytes:
     return b"%sclass %s{%s\n}" % (text[:start], name.encode(), text[start:])
 
 
-def _pieces(text: bytes) -> list[Piece]:
+def parse_pieces(text: bytes) -> list[Piece]:
     closed = with_plain_spaces(text) + missing_braces(text)
     root = Parser(_JAVA).parse(closed).root_node
     masked: list[Span] = []

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from poem.frontend.c.definitions import definitions
 from poem.frontend.c.language import GRAMMAR
+from poem.frontend.c.lexing import lex
 from poem.frontend.c.outline import outline
 from poem.frontend.opencl.language import QUALIFIERS
 from poem.frontend.syntax.body import Body
@@ -40,9 +42,18 @@ def _read_header(text: bytes, language: str) -> Declarations:
     """What a run of whole declarations declares. It does not depend on those before it, so files can share it."""
     declarations = Declarations()
     grammar = _grammar(language, declarations)
-    read = grammar.outline(text)
+    read = grammar.outline(_without_bodies(text) if b"{" in text else text)
     declarations.add_outside_functions(grammar.tree(read.text, read.parse()))
     return declarations
+
+
+def _without_bodies(text: bytes) -> bytes:
+    """Those of a header's functions declare nothing for its users, and may be most of it."""
+    kept, start = [], 0
+    for definition in definitions(bytes(lex(text).code)):
+        kept.append(text[start : definition.body])
+        start = definition.end
+    return b"{}".join((*kept, text[start:]))
 
 
 class CFileLowering(FileLowering):

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from poem.frontend.java.language import GRAMMAR
+from poem.frontend.java.outline import parse_pieces
+from poem.frontend.java.repair import without_unicode_escapes
 from poem.frontend.syntax.tree import Tree
 from poem.program.java.types import OBJECT, UNKNOWN, JavaType, array_of
 from poem.program.literals import number_value, string_value
@@ -56,8 +58,10 @@ class ClassDeclaration(NamedTuple):
 
 def declarations_in(text: bytes) -> Iterator[tuple[str, ClassDeclaration | None]]:
     """The classes that other files can name. `package.*` says that the program has this package."""
-    outline = GRAMMAR.outline(text)
-    tree = GRAMMAR.tree(outline.text, outline.parse())
+    pieces = parse_pieces(text := without_unicode_escapes(text))
+    # A body is much less work as one token, but then what is masked in it would land in the next member.
+    bodies = () if any(piece.masked for piece in pieces) else ("block", "constructor_body")
+    tree = Tree(text, GRAMMAR.root, pieces, (*GRAMMAR.constants, *bodies), GRAMMAR.comments)
     imports = read_imports(tree)
     yield f"{imports.package}.*", None
     pending = [(node, "") for node in members_of(tree, 0)]
