@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 
 from poem.tasks.scan.analyzer.checker import CLANG_ANALYZER
+from poem.tasks.scan.checks.checker import PATHS, PATTERNS
 from poem.tasks.scan.engine.checker import Checker
 
 CHECKERS: Sequence[Checker] = [
     CLANG_ANALYZER,
+    PATHS,
+    PATTERNS,
 ]
