@@ -1,31 +1,47 @@
 """Telling the analyzer, by attributes, which functions allocate, release, or never return."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from poem.program.program import Program
 from poem.tasks.scan.analyzer.edits import Edit
 from poem.tasks.scan.analyzer.files import File
+from poem.tasks.scan.analyzer.ownership import STANDARD_ALLOCATORS
 from poem.tasks.scan.library.entries import Allocator, Entry
 from poem.tasks.scan.library.lookup import split_name
 
 # The analyzer's own models of these are more exact.
-_KNOWN = frozenset(
-    """malloc calloc realloc reallocf reallocarray valloc alloca strdup strndup wcsdup free getline getdelim
+_KNOWN = STANDARD_ALLOCATORS | frozenset(
+    b"""reallocf valloc alloca free getline getdelim
     g_malloc g_malloc0 g_realloc g_try_malloc g_try_malloc0 g_try_realloc g_free g_memdup""".split()
 )
 
 
-def ownership_attributes(entries: Iterable[Entry]) -> dict[bytes, bytes]:
-    """By the function's name. All count as `malloc`, since one function may release what several allocate."""
-    attributes = {}
+class Declared(NamedTuple):
+    """What the `[[allocator]]` entries say, by the function's name."""
+
+    sizes: Mapping[bytes, int | None]  # the argument that alone gives an allocator's size
+    may_fail: frozenset[bytes]
+    releasers: Mapping[bytes, int]  # the argument that each releases
+
+    def attributes(self) -> dict[bytes, bytes]:
+        """All count as `malloc`, since one function may release what several allocate."""
+        sized = {name: b"" if size is None else b", %d" % (size + 1) for name, size in self.sizes.items()}
+        takes = {name: b"ownership_takes(malloc, %d)" % (number + 1) for name, number in self.releasers.items()}
+        return takes | {name: b"ownership_returns(malloc%s)" % size for name, size in sized.items()}
+
+
+def declared_in(entries: Iterable[Entry]) -> Declared:
+    sizes, may_fail, releasers = dict[bytes, int | None](), set[bytes](), dict[bytes, int]()
     for entry in entries:
         if isinstance(entry, Allocator) and entry.kind == "memory" and not (entry.when or entry.unless):
+            names = {name.encode() for name in entry.function} - _KNOWN
             size = entry.size[0].base if len(entry.size) == 1 else None
-            returns = f"ownership_returns(malloc, {size + 1})" if isinstance(size, int) else "ownership_returns(malloc)"
-            attributes |= dict.fromkeys(entry.function, returns)
+            sizes |= dict.fromkeys(names, size if isinstance(size, int) else None)
+            may_fail = may_fail | names if entry.may_fail else may_fail - names
             if isinstance(entry.argument.base, int):
-                attributes |= dict.fromkeys(entry.release, f"ownership_takes(malloc, {entry.argument.base + 1})")
-    return {name.encode(): attribute.encode() for name, attribute in attributes.items() if name not in _KNOWN}
+                releasers |= dict.fromkeys({name.encode() for name in entry.release} - _KNOWN, entry.argument.base)
+    return Declared(sizes, frozenset(may_fail), releasers)
 
 
 def no_return_attributes(program: Program) -> dict[bytes, bytes]:

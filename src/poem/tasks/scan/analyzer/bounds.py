@@ -2,28 +2,29 @@
 
 import re
 
-from poem.tasks.scan.analyzer.edits import Access, Span
+from poem.tasks.scan.analyzer.edits import ASSIGNED
 from poem.tasks.scan.analyzer.files import File
+from poem.tasks.scan.analyzer.paths import FlawPath
 
-_ASSIGNED = re.compile(rb"(?:\s*(?:\.\w+|\[[^\]]*\]|\)))*\s*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)")
 _VARIABLE = re.compile(r"(?:of|in) '(\w+)' at")
 _AT = re.compile(r"at (?:negative )?(index|byte offset) (-?\d+)")
 _HOLDS = re.compile(r"holds only (?:a single |(\d+) )(?:'([^']+)' )?(element|byte)")
 _BUFFER = re.compile(r"[\w.>-]*\w")
 
 
-def describe_access(detail: str, file: File, span: Span, access: Access | None) -> tuple[int, str, str]:
+def describe_access(path: FlawPath) -> tuple[int, str, str]:
     """The weakness, the buffer's name and a message."""
-    text = file.source.text
-    written = text[slice(*span)].decode(errors="replace")
+    detail, sink = path.sink.message, path.sink.place
+    file, written, access = sink.file, sink.text, sink.edit and sink.edit.access
     named = _BUFFER.search(written)
     buffer = " ".join(access.buffer.split()) if access else named[0] if named else written
-    is_write = access.is_write if access else bool(_ASSIGNED.match(text, span[1]))
+    is_write = access.is_write if access else bool(ASSIGNED.match(file.source.text, sink.end))
     is_before = "before the beginning" in detail or ("negative" in detail and "overflowing" not in detail)
     cwe = (124 if is_before else _overflow(detail, file)) if is_write else 127 if is_before else 126
     where = "before its start" if is_before else "past its end"
     if access:
-        message = f"`{access.callee}` {'writes' if is_write else 'reads'} `{buffer}` {where}"
+        actor = f"`{access.callee}`" if access.callee else "the loop's last round"
+        message = f"{actor} {'writes' if is_write else 'reads'} `{buffer}` {where}"
     else:
         at = _AT.search(detail)
         position = f" at {at[1]} {at[2]}," if at else ""
@@ -38,4 +39,5 @@ def _overflow(detail: str, file: File) -> int:
     if "heap area" in detail:
         return 122
     variable = _VARIABLE.search(detail)
-    return 121 if "'alloca'" in detail or (variable and variable[1].encode() not in file.declaring) else 787
+    is_global = not variable or variable[1].encode() in file.declaring
+    return 121 if "'alloca'" in detail or not is_global else 787

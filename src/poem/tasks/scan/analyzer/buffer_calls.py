@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from poem.frontend.c.lexing import DIRECTIVE
-from poem.tasks.scan.analyzer.edits import Access, Edit, Span, is_repeatable, parts_in_brackets
+from poem.tasks.scan.analyzer.edits import CALL, Access, Edit, Span, is_call, is_repeatable, parts_in_brackets
 
 
 class _Touch(NamedTuple):
@@ -34,6 +34,7 @@ _NARROW_AND_WIDE: Mapping[tuple[str, str], Sequence[_Touch]] = {
     ("strncpy strlcpy", "wcsncpy"): [_Touch(0, True, "{2}"), _Touch(1, False)],
     ("strcat", "wcscat"): [_Touch(0, True, last="LENGTH({0}) + LENGTH({1})"), _Touch(1, False)],
     ("strncat", "wcsncat"): [_Touch(0, True, last="LENGTH({1}) < {2} ? LENGTH({1}) : {2}"), _Touch(1, False)],
+    ("sprintf", ""): [_Touch(0, True, last="FORMATTED")],
     ("strlcat", ""): [_Touch(0, True, "{2}")],
     ("read pread recv recvfrom readlink", ""): [_Touch(1, True, "{2}")],
     ("write pwrite send sendto", ""): [_Touch(1, False, "{2}")],
@@ -47,10 +48,11 @@ _TOUCHES = {
     for name in names.split()
 }
 _COMMON_AS_METHODS = (b"read", b"write", b"send", b"recv")
-_CALL = re.compile(rb"((?:\bstd\s*)?::\s*)?\b([A-Za-z_]\w*+)\s*+\(")
-_NOT_A_CALL_AFTER = re.compile(rb"(?:\.|->|[\w>](?<!return)(?<!else)(?<!\bdo)(?<!\s>))\s*\Z")
 _ALIAS = re.compile(rb"#[ \t]*define[ \t]+(\w+)[ \t]+(\w+)[ \t\r]*$", re.MULTILINE)
 _FILLER = re.compile(rb"\s*(?:L?'[^\\']'|[1-9]\d?|0x[1-7][\da-fA-F])\s*")
+_ONE_MORE = re.compile(r"\(([^?|&<{}]+?)\s*\+\s*1\)")
+_CONVERSION = re.compile(rb"%(?:s|[-0]?\d*[lz]*[cdiuxX])")
+_PLAIN_FORMAT = re.compile(rb'"((?:[^"%%\\]|\\[nrt"]|%s)*)"' % _CONVERSION.pattern)
 _TERMINATION = rb"\s*;\s*%s\s*\[([^\]]+)\]\s*=\s*(?:L?'\\0'|0)\s*;"
 
 
@@ -62,12 +64,12 @@ def aliases_in(text: bytes) -> dict[bytes, bytes]:
 def buffer_checks(
     text: bytes, code: bytes, body: Span, aliases: Mapping[bytes, bytes], *, is_cpp: bool
 ) -> Iterator[Edit]:
-    for call in _CALL.finditer(code, *body):
+    for call in CALL.finditer(code, *body):
         name = aliases.get(call[2], call[2])
         if name not in _TOUCHES or (is_cpp and name in _COMMON_AS_METHODS and not call[1]):
             continue
         spans = parts_in_brackets(code, call.end() - 1)
-        if not spans or _NOT_A_CALL_AFTER.search(code[max(0, call.start() - 80) : call.start()]):
+        if not spans or not is_call(code, call.start()):
             continue
         if DIRECTIVE.search(text, call.start(), spans[-1][1]):
             continue
@@ -86,12 +88,25 @@ def _checks(name: bytes, arguments: Sequence[bytes | None], call: Span) -> Itera
     for touch in touches:
         buffer = written[touch.argument]
         access = Access(name.decode(), buffer[1:-1].encode("latin-1").decode(errors="replace"), touch.is_write, call)
+        # The analyzer cannot compare `n + 1` with `n`, which may wrap.
+        one_more = len(touch.count) == 3 and _ONE_MORE.fullmatch(touch.count.format(*written))
         # An address may lie just past the end, and so needs no branch for a count of 0.
-        for sign, index in (("&", "0"), ("&", touch.count), ("", touch.last)):
-            subscript = index.replace("LENGTH", length).format(*written)
+        for sign, index in (("&", "0"), ("&", touch.count), ("", one_more[1] if one_more else touch.last)):
+            plain = _least_formatted(arguments) if index == "FORMATTED" else index
+            subscript = plain.replace("LENGTH", length).format(*written)
             check = f"(void){sign}(({element} *){buffer})[{subscript}], "
             if index and "\0" not in check:
                 yield Edit(call[0], check.encode("latin-1"), access=access)
+
+
+def _least_formatted(arguments: Sequence[bytes | None]) -> str:
+    """The length of what `sprintf` writes, if each number takes one digit."""
+    literal = _PLAIN_FORMAT.fullmatch(b"".join(one or b"" for one in arguments[1:2]))
+    if not literal or len(conversions := _CONVERSION.findall(literal[1])) != len(arguments) - 2:
+        return "\0"
+    strings = [f"LENGTH({{{number}}})" for number, one in enumerate(conversions, 2) if one == b"%s"]
+    rest = _CONVERSION.sub(b"0", literal[1].replace(b"%s", b""))
+    return " + ".join([*strings, str(len(rest) - rest.count(b"\\"))]) if strings else "\0"
 
 
 def _length_of_filled(text: bytes, name: bytes, arguments: Sequence[bytes | None], end: int) -> Iterator[Edit]:
@@ -103,4 +118,6 @@ def _length_of_filled(text: bytes, name: bytes, arguments: Sequence[bytes | None
         ending = re.compile(_TERMINATION % re.escape(buffer)).match(text, end)
         if ending and b"".join(ending[1].split()) == b"".join(count.split()):
             length = b"__builtin_wcslen" if name.startswith(b"w") else b"__builtin_strlen"
-            yield Edit(ending.end() - 1, b", __builtin_assume(%s(%s) == (%s))" % (length, buffer, count))
+            yield Edit(
+                ending.end() - 1, b", %s(%s) == (%s) ? (void)0 : __builtin_unreachable()" % (length, buffer, count)
+            )

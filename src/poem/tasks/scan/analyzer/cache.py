@@ -17,10 +17,12 @@ from poem.tasks.scan.analyzer.files import Reading, read
 from poem.tasks.scan.analyzer.invocation import Diagnostic, Note
 from poem.tasks.scan.analyzer.mending import Outcome, Request
 from poem.tasks.scan.analyzer.outline import Function, Item, Outline
+from poem.tasks.scan.analyzer.ownership import Handover
+from poem.tasks.scan.analyzer.stand_ins import StandIn
 from poem.tasks.scan.analyzer.switches import Switches
 from poem.toolchain.headers import zig_folder
 
-_STORED = (Access, Diagnostic, Edit, Function, Item, Note, Outcome, Outline, Reading, Switches)
+_STORED = (Access, Diagnostic, Edit, Function, Item, Handover, Note, Outcome, Outline, Reading, StandIn, Switches)
 _CLASSES = {(kind.__module__, kind.__name__): kind for kind in _STORED}
 _REDUCERS = reducers_of(_STORED)
 
@@ -45,7 +47,7 @@ class AnalyzerCache:
     def outcome(self, request: Request, named: Sequence[str], compute: Callable[[Request], Outcome]) -> Outcome:
         """`named` are the headers that `#include` lines lead to today, so that a new one is noticed."""
         job = request.job
-        setting = job.language, job.folder, job.flags, job.prelude, named, request.insertions, request.donors
+        setting = job.language, job.folder, job.flags, job.prelude, named, *request[2:]
         entry = self._entry(ascii(setting).encode(), request.text)
         if job.cache and (stored := _read(entry)) and stored[1] == self._digest(job, stored[0].headers):
             return stored[0]  # type: ignore[no-any-return]

@@ -4,14 +4,21 @@ import re
 from typing import NamedTuple
 
 _BRACKET_OR_COMMA = re.compile(rb"[()\[\]{},;]")
+_EFFECT = re.compile(
+    rb"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=|[{;]|\b(?!(?:sizeof|strlen|wcslen|size|length|c_str|data)\b)\w+\s*\("
+    rb"|\b(?:new|delete)\s+\w|[)\]]\s*\((?=[^()]*[,)])(?<!\*\)\()(?<!_t\)\()"
+)
+ASSIGNED = re.compile(rb"(?:\s*(?:\.\w+|\[[^\]]*\]|\)))*\s*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)")
+CALL = re.compile(rb"((?:\bstd\s*)?::\s*)?\b([A-Za-z_]\w*+)\s*+\(")
+_NOT_A_CALL_AFTER = re.compile(rb"(?:\.|->|[\w>](?<!return)(?<!else)(?<!\bdo)(?<!\s>))\s*\Z")
 
 Span = tuple[int, int]
 
 
 class Access(NamedTuple):
-    """What a library call does to one of its arguments."""
+    """What a library call does to one of its arguments, or a loop to an array."""
 
-    callee: str
+    callee: str  # empty for a loop
     buffer: str  # as it is written
     is_write: bool
     call: Span
@@ -44,7 +51,6 @@ def is_repeatable(code: bytes) -> bool:
     return bool(code.strip()) and not _EFFECT.search(code)
 
 
-_EFFECT = re.compile(
-    rb"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=|[{;]|\b(?!(?:sizeof|strlen|wcslen|size|length|c_str|data)\b)\w+\s*\("
-    rb"|\b(?:new|delete)\s+\w|[)\]]\s*\((?=[^()]*[,)])(?<!\*\)\()(?<!_t\)\()"
-)
+def is_call(code: bytes, start: int) -> bool:
+    """Whether the name at `start` is neither a member nor being declared."""
+    return not _NOT_A_CALL_AFTER.search(code[max(0, start - 80) : start])

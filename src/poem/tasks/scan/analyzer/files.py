@@ -10,8 +10,10 @@ from poem.frontend.job import Job
 from poem.frontend.syntax.source import Source
 from poem.tasks.scan.analyzer.buffer_calls import aliases_in, buffer_checks
 from poem.tasks.scan.analyzer.edits import Edit
+from poem.tasks.scan.analyzer.guards import boundary_edits
 from poem.tasks.scan.analyzer.loops import loop_edits
 from poem.tasks.scan.analyzer.outline import Function, Item, Outline, outline, without_comments
+from poem.tasks.scan.analyzer.ownership import STANDARD_ALLOCATORS, Handover, allocation_edits, handovers_in
 from poem.tasks.scan.analyzer.switches import Switches, switches_in
 
 
@@ -19,6 +21,7 @@ class Reading(NamedTuple):
     outline: Outline
     edits: Sequence[Edit]  # in order
     switches: Switches
+    handovers: Sequence[Handover]
 
 
 def read(text: bytes, *, is_cpp: bool) -> Reading:
@@ -27,8 +30,12 @@ def read(text: bytes, *, is_cpp: bool) -> Reading:
     aliases, edits = aliases_in(plain), list[Edit]()
     for function in found.functions:
         body = function.body, function.end
-        edits += [*buffer_checks(plain, code, body, aliases, is_cpp=is_cpp), *loop_edits(plain, code, body)]
-    return Reading(found, sorted(edits, key=lambda edit: edit.start), switches_in(code, found))
+        checks = list(buffer_checks(plain, code, body, aliases, is_cpp=is_cpp))
+        edits += boundary_edits(plain, code, body, [edit.access.call for edit in checks if edit.access])
+        edits += [*checks, *loop_edits(plain, code, body)]
+        edits += allocation_edits(plain, code, body, STANDARD_ALLOCATORS)
+    handovers = [handover for function in found.functions for handover in handovers_in(code, function)]
+    return Reading(found, sorted(edits, key=lambda edit: edit.start), switches_in(code, found), handovers)
 
 
 @dataclass(eq=False)

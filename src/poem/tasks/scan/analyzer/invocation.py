@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -16,9 +17,14 @@ from poem.program.c.preprocessor import dependencies_in
 from poem.support.children import Child
 from poem.support.errors import CompileError
 from poem.toolchain.clang import Clang
+from poem.toolchain.headers import libc_folders
 
 MEMORY_LIMIT = 1536 << 20
 UNIT, STAND_INS, PRELUDE = "<stdin>", "<stand-ins>", "<prelude>"
+_WINDOWS = "x86_64-w64-mingw32"
+_WINDOWS_HEADERS = frozenset(("windows.h", "winsock2.h", "tchar.h", "wtypes.h"))
+# The compiler's intrinsics take longer to read than all of Windows.
+_LEAN = ("-D__X86INTRIN_H", "-D__IMMINTRIN_H", "-D_UCRT")
 _CHECKERS = """
     core apiModeling cplusplus security.ArrayBound security.VAList security.PutenvStackArray unix.API unix.Malloc
     unix.MallocSizeof unix.MismatchedDeallocator unix.Stream unix.StdCLibraryFunctions unix.cstring
@@ -27,7 +33,10 @@ _CHECKERS = """
 _OPTIONS = {
     "max-nodes": 6000,
     "unroll-loops": "true",
+    "suppress-null-return-paths": "false",
+    "widen-loops": "true",
     "add-pop-up-notes": "false",
+    "prune-paths": "false",  # a score counts all that a path assumes
     "assume-at-least-one-iteration": "true",
     "silence-checkers": "core.FixedAddressDereference;core.NullPointerArithm",
 }
@@ -51,8 +60,20 @@ _FLAGS = (
     "-D__NO_CTYPE",  # or glibc would turn `isdigit(c)` into a look-up in a table
     "-UNDEBUG",  # assertions tell the analyzer what cannot happen
 )
-# What a system header declares is known to release nothing.
-_BUILT_IN = b"#pragma GCC system_header\nvoid __poem_forget(void *);\n"
+_STANDARD_HEADERS = """
+    ASSERT CTYPE DIRENT DLFCN ERRNO FCNTL FLOAT INTTYPES LIMITS LOCALE MATH SIGNAL STDARG STDBOOL STDDEF STDINT STDIO
+    STDLIB STRING STRINGS SYS_STAT SYS_TIME SYS_TYPES TIME UNISTD WCHAR
+""".split()
+_BUILT_IN = "\n".join(
+    (
+        *(f"#define HAVE_{name}_H 1" for name in _STANDARD_HEADERS),  # as the missing `config.h` would say
+        "#define STDC_HEADERS 1",
+        "void __poem_escape(void *);",
+        "#pragma GCC system_header",  # what it declares is known to keep no pointer
+        "void __poem_forget(void *);",
+        "int __poem_fails(void);\n",
+    )
+).encode()
 _DIAGNOSTIC = re.compile(
     r"^(?:In file included from (.+):(\d+):"
     r"|(.+?):(\d+):(\d+):(?:\{(\d+):(\d+)-(\d+):(\d+)\}\S*)?"
@@ -104,6 +125,13 @@ def run_analyzer(job: Job, texts: Mapping[str, bytes], timeout: float) -> Run:
     if status and not any(diagnostic.is_error for diagnostic in diagnostics):
         raise CompileError(next((line for line in said.splitlines() if "error" in line), "clang failed"))
     return Run(diagnostics, [header for header in headers if not header.startswith(scratch)])
+
+
+def for_windows(job: Job, headers: Sequence[str]) -> Job | None:
+    """If it has asked for a header that only Windows has."""
+    if _WINDOWS_HEADERS.isdisjoint(header.lower() for header in headers):
+        return None
+    return replace(job, flags=(*job.flags, f"--target={_WINDOWS}", f"-isystem{libc_folders(_WINDOWS)[0]}", *_LEAN))
 
 
 def _run(command: Sequence[str], source: Path, folder: Path | None, timeout: float) -> tuple[int, str]:

@@ -15,9 +15,9 @@ class Kind(NamedTuple):
 
 
 _KINDS = (
-    Kind("security.ArrayBound", "", 787, 0.9, doubt=0.11),
-    Kind("unix.Malloc", "after it is (released|freed)", 416, 0.9, "{} is used after its memory was released", 0.03),
-    Kind("unix.Malloc", "already released|released memory", 415, 0.9, "{} is released twice", 0.03),
+    Kind("security.ArrayBound", "", 787, 0.9, doubt=0.08),
+    Kind("unix.Malloc", "after it is (released|freed)", 416, 0.9, "{} is used after its memory was released", 0.04),
+    Kind("unix.Malloc", "already released|released memory", 415, 0.9, "{} is released twice", 0.04),
     Kind("unix.Malloc", "leak", 401, 0.85, "the memory that {} points to is never released", 0.03),
     Kind(
         "unix.Malloc", "offset by", 761, 0.85, "{} is released, but no longer points to the start of its memory", 0.03
@@ -75,6 +75,7 @@ _KINDS = (
     Kind("-Wshift-count-overflow", "", 1335, 0.75),
     Kind("-Winteger-overflow", "", 190, 0.8),
 )
+FAILED_ALLOCATION = Kind("", "", 690, 0.8, "{} is used, but the call that gave it may have returned null", 0.06)
 
 
 @cache

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from poem.frontend.job import Job
 from poem.program.c.include_folders import content_of
 from poem.tasks.scan.analyzer.edits import Span
-from poem.tasks.scan.analyzer.invocation import PRELUDE, STAND_INS, UNIT, Diagnostic, Note, run_analyzer
+from poem.tasks.scan.analyzer.invocation import PRELUDE, STAND_INS, UNIT, Diagnostic, Note, for_windows, run_analyzer
 from poem.tasks.scan.analyzer.outline import Function, Item, Outline, outline
 from poem.tasks.scan.analyzer.stand_ins import StandIn, stand_in_for
 
@@ -29,12 +29,13 @@ class Request(NamedTuple):
     text: bytes
     insertions: Sequence[Span]
     donors: Sequence[Span]
+    stand_ins: Sequence[StandIn] = ()  # that its headers are known to need
 
 
 class Outcome(NamedTuple):
     warnings: Sequence[Diagnostic]
     left_out: Sequence[tuple[int, str]]  # an offset in each function that has an error, and that error
-    guessed: Sequence[str]  # the names of the stand-ins
+    stand_ins: Sequence[StandIn]
     headers: Sequence[str]
     failure: str = ""  # why nothing was analysed
 
@@ -48,8 +49,11 @@ def analyse_mended(request: Request) -> Outcome:
         headers |= dict.fromkeys(run.headers)
         errors = [diagnostic for diagnostic in run.diagnostics if diagnostic.is_error]
         if not errors:
-            return Outcome(run.diagnostics, mender.left_out, sorted(mender.stand_ins), list(headers))
-        if not mender.mend(errors, may_guess=number < _ROUNDS_OF_GUESSING):
+            return Outcome(run.diagnostics, mender.left_out, list(mender.stand_ins.values()), list(headers))
+        if not number and (job := for_windows(request.job, run.headers)):
+            request = request._replace(job=job, stand_ins=())
+            mender = _Mender(request)
+        elif not mender.mend(errors, may_guess=number < _ROUNDS_OF_GUESSING):
             break
     return Outcome([], [], [], list(headers), errors[0].main.message)
 
@@ -61,7 +65,7 @@ def _outline(text: bytes, is_cpp: bool) -> Outline:
 
 class _Mender:
     def __init__(self, request: Request) -> None:
-        self.stand_ins: dict[str, StandIn] = {}
+        self.stand_ins = {one.name: one for one in request.stand_ins}
         self.left_out: list[tuple[int, str]] = []
         self._request = request
         self._originals = {UNIT: request.text, PRELUDE: request.job.prelude.encode(errors="surrogateescape")}
@@ -159,10 +163,10 @@ class _Mender:
     def _between_directives(self, path: str, span: Span) -> Iterator[Span]:
         start, end = span
         for item in self._outline(path).items:
-            if item.kind == "directive" and start <= item.start < end:
-                if b"include" not in self._originals[path][item.start : item.end][:20]:
-                    yield start, item.start
-                    start = item.end
+            is_inside = item.kind == "directive" and start <= item.start < end
+            if is_inside and b"include" not in self._originals[path][item.start : item.start + 20]:
+                yield start, item.start
+                start = item.end
         yield start, max(start, end)
 
     def _is_ours(self, note: Note) -> bool:

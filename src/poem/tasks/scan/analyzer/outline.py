@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from poem.frontend.c.definitions import Definition, definitions
 from poem.frontend.c.lexing import COMMENT_OR_LITERAL, DIRECTIVE, KEYWORDS, lex
 from poem.frontend.cpp.definitions import Definitions, plain_name
+from poem.tasks.scan.analyzer.edits import Edit
 
 WORD = re.compile(rb"\b[A-Za-z_]\w*")
 _MARK = re.compile(rb"[;{}]")
@@ -20,6 +21,7 @@ _DECLARED = re.compile(rb"\b([A-Za-z_]\w*)\s*(?=[,;)@`]|:(?!:))")
 _ATTRIBUTE = re.compile(rb"\b__attribute__\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 _QUALIFIERS = re.compile(rb"(?:\w+\s*::\s*)+\Z")
 _STATIC = re.compile(rb"\bstatic\b")
+_TYPE = re.compile(rb"(?:struct|union)\s+\w+\s*\{.*\}\s*;|[A-Z][A-Z\d_]*\s*\((\w+)[^()]*\)\s*;", re.DOTALL)
 _LONGEST_QUALIFIER = 400
 _DEEPEST_NESTING = 16
 
@@ -35,6 +37,8 @@ class Item(NamedTuple):
     size: int = 0  # in bytes, without spaces and comments
     owners: tuple[bytes, ...] = ()  # the namespaces and classes of a function
     is_static: bool = False
+    is_type: bool = False  # it defines one, or is a macro that may
+    stand_in: Edit | None = None  # in an excerpt, for the body of a function that is too large
 
 
 class Function(NamedTuple):
@@ -115,12 +119,16 @@ def _items(code: bytes, functions: Sequence[Definition]) -> Iterator[Item]:
                 yield Item("scope", mark.start(), position)
             start = position
         elif not depth:
-            written = code[start:position]
-            is_static = bool(_STATIC.search(written.partition(b"{")[0])) or None in scopes
-            yield Item(
-                "declaration", start, position, _declared(written), words_in(written), _size(written), (), is_static
-            )
+            yield _declaration_item(code[start:position], start, is_private=None in scopes)
             start = position
+
+
+def _declaration_item(written: bytes, start: int, *, is_private: bool) -> Item:
+    is_static = is_private or bool(_STATIC.search(written.partition(b"{")[0]))
+    defined = _TYPE.fullmatch(written)
+    names = (defined[1],) if defined and defined[1] else _declared(written)
+    end = start + len(written)
+    return Item("declaration", start, end, names, words_in(written), _size(written), (), is_static, bool(defined))
 
 
 def _function_item(code: bytes, function: Definition, scopes: Sequence[list[bytes] | None]) -> Item:

@@ -1,19 +1,75 @@
-"""How sure a report is, from the checker that made it and from its path."""
+"""How sure a report is, from the checker that made it and from what its path assumes.
 
-from collections.abc import Sequence
+The analyzer takes any branch that it cannot rule out. A branch in the flawed function is one that its author allowed
+for. One inside a callee or a macro often depends on an invariant that the caller knows and the analyzer does not.
+"""
+
+import re
 
 from poem.tasks.scan.analyzer.kinds import Kind
+from poem.tasks.scan.analyzer.paths import Event, FlawPath, Place
+from poem.tasks.scan.analyzer.subjects import cause_in
 
+UNSURE = 0.6
 _LEAST = 0.3
-_NEAR_A_GUESS = 0.6
+_ASIDE = 0.25  # of a kind's doubt, for a branch that hardly bears on the flaw
+_IN_A_CALLEE = 2
+_INVARIANT = 0.25
+_USUAL = re.compile(r"Assuming (?:.* is (?:non-null|not equal to (?:null|NULL))|that '\w+' is successful)")
+_COUNTS_USERS = re.compile(r"--|ref|count|cnt", re.IGNORECASE)
 
 
-def score_of(kind: Kind, path: Sequence[str], detail: str, nearness_of_guess: int) -> float:
-    """0 for what is more likely an effect of the mending than a flaw."""
-    if nearness_of_guess == 2 and kind.cwe not in (415, 416):
-        return 0
-    assumed = sum(note.startswith("Assuming") for note in path)
-    score = kind.score - kind.doubt * assumed
-    if nearness_of_guess and kind.cwe in (457, 401):
-        score = min(score, _NEAR_A_GUESS)
+def score_of(kind: Kind, path: FlawPath, subject: str) -> float:
+    cause = cause_in(path, kind.cwe)
+    variable = re.search(r"\w+", subject)
+    doubt = 0.0
+    for number, event in enumerate(path.events):
+        if event.message.startswith("Assuming") and not event.place.edit:
+            doubt += _doubt(kind, path, number, cause, variable[0] if variable else "")
+    score = kind.score - doubt
+    if _is_unsure(kind.cwe, path, cause):
+        score = min(score - 0.1, UNSURE)
     return round(max(score, _LEAST), 2)
+
+
+def _doubt(kind: Kind, path: FlawPath, number: int, cause: int | None, variable: str) -> float:
+    event = path.events[number]
+    call = _finished_call(event, path.sink)
+    holds_cause = call is not None and cause is not None and call in path.events[cause].calls
+    is_after = cause is None or number >= cause
+    if event.in_macro and not call and kind.cwe in (415, 416) and _is_given(event.place, variable):
+        return _INVARIANT  # such as a list's, from which the macro removes it
+    if call and (holds_cause or _is_given(call, variable)):
+        if kind.cwe in (415, 416) and _COUNTS_USERS.search(event.place.text):
+            return _INVARIANT
+        if kind.cwe in (401, 775) and not holds_cause and not call.before:
+            return _INVARIANT  # its result is ignored, so the caller knows that it keeps the pointer
+        if not _USUAL.match(event.message):
+            return kind.doubt * _IN_A_CALLEE
+    return kind.doubt * (1 if is_after and not call and not _USUAL.match(event.message) else _ASIDE)
+
+
+def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
+    sink = path.sink.place
+    if cwe in (401, 775):
+        function = sink.file.function_at(sink.start)
+        return bool(function and function.name == "main") or _is_in_union(path)
+    if cwe == 476:
+        return any(event.message.startswith("Returning null") for event in path.events)
+    return False
+
+
+def _is_in_union(path: FlawPath) -> bool:
+    """The analyzer loses a pointer that is stored in one member and read from another."""
+    member = re.search(r"\.(\w+)'", path.sink.message)
+    text = path.sink.place.file.source.text
+    return bool(member and re.search(rb"\bunion\b[^{};]*\{[^{}]*\b%s\b" % member[1].encode(), text))
+
+
+def _finished_call(event: Event, sink: Event) -> Place | None:
+    """The outermost in which the event lies, and the flaw does not."""
+    return next((call for depth, call in enumerate(event.calls) if sink.calls[depth : depth + 1] != (call,)), None)
+
+
+def _is_given(call: Place, variable: str) -> bool:
+    return bool(variable) and any(variable in re.findall(r"\w+", argument) for argument in call.arguments)

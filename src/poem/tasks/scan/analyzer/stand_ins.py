@@ -17,7 +17,7 @@ _LIKE_A_MACRO = re.compile(rb"[A-Z][A-Z\d_]+|_\w+|PRI\w+")
 _BEFORE_A_TYPE = re.compile(
     rb"\w+\s+(?:(?:void|char|short|int|long|float|double|unsigned|struct|enum|static|extern|const)\b|\w+[\s*]+\w)"
 )
-_AS_A_TYPE = re.compile(rb"\w+(?:\s+[A-Za-z_]|\s*\*[\s*]*(?:[),]|const\b))")
+_AS_A_TYPE = re.compile(rb"\w+(?:[ \t]+[A-Za-z_]|\s*\*[\s*]*(?:[),]|const\b))")
 _AS_A_POINTER_TYPE = re.compile(rb"\w+\s*\*[\s*]*\w+\s*[=;,\[]")
 _AS_A_CAST = re.compile(rb"\w+\s*\)\s*[\w(]")
 _AS_A_STRING = re.compile(rb'\w+\s*"')
@@ -27,7 +27,6 @@ _ENDS_A_DECLARATOR = re.compile(rb"\w+\s*(\([^()]*\)\s*)?[;,){=]")
 class StandIn(NamedTuple):
     name: str
     text: str
-    is_value: bool = False
 
 
 def stand_in_for(message: str, text: bytes | bytearray, offset: int, *, in_function: bool) -> StandIn | None:
@@ -58,9 +57,9 @@ def _undeclared(name: str, before: bytes, after: bytes, in_function: bool) -> St
     if not _is_like_a_macro(name) and in_function:
         return None  # more likely a variable whose declaration has failed
     if in_function and not before.endswith((b"case", b"[")):
-        return StandIn(name, f"extern const int {name};", is_value=True)
+        return StandIn(name, f"extern const int {name};")
     # Labels must differ, and an array must not be too small.
-    return StandIn(name, f"enum {{ {name} = {4096 + zlib.crc32(name.encode()) % 60_000} }};", is_value=True)
+    return StandIn(name, f"enum {{ {name} = {4096 + zlib.crc32(name.encode()) % 60_000} }};")
 
 
 def _is_like_a_macro(name: str) -> bool:

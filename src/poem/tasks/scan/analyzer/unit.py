@@ -37,7 +37,8 @@ class Unit:
         markers = [Edit(function.body + 1, MARKER) for function in host.functions]
         self._copy(host, (0, len(host.source.text)), sorted([*markers, *edits(host)], key=lambda edit: edit.start))
         self._add(b"\n\n")
-        self.own_end = len(self._text)
+        # What seems to be included is analysed only where it is called.
+        self._add(b'# 1 "excerpts" 1\n' * bool(imports))
         for file, items in imports.items():
             start = len(self._text)
             self._add_excerpt(file, items)
@@ -83,15 +84,16 @@ class Unit:
         self._add(b"".join(b'#pragma push_macro("%s")\n' % name for name in (*macros, *renamed)))
         renaming = b"".join(b"#define %s %s__poem%d\n" % (name, name, len(self.donors)) for name in renamed)
         restoring = b"".join(b"#undef %s\n" % name for name in renamed)
-        kept, position = set(items), 0
+        kept, position = {item.start: item for item in items[::-1]}, 0
         for item in file.items:
             if item.start < position:
                 continue
             if item.kind == "directive":
                 self._add(self._directive(file, item))
-            elif item in kept or item.kind == "scope" or self._written(file, item).startswith(b"using"):
+            elif item.start in kept or item.kind == "scope" or self._written(file, item).startswith(b"using"):
                 self._add(renaming + b'extern "C" {' * is_foreign)
-                self._copy(file, (item.start, item.end), self._edits(file))
+                stand_in = kept.get(item.start, item).stand_in
+                self._copy(file, (item.start, item.end), [stand_in] if stand_in else self._edits(file))
                 self._add(b"}" * is_foreign + b"\n" + restoring)
                 position = item.end
         self._add(b"".join(b'#pragma pop_macro("%s")\n' % name for name in (*macros, *renamed)))
