@@ -30,13 +30,12 @@ def test_a_task_takes_one_folder_and_one_line(tmp_path):
     package = tmp_path / "src" / "poem"
     shutil.copytree(Path(poem.__file__).parent, package, ignore=shutil.ignore_patterns("models"))
     add_the_task(package)
-    script = f"from poem.tasks.classify import demo; demo._TRAINING_ROWS = 300{RUN_EACH}"
     commands = [shlex.split(line) for line in re.findall(r"^\$ poem (.*)", PAGE, re.MULTILINE)]
     commands.append(["predict", "toy.poem", "data/toy/train.csv", "-o", "all.jsonl"])
     commands.append(["info", "toy.poem", "--format", "json"])
     environment = os.environ | {"PYTHONPATH": str(package.parent)}
     done = subprocess.run(
-        [sys.executable, "-c", script, json.dumps(commands)], cwd=tmp_path, env=environment, capture_output=True
+        [sys.executable, "-c", RUN_EACH, json.dumps(commands)], cwd=tmp_path, env=environment, capture_output=True
     )
     assert done.returncode == 0, done.stderr.decode()
     assert json.loads(done.stdout.splitlines()[-1])["kind"] == "toy"
