@@ -15,16 +15,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# These start new children to read their files, as the product does. The other tests share a few.
-WITH_NEW_CHILDREN = (
-    "tests/cli/test_graph.py::test_a_crashed_worker",
-    "tests/cli/test_graph.py::test_a_compiler_that_hangs",
-    "tests/program/test_declarations.py::test_only_an_edit",
-    "tests/support/",
-    "tests/tasks/classify/test_extended.py::test_explain",
-    "tests/tasks/scan/",
-)
-
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
@@ -39,17 +29,20 @@ def pytest_collection():
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_children():
+    """Files are read by a few children that serve all tests. Gives the product's own way of asking a child."""
     from helpers.warm_children import WarmChild
 
     from poem.frontend import pool
 
-    def shared_reply(child, job):
-        is_new = os.environ.get("PYTEST_CURRENT_TEST", "").startswith(WITH_NEW_CHILDREN)
-        return reply(child if is_new else WarmChild(child), job)
-
     reply = pool._reply
-    with patch.object(pool, "_reply", shared_reply):
-        yield
+    with patch.object(pool, "_reply", lambda child, job: reply(WarmChild(child), job)):
+        yield reply
+
+
+@pytest.fixture
+def new_children(warm_children, monkeypatch):
+    """Each run starts its own children, as in the product. For tests of crashes, caches and the like."""
+    monkeypatch.setattr("poem.frontend.pool._reply", warm_children)
 
 
 @pytest.fixture(scope="session", autouse=True)

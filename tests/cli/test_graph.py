@@ -117,6 +117,7 @@ def test_a_folder_that_links_to_itself(cli):
 @pytest.mark.parametrize(
     ("body", "cause"), [("sleep 100 & echo $! > pid; wait", "longer than 1 s"), ("kill -SEGV $$", "without a message")]
 )
+@pytest.mark.usefixtures("new_children")
 def test_a_compiler_that_hangs_or_crashes(cli, body, cause):
     arguments = ("graph", write("a.c"), "--clang", script("cc", body), "--timeout", 1)
     (line,) = cli(*arguments).lines
@@ -125,6 +126,7 @@ def test_a_compiler_that_hangs_or_crashes(cli, body, cause):
     assert cli(*arguments, "--ir", "compiler").is_refusal("a.c", cause)
 
 
+@pytest.mark.usefixtures("new_children")
 def test_a_crashed_worker_costs_one_file(cli):
     compiler = script("cc", 'if grep -q fatal; then kill -9 $PPID; else echo "error: no" >&2; exit 1; fi')
     result = cli("graph", write("a.c", "int fatal;"), write("b.c"), "--clang", compiler, "--jobs", 1)

@@ -76,6 +76,7 @@ def test_a_store_reaches_the_load_of_its_own_field_across_methods_and_files(file
     ],
     ids=["java", "swift"],
 )
+@pytest.mark.usefixtures("new_children")
 def test_only_an_edit_to_a_declaration_lowers_its_users_again(load_again, files, overload, callee):
     write_files(Path(), files)
     load_project(".")

@@ -22,7 +22,7 @@ from poem.experiment.tables.loading import Columns
 from poem.learn.settings import Settings
 from poem.tasks.classify.demo import demo_rows
 
-pytestmark = pytest.mark.xdist_group("ray")
+pytestmark = [pytest.mark.xdist_group("ray"), pytest.mark.usefixtures("new_children")]
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TWO_NODES = """
 import sys

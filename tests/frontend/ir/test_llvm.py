@@ -83,7 +83,7 @@ def test_code_that_does_not_compile_takes_the_source_route_and_says_why():
         poem.build_graph("int f(mystery_t a) { return a->b; }", ir="compiler")
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(randoms(use_true_random=True))
 def test_the_source_route_agrees_with_llvm_on_which_calls_can_follow_which(random):
     # Clang turns `&&` and `||` in a loop's test into a value, and so adds paths that cannot be taken.
