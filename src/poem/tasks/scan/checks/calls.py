@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from poem.program.call_graph import CallGraph
+from poem.program.statements import ENTRY
 from poem.tasks.scan.checks.function import Function
 from poem.tasks.scan.checks.values import ANY_POINTER, CallSite, Cell, Event, ValueGraph
 from poem.tasks.scan.library.lookup import split_name
@@ -45,8 +46,12 @@ class Functions:
         return not event.call.is_own or not self._never_return.issuperset(event.call.targets)
 
     def _note_if_final(self, function: Function) -> None:
-        last_blocks = (function.blocks[rank] for (rank, _), _ in function.events("return"))
-        if not any(all(self.returns(one) for one in block.events if one.call) for block in last_blocks):
+        final = {rank for (rank, _), event in function.events("call") if not self.returns(event)}
+        reached = {ENTRY}
+        for rank, block in function.blocks.items():
+            if rank in reached:
+                reached.update(one for one in (block.handler, *(() if rank in final else block.successors)) if one)
+        if not any(rank in reached and rank not in final for (rank, _), _ in function.events("return")):
             self._never_return.add(function.symbol)
 
     def may_change(self, caller: Function, call: CallSite, cells: Collection[Cell]) -> bool:

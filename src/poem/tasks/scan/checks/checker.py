@@ -41,7 +41,8 @@ def _surest(findings: Iterable[Finding]) -> Iterable[Finding]:
     """Several origins may lead to one use, and a `finally` or a `defer` is lowered more than once."""
     best: dict[object, Finding] = {}
     for finding in sorted(findings, key=lambda finding: (-finding.score, len(finding.trace), finding)):
-        best.setdefault((finding.cwe, finding.trace[-1].path, finding.trace[-1].line, finding.subject), finding)
+        first, last = finding.trace[0], finding.trace[-1]
+        best.setdefault((finding.cwe, first.path, first.function, last.path, last.line, finding.subject), finding)
     return best.values()
 
 

@@ -54,6 +54,15 @@ class Conditions:
         else:
             facts.setdefault(tested, Unequal(constant))
 
+    def plain(self, condition: int) -> int:
+        """Without the negations around it."""
+        definition = self._values[condition]
+        return (
+            self.plain(definition[1])
+            if definition[0] == "==" and self._values[definition[2]] == ("literal", 0)
+            else condition
+        )
+
     def depends(self, value: int, on: Container[int], depth: int = _DEEPEST) -> bool:
         return value in on or (
             depth > 0 and any(self.depends(one, on, depth - 1) for one in operands(self._values[value]))

@@ -15,7 +15,20 @@ from poem.tasks.scan.findings import Finding, Step
 def zero_divisors(functions: Functions) -> Iterator[Finding]:
     tracker = Tracker(functions, _divisor)
     returned: dict[str, tuple[Step, ...]] = {}  # by the procedures that give nothing but zero
+    dividing: set[str] = set()
     for function in functions.of("java", "swift"):
+        calls = (event.call for _, event in function.events("call") if event.call)
+        if (
+            function.events("divide")
+            or function.events("divide float")
+            or any(dividing.intersection(call.targets) for call in calls)
+        ):
+            dividing.add(function.symbol)
+        elif len(function.events("return")) != 1 or function.values[function.events("return")[0][1].value][0] not in (
+            "literal",
+            "result",
+        ):
+            continue
         for origin in (*constant_origins(function, 0, "zero"), *_results(functions, function, returned)):
             outcome = tracker.follow(function, origin.start, origin.first_event)
             if any(sure_result(function, result) for result in outcome.results) and not origin.is_test:

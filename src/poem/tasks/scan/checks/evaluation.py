@@ -224,7 +224,8 @@ class Evaluator(Terms):
         role = library_role(call, self._subject)
         site = CallSite(callee, call.targets, arguments, names, call.has_receiver, is_own, is_protected, *role)
         self._events.append(Event("call", result, call.location, callee_name(callee), site, self._memory))
-        if call.targets and self._memory:  # a number in memory must not decide a branch once other code has run
+        # A number in memory must not decide a branch once other code has run. A bare `new T()` hardly counts as such.
+        if call.targets and self._memory and not callee.endswith("<init>()"):
             numbers = [cell for cell, value in self._memory.items() if self.is_number(value)]
             self._memory = (
                 {**self._memory, **{cell: self.fresh("unknown") for cell in numbers}} if numbers else self._memory

@@ -44,6 +44,12 @@ class Function:
         """Without going round a loop."""
         return bool(self._reached[first] >> second & 1)
 
+    def leads_back(self, rank: int, head: int) -> bool:
+        return any(
+            head in block.successors and last >= head and self.reaches(rank, last)
+            for last, block in self.blocks.items()
+        )
+
     def can_return(self, rank: int) -> bool:
         return any(self.reaches(rank, point[0]) for point, _ in self.events("return"))
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 from poem.tasks.scan.checks.calls import Functions
 from poem.tasks.scan.checks.conditions import Known
 from poem.tasks.scan.checks.function import Function, Point
-from poem.tasks.scan.checks.names import quoted, sentence
+from poem.tasks.scan.checks.names import is_constructor, quoted, sentence
 from poem.tasks.scan.checks.paths import Alias, Path, Walk, choice_steps, starting
-from poem.tasks.scan.checks.values import CallSite, Event
+from poem.tasks.scan.checks.values import Event
 from poem.tasks.scan.findings import Finding, Step
-from poem.tasks.scan.library.lookup import split_name
 
 _KEEPS = re.compile(
     r"(add|put|set|push|offer|insert|append|register|submit|execute|attach|accept|complete|close|of)\w*"
@@ -58,13 +57,9 @@ def _openings(functions: Functions, function: Function, returned: dict[str, Open
             yield Opening(point, event, event.value, inner.kind, (*inner.steps, step))
 
 
-def _is_constructor(call: CallSite) -> bool:
-    return split_name(call.callee).member in ("<init>", "init")
-
-
 def _made(event: Event) -> int:
     call = event.call
-    return call.arguments[0] if call and _is_constructor(call) and call.has_receiver else event.value
+    return call.arguments[0] if call and is_constructor(call.callee) and call.has_receiver else event.value
 
 
 class _Search:
@@ -83,7 +78,7 @@ class _Search:
             start.aliases[owner] = Alias()
         paths = list(Walk(function, self._visit, self._functions.returns).ends(start, opening.point[1] + 1))
         if paths:
-            path = min(paths, key=lambda one: (self._exceptions(one), len(one.choices)))
+            path = max(paths, key=lambda one: (self._score(one), -len(one.choices)))
             steps = choice_steps(function, list(path.choices[-3:])) if self._is_closed or self.is_returned else []
             return self._report(self._score(path), steps, " on every path" if steps else "")
         if self._unprotected and self._is_closed:
@@ -160,7 +155,7 @@ def _wraps(event: Event) -> bool:
     """Closing what the call gives closes the value too."""
     call = event.call
     assert call
-    if _is_constructor(call):
+    if is_constructor(call.callee):
         return True
     is_step = call.callee.startswith("java.util.stream.") and _STREAM_STEPS.fullmatch(event.name)
     return bool(is_step or _WRAPS.fullmatch(event.name))

@@ -7,6 +7,7 @@ from poem.program.places import Address, Constant, Field, Operand, Place, Tempor
 from poem.program.statements import Assign, Call, Load
 from poem.tasks.scan.library.lookup import simple_name, split_name
 
+THROWN = "<thrown>"  # the variable in which lowering keeps an exception
 _QUALIFIER = re.compile(r".*[.:]")
 _MOST_LEVELS = 4
 
@@ -17,7 +18,13 @@ def variable_name(variable: Variable) -> str:
 
 def callee_name(callee: str) -> str:
     name = split_name(callee)
-    return simple_name(name.owner) if name.member in ("<init>", "init") else name.member
+    return simple_name(name.owner) if is_constructor(callee) else name.member
+
+
+def is_constructor(callee: str) -> bool:
+    """A Java method may be named `init` too, but it has no labels."""
+    name = split_name(callee)
+    return name.member == "<init>" or (name.member == "init" and bool(name.labels))
 
 
 def name_of(operand: Operand | None, body: Body, arrow: str = ".", levels: int = _MOST_LEVELS) -> str:

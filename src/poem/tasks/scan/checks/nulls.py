@@ -1,6 +1,6 @@
 """Null dereference in Java, and the forced unwrapping of nil in Swift."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from poem.tasks.scan.checks.calls import Functions, bound_inputs
 from poem.tasks.scan.checks.conditions import NULL
 from poem.tasks.scan.checks.function import Function, Point
 from poem.tasks.scan.checks.names import quoted, sentence
-from poem.tasks.scan.checks.origins import Origin, constant_origins, score_of, sure_result
+from poem.tasks.scan.checks.origins import Origin, constant_origins, score_of, sure_result, tests_for
 from poem.tasks.scan.checks.paths import starting
 from poem.tasks.scan.checks.tracking import Outcome, Reach, Tracker
 from poem.tasks.scan.checks.values import Event
@@ -28,9 +28,9 @@ def null_uses(functions: Functions) -> Iterator[Finding]:
     returned: dict[str, Returned] = {}
     cleared: dict[str, dict[int, Step]] = {}
     unchecked: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
-    calls: Counter[tuple[str, ...]] = Counter()
     for function in functions.of("java", "swift"):
         word = "null" if function.graph.language == "java" else "nil"
+        yield from _late_tests(function)
         cleared[function.symbol] = _always_cleared(function, word)
         for origin in (*constant_origins(function, NULL, word), *_cleared_by_callees(functions, function, cleared)):
             outcome = tracker.follow(function, origin.start, origin.first_event)
@@ -41,7 +41,6 @@ def null_uses(functions: Functions) -> Iterator[Finding]:
             if origin_and_score := _from_call(functions, function, point, event, returned, word):
                 origin, score = origin_and_score
                 targets = event.call.targets if event.call and score == _SOMETIMES else ()
-                calls[targets] += 1
                 outcome = tracker.follow(function, origin.start, origin.first_event)
                 if harm := outcome.surest:
                     doubts = harm.within or harm.before > 1 or _is_guarded(function, event, harm)
@@ -51,9 +50,32 @@ def null_uses(functions: Functions) -> Iterator[Finding]:
                 if score > _CANDIDATE:
                     _note_result(function, origin, outcome, returned)
     for targets, findings in unchecked.items():
-        # Where most callers trust a method, they probably know when it gives null.
-        is_trusted = targets and len(findings) > max(1, calls[targets] // 3)
+        # Where several callers trust a method, they probably know when it gives null.
+        is_trusted = targets and len(findings) > 1
         yield from (one._replace(score=min(one.score, _CANDIDATE)) if is_trusted else one for one in findings)
+
+
+def _late_tests(function: Function) -> Iterator[Finding]:
+    """A test for null shows that the author expects it, so a use that always comes first is too early."""
+    for test in tests_for(function, NULL) if function.graph.language == "java" else ():
+        kind = function.values[test.value][0]
+        for rank, use in function.mentions.get(test.value, ()) if kind in ("parameter", "result") else ():
+            is_first = use.kind == "use" and use.location < test.location and function.dominates(rank, test.block)
+            if is_first and test.value not in function.facts_at(rank) and not _may_skip(function, rank, test.block):
+                name = quoted(use.name)
+                steps = (
+                    function.step(test.location, f"{name} is tested only here"),
+                    function.step(use.location, f"{name} is dereferenced"),
+                )
+                yield Finding(
+                    476, 0.7, sentence(f"{name} is dereferenced before it is tested for null"), steps, use.name
+                )
+                break
+
+
+def _may_skip(function: Function, use: int, test: int) -> bool:
+    """A test in a `finally` or a `catch` is for the paths on which the value was never set."""
+    return any(block.handler is not None for rank, block in function.blocks.items() if use <= rank < test)
 
 
 def _always_cleared(function: Function, word: str) -> dict[int, Step]:
@@ -89,7 +111,12 @@ def _note_result(function: Function, origin: Origin, outcome: Outcome, returned:
         steps = (*origin.steps, result.steps[-1]._replace(note="it is returned"))
         steps = origin.steps if steps[-2].line == steps[-1].line and steps[-2].path == steps[-1].path else steps
         facts = function.facts_at(result.block) | function.facts_at(origin.start.block)
-        is_an_answer = not origin.is_test and not any(
+        is_plain = (
+            not origin.is_test
+            and not result.before
+            and all(step.function == function.graph.function or not origin.callee for step in origin.steps)
+        )
+        is_an_answer = is_plain and not any(
             known == NULL and value in function.inputs for value, known in facts.items()
         )
         new = Returned(steps, not origin.is_test and not origin.callee and sure_result(function, result), is_an_answer)

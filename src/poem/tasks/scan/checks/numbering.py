@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from poem.program.places import Address, Constant, Field, Operand, Temporary, Variable
-from poem.program.statements import ENTRY, EXIT, Assign, BasicBlock, Branch, Call, Store
+from poem.program.statements import ENTRY, EXIT, Assign, BasicBlock, Branch, Call, Load, Store
 from poem.program.types import Pointer
 from poem.tasks.scan.checks.evaluation import Evaluator, Local, State
+from poem.tasks.scan.checks.names import THROWN, place_name
 from poem.tasks.scan.checks.values import ANY_POINTER, Block, Cell, ValueGraph, cell_name
 from poem.tasks.scan.engine.checker import Subject
 
@@ -23,7 +24,6 @@ class _Numbering:
         self._blocks: dict[int, Block] = {}
         self._arriving: dict[int, dict[int, State]] = defaultdict(dict)
         self._loop_phis: dict[int, State] = {}
-        self._handlers = {self._rank[block.handler] for block in self._source if block.handler is not None}
         self._loop_ends = {
             self._rank[head]: rank
             for rank, block in enumerate(self._source)
@@ -63,8 +63,8 @@ class _Numbering:
             condition, branch = evaluator.condition(last), last.location
             allows = self._subject.constants.allows
             successors = [one if allows(last, side == 0) else None for side, one in enumerate(successors)]
-        # Only calls are taken to throw. A handler without statements passes on what no `catch` takes.
-        throws = isinstance(last, Call) or (last is None and rank in self._handlers)
+        # Only calls are taken to throw. The choice among `catch` clauses passes on what none of them takes.
+        throws = isinstance(last, Call) or (last is None and any(map(self._is_catch, block.successors)))
         handler = self._rank[block.handler] if block.handler is not None and throws else None
         dominator = self._dominator(list(arriving))
         self._blocks[rank] = Block(events, successors, handler, condition, branch, {}, dominator, first_value)
@@ -73,6 +73,10 @@ class _Numbering:
                 self._arriving[successor][rank] = state
             elif successor in self._loop_phis:
                 self._move(rank, successor, self._loop_phis[successor], state)
+
+    def _is_catch(self, number: int) -> bool:
+        first = next(iter(self._subject.body.procedure.blocks[number].statements), None)
+        return isinstance(first, Load) and place_name(first.place, self._subject.body) == THROWN
 
     def _joined(self, rank: int, arriving: dict[int, State]) -> State:
         first, *others = arriving.values()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from poem.program.statements import Location
 from poem.tasks.scan.checks.conditions import NULL, Known
 from poem.tasks.scan.checks.function import Function
 from poem.tasks.scan.checks.names import quoted
@@ -19,6 +20,14 @@ class Origin(NamedTuple):
     callee: str = ""  # that returned the value
 
 
+class Test(NamedTuple):
+    block: int
+    value: int
+    side: int  # on which it equals the constant
+    condition: int
+    location: Location
+
+
 def constant_origins(function: Function, constant: Known, word: str) -> Iterator[Origin]:
     literal = ("literal", None if constant == NULL else constant)
     for point, event in function.events("literal"):
@@ -27,19 +36,24 @@ def constant_origins(function: Function, constant: Known, word: str) -> Iterator
             yield Origin(
                 starting(function, point, event.value, constant), point[1] + 1, (function.step(event.location, note),)
             )
+    for rank, value, side, condition, location in tests_for(function, constant):
+        successor, facts = function.blocks[rank].successors[side], function.facts_at(rank)
+        if successor is not None and function.conditions.known(condition, facts) is None:
+            function.conditions.assume(condition, side == 0, facts)
+            step = function.step(location, f"{quoted(function.graph.names[value])} is {word} here")
+            yield Origin(entered(function, Path(rank, {value: Alias()}, facts), successor, facts), 0, (step,), True)
+
+
+def tests_for(function: Function, constant: Known) -> Iterator[Test]:
+    literal = ("literal", None if constant == NULL else constant)
     for rank, block in function.blocks.items():
         if block.condition is None or block.branch is None:
             continue
-        condition, side = function.values[block.condition], 0
-        while condition[0] == "==" and function.values[condition[1]][0] == "==":
-            condition, side = function.values[condition[1]], 1 - side
-        if condition[0] != "==" or function.values[condition[2]] != literal or condition[1] not in function.graph.names:
-            continue
-        value, successor, facts = condition[1], block.successors[side], function.facts_at(rank)
-        if successor is not None and function.conditions.known(block.condition, facts) is None:
-            function.conditions.assume(block.condition, side == 0, facts)
-            step = function.step(block.branch, f"{quoted(function.graph.names[value])} is {word} here")
-            yield Origin(entered(function, Path(rank, {value: Alias()}, facts), successor, facts), 0, (step,), True)
+        test, side = function.values[block.condition], 0
+        while test[0] == "==" and function.values[test[1]][0] == "==":
+            test, side = function.values[test[1]], 1 - side
+        if test[0] == "==" and function.values[test[2]] == literal and test[1] in function.graph.names:
+            yield Test(rank, test[1], side, block.condition, block.branch)
 
 
 def score_of(origin: Origin, harm: Reach) -> float:

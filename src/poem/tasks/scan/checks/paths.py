@@ -19,7 +19,7 @@ class Choice(NamedTuple):
 
     block: int
     taken: int
-    other: int | None
+    other: int
     is_exception: bool = False
 
 
@@ -70,7 +70,7 @@ class Walk:
             if event.call and not (goes_on := self.returns(event)):
                 break
         if block.handler is not None and (first_event < len(block.events) or not first_event):
-            other = next(iter(block.successors), None)
+            other = next(iter(block.successors), None) or block.handler
             yield entered(
                 self.function, path, block.handler, path.facts, Choice(path.block, block.handler, other, True)
             )
@@ -93,10 +93,8 @@ class Walk:
             facts, other = path.facts, block.successors[side - 1]
             if decided is None and condition is not None:
                 conditions.assume(condition, side == 0, facts := facts.copy())
-            is_open = decided is None and other not in (None, successor)
-            yield entered(
-                self.function, path, successor, facts, Choice(path.block, successor, other) if is_open else None
-            )
+            choice = Choice(path.block, successor, other) if decided is None and other and other != successor else None
+            yield entered(self.function, path, successor, facts, choice)
 
 
 def entered(

@@ -41,7 +41,7 @@ def released_values(functions: Functions) -> Iterator[Finding]:
             if harm := outcome.surest:
                 yield _finding(release, harm)
             for result in outcome.results:
-                if not result.after and not result.before and len(function.events("return")) == 1:
+                if not result.after and not result.before:
                     returned[function.symbol] = release._replace(
                         steps=(*release.steps, result.steps[-1]._replace(note="it is returned"))
                     )

@@ -10,7 +10,7 @@ from poem.tasks.scan.checks.calls import Functions, bound_inputs
 from poem.tasks.scan.checks.conditions import Known
 from poem.tasks.scan.checks.function import Function
 from poem.tasks.scan.checks.names import quoted
-from poem.tasks.scan.checks.paths import Alias, Path, Walk, choice_steps
+from poem.tasks.scan.checks.paths import Alias, Choice, Path, Walk, choice_steps
 from poem.tasks.scan.checks.values import Event
 from poem.tasks.scan.findings import Step
 
@@ -133,11 +133,7 @@ class Tracker:
 def _reach(function: Function, path: Path, event: Event, value: int, origin: int | None) -> Reach:
     """`origin` is the block in which the value became unfit, unless that was in a caller."""
     since, before = path.aliases[value]
-    after = [
-        choice
-        for choice in path.choices[since:]
-        if choice.is_exception or choice.other is None or not function.reaches(choice.other, path.block)
-    ]
+    after = [choice for choice in path.choices[since:] if _is_needed(function, choice, path.block, value)]
     is_alone = (
         origin is not None
         and not since
@@ -151,6 +147,20 @@ def _reach(function: Function, path: Path, event: Event, value: int, origin: int
     # Which calls can throw what a `catch` takes is not known.
     is_in_catch = any(one.is_exception and function.is_in_catch(path.block, one.taken) for one in before)
     return Reach(event, name, steps, len(before) + is_in_catch, 0 if is_alone else len(after), 0, path.block)
+
+
+def _is_needed(function: Function, choice: Choice, goal: int, value: int) -> bool:
+    if choice.is_exception or not (function.reaches(choice.other, goal) or _ends_loop(function, choice, value)):
+        return True
+    # It may have decided a later test of the same condition.
+    condition, plain = function.blocks[choice.block].condition, function.conditions.plain
+    is_repeated = condition is not None and any(plain(guard) == plain(condition) for guard, _ in function.guards(goal))
+    return is_repeated and not _ends_loop(function, choice, value)
+
+
+def _ends_loop(function: Function, choice: Choice, value: int) -> bool:
+    """Every loop ends, so that needs no luck, unless another round could have replaced the value."""
+    return function.values[value] != ("phi", choice.block) and function.leads_back(choice.other, choice.block)
 
 
 def _is_first(function: Function, value: int, origin: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from poem.program.places import FunctionValue, Temporary
 from poem.program.statements import Assign, Branch, Call, Load, Procedure, Return, Statement, Store
 from poem.program.types import Named
-from poem.tasks.scan.checks.names import callee_name, place_name
+from poem.tasks.scan.checks.names import THROWN, callee_name, place_name
 from poem.tasks.scan.checks.statements import statements_of
 from poem.tasks.scan.engine.checker import Subject
 from poem.tasks.scan.findings import Finding
@@ -49,7 +49,7 @@ def _never_throws(subject: Subject) -> bool:
     for number in subject.body.order:
         block = subject.body.procedure.blocks[number]
         for statement in block.statements:
-            if isinstance(statement, Store) and place_name(statement.place, subject.body) == "<thrown>":
+            if isinstance(statement, Store) and place_name(statement.place, subject.body) == THROWN:
                 return False
             if _may_reject(statement) and (
                 block.handler is None or not _catches(subject.body.procedure, block.handler)

@@ -5,6 +5,7 @@ class Leaks {
     InputStream kept;
 
     Reader open(String path) throws IOException { return new BufferedReader(new FileReader(path)); }
+    Reader init(Reader in) { return in; }
     int peek(InputStream in) throws IOException { return in.read(); }
     void shut(Closeable it) { try { if (it != null) it.close(); } catch (IOException error) { } }
 
@@ -13,6 +14,7 @@ class Leaks {
     int wrappedOk(String path) throws IOException { try (Reader in = new BufferedReader(new FileReader(path))) { return in.read(); } }
     int openedByCalleeBad772(String path) throws IOException { return open(path).read(); }
     int lentBad772(String path) throws IOException { return peek(new FileInputStream(path)); }
+    Reader handedThroughOk(String path) throws IOException { return init(new FileReader(path)); }
     void storedOk(String path) throws IOException { kept = new FileInputStream(path); }
     int inMemoryOk(byte[] bytes) throws IOException { return new ByteArrayInputStream(bytes).read(); }
     void onExceptionBad772(String path) throws IOException { Writer out = new FileWriter(path); out.write("a"); out.close(); }
@@ -26,6 +28,12 @@ class Leaks {
     void inFinallyOk(String path) throws IOException {
         InputStream in = null;
         try { in = new FileInputStream(path); in.read(); } finally { if (in != null) in.close(); }
+    }
+
+    void quietlyInFinallyOk(String path) {
+        InputStream in = null;
+        try { in = new FileInputStream(path); in.read(); } catch (IOException error) { }
+        finally { try { if (in != null) in.close(); } catch (IOException error) { } }
     }
 
     void closedByCalleeOk(String path) throws IOException {

@@ -9,6 +9,7 @@ class Nulls {
     int length(String text) { return text.length(); }
     int lengthOrZero(String text) { return text == null ? 0 : text.length(); }
     int nameLength() { return name.length(); }
+    int masked(boolean on, int[] mask) { int size = on ? 4 : 0; return on ? mask[0] : size; }
     void rename() { name = "new"; }
     void forget() { name = null; }
     void refuse(String why) { throw new IllegalArgumentException(why); }
@@ -28,12 +29,14 @@ class Nulls {
     int afterTestBad476(String text) { if (text == null) System.out.println("none"); return text.length(); }
     boolean wrongOperatorBad476(String text) { return text != null || text.isEmpty(); }
     boolean rightOperatorOk(String text) { return text != null && text.isEmpty(); }
+    int testedTooLateBad476(String text) { int n = text.length(); return text == null ? 0 : n; }
     int flagOk(String text) { boolean given = text != null && !text.isEmpty(); return given ? text.length() : 0; }
     int defaultedOk(String text) { if (text == null) text = ""; return text.length(); }
     int refusedOk(String text) { if (text == null) refuse("none"); return text.length(); }
     int arrayBad476() { int[] numbers = null; return numbers.length; }
     int unboxedBad476() { Integer count = null; return count + 1; }
     int argumentBad476() { return length(null); }
+    int argumentWithFlagOk(List<String> all) { return all.isEmpty() ? masked(!all.isEmpty(), null) : 0; }
     int argumentOk() { return lengthOrZero(null); }
     int fieldBad476() { name = null; return nameLength(); }
     int fieldSetByCalleeOk() { if (name == null) rename(); return name.length(); }
