@@ -10,12 +10,18 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from helpers.processes import RUN_EACH
 
 import poem
 from poem.tasks.classify.demo import demo_rows
 
 PAGE = (Path(__file__).parents[1] / "docs" / "extending.md").read_text()
+# One process for all commands, since each would spend seconds on importing torch.
+RUN_EACH = """
+import json, sys
+from poem.cli.main import run
+for arguments in json.loads(sys.argv[1]):
+    assert run(arguments) == 0, arguments
+"""
 
 
 def add_the_task(package):

@@ -9,13 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 POEM = (sys.executable, "-m", "poem")
-# One process for all commands, since each would spend seconds on importing torch.
-RUN_EACH = """
-import json, sys
-from poem.cli.main import run
-for arguments in json.loads(sys.argv[1]):
-    assert run(arguments) == 0, arguments
-"""
 
 
 @contextmanager
