@@ -1,0 +1,88 @@
+"""The value-flow checker: one finding for each sink that a source or a constant reaches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from poem.tasks.scan.engine.checker import Checker, WholeProgram
+from poem.tasks.scan.findings import Finding, Gap, Step
+from poem.tasks.scan.flow.builder import summarise
+from poem.tasks.scan.flow.constants import ConstantHit, ConstantSearch
+from poem.tasks.scan.flow.graph import PROBE, THE_CALL_ITSELF, SinkSite, SourceSite, Summary
+from poem.tasks.scan.flow.graphs import Graphs
+from poem.tasks.scan.flow.scoring import SURE, Verdict, judge
+from poem.tasks.scan.flow.search import Hit, Search, history
+
+_LONGEST_TRACE = 30
+_SECRETS = (259, 321, 798)
+
+
+def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator[Finding]:
+    graphs = Graphs(summaries)
+    best: dict[tuple[str, int], tuple[Verdict, Hit]] = {}
+    marked, cut_short = set(), set()
+    for kind in sorted({source.kind for summary in summaries.values() for source in summary.sources}):
+        search = Search(graphs, kind)
+        for hit in search.hits():
+            key = hit.fact.entry.symbol, hit.node
+            if hit.site.cwe == PROBE:
+                marked.add(key)
+                continue
+            verdict = judge(hit.site, kind, hit.fact.label, hit.fact.entry.graph.language, hit.fact.distance)
+            if verdict and (key not in best or best[key][0].score < verdict.score):
+                best[key] = verdict, hit
+        cut_short |= search.cut_short
+    for (symbol, _), (verdict, hit) in best.items():
+        if all((symbol, probe) in marked for probe in hit.site.requires):
+            yield _from_source(graphs, hit, verdict)
+    for found in ConstantSearch(graphs).hits():
+        if all((found.history[-1][0], probe) in marked for probe in found.site.requires):
+            yield _from_constant(graphs, found)
+    reason = "too many untrusted values reach it to follow them all"
+    whole.gaps += [Gap(graphs[symbol].path, graphs[symbol].function, reason) for symbol in cut_short]
+
+
+def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
+    site, symbol, score = hit.site, hit.fact.entry.symbol, round(verdict.score, 3)
+    if hit.fact.source.kind == THE_CALL_ITSELF:
+        message = f"`{site.subject}` is unsafe: {site.what or 'see its documentation'}"
+        return Finding(site.cwe, score, message, (graphs.step(symbol, hit.node, site.what),), site.subject)
+    nodes = [*history(hit.fact), (symbol, hit.node)]
+    origin = graphs[nodes[0][0]].spots[nodes[0][1]][3]
+    name = _last_name(graphs, nodes)
+    message = f"`{name}` comes from {origin} and is" if name else f"{origin[:1].upper()}{origin[1:]} is"
+    message += f" used as {_use(site)}" + (f", and {verdict.lack}" if verdict.lack else "")
+    return Finding(verdict.cwe, score, message, _trace(graphs, nodes, f"{origin} enters here", site), site.subject)
+
+
+def _from_constant(graphs: Graphs, hit: ConstantHit) -> Finding:
+    """A secret is not repeated in the report."""
+    shown = "A constant" if hit.site.cwe in _SECRETS or not hit.site.matches else f"The constant {hit.text[:40]!r}"
+    name = _last_name(graphs, hit.history)
+    message = f"{shown}{f' in `{name}`' if name else ''} is used as {_use(hit.site)}"
+    trace = _trace(graphs, hit.history, "the constant is written here", hit.site)
+    return Finding(hit.site.cwe, round(SURE * hit.site.confidence, 3), message, trace, hit.site.subject)
+
+
+def _use(site: SinkSite) -> str:
+    is_named = site.subject.isidentifier() and f"`{site.subject}`" not in site.what and site.cwe not in (190, 369)
+    return (site.what or "an argument") + (f" in `{site.subject}`" if is_named and site.subject != "new" else "")
+
+
+def _last_name(graphs: Graphs, nodes: Sequence[tuple[str, int]]) -> str:
+    names = (graphs[symbol].names.get(node, "") for symbol, node in reversed(nodes) if symbol == nodes[-1][0])
+    return next((name for name in names if name not in ("", "this", "self")), "")
+
+
+def _trace(graphs: Graphs, nodes: Sequence[tuple[str, int]], first_note: str, site: SinkSite) -> tuple[Step, ...]:
+    """One step for each line on the way."""
+    first, last = graphs.step(*nodes[0], first_note), graphs.step(*nodes[-1], f"used as {_use(site)}")
+    noted = [step for node in nodes[1:-1] if (step := graphs.step(*node)).note]
+    lines = [list(steps)[-1] for _, steps in groupby(noted, key=lambda step: step[:2])]
+    lines = lines[1:] if lines and lines[0][:2] == first[:2] and "`" not in lines[0].note else lines
+    lines = lines[:-1] if lines and lines[-1][:2] == last[:2] else lines
+    if len(lines) > _LONGEST_TRACE:
+        lines = lines[: _LONGEST_TRACE // 2] + lines[-_LONGEST_TRACE // 2 :]
+    return first, *lines, last
+
+
+VALUE_FLOW = Checker("value flow", ("c", "java", "swift"), summarise, _findings, (Summary, SourceSite))
