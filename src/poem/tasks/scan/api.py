@@ -50,7 +50,7 @@ def scan(
         baseline: an earlier scan's JSON or SARIF. Its findings are left out.
         changed_since: a git revision. Only findings that pass through code which differs from it are kept.
         gaps: warn of each place that was analysed only in part.
-        model: one or more from `train_scanner`, or such as "scan-c". They add findings of their own.
+        model: one or more from `train_scanner`, or such as "scan-c", in place of the analysis for their languages.
         flags: for the compiler, such as ["-Iinclude", "-DNDEBUG"].
         on_error: gets a `PoemError` for each file or function that could not be scanned. By default it warns.
     """

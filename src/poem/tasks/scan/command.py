@@ -42,7 +42,7 @@ def scan(
     output: options.Output = None,
     model: Annotated[
         list[Path] | None,
-        Option(metavar="MODEL", help="Also ask a model from `poem train-scanner`, or scan-c, scan-java or scan-swift."),
+        Option(metavar="MODEL", help="From `poem train-scanner`, or such as scan-c, in place of the analysis."),
     ] = None,
     include: Annotated[list[str] | None, Option("-I", metavar="DIR", help="A folder of headers.")] = None,
     define: Annotated[list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="A macro.")] = None,

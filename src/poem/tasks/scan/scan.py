@@ -39,7 +39,7 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
     failures.others = {str(target.path) for target in set(program).difference(asked)}
 
     maker = JobMaker(Job("c"), options.flags, options.compile_commands)
-    jobs = [maker.for_file(target.path, target.language) for target in program]
+    jobs = [maker.for_file(target.path, target.language) for target in program if target.language not in scanners]
     findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add) if jobs else ([], [])
     flaws = list(merged(findings, sources, DEFAULT_THRESHOLD if options.threshold is None else options.threshold))
     for language, scanner in scanners.items():

@@ -42,7 +42,7 @@ _Texts = Annotated[list[_Text], BeforeValidator(lambda written: written if type(
 class ScanTable(BaseModel):
     """`[scan]`. It has no `output`, since a project must not choose what a scan of it writes."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True, populate_by_name=True)
 
     all: bool = False
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -77,7 +77,8 @@ class Project:
     def file(self, key: str, written: str) -> Path:
         """One that the project names, and that must be there."""
         if not os.path.isfile(path := self.path(written)):  # noqa: PTH113 (it never raises)
-            raise self.error(key, f"{path} is not a file")
+            spelt = key if key in self.text else key.replace("-", "_")
+            raise self.error(spelt, f"{path} is not a file")
         return path
 
     def error(self, key: str, cause: str) -> PoemError:
@@ -120,7 +121,7 @@ def read_project(file: Path) -> Project:
     for key in options:
         if key in ("output", "o"):
             raise located.error(key, "a project cannot choose where a scan writes; give -o to the command")
-        if key not in known:
+        if key not in known and key not in ScanTable.model_fields:
             raise located.error(key, f"no such option is known; choose from {', '.join(known)}")
     try:
         table = ScanTable.model_validate(options)

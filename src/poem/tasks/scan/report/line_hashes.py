@@ -1,7 +1,7 @@
 """`primaryLocationLineHash`, by which GitHub follows an alert from commit to commit.
 
-Its upload action computes the same value and warns if ours differs. It is a polynomial hash of the 100 UTF-16 code units
-from the line's start, without spaces and tabs, followed by a count of the lines so far that have this hash.
+Its upload action computes the same value and warns if ours differs. It is a polynomial hash of the 100 UTF-16 code
+units from the line's start, without spaces and tabs, followed by a count of the lines so far that have this hash.
 """
 
 import re
