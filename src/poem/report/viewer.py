@@ -1,6 +1,5 @@
 """One self-contained page that shows graphs beside their source."""
 
-import json
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from itertools import pairwise
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from poem.graph.exports import COLOURS
 from poem.graph.program import RELATION_SETS, VIEWS_OF, ProgramGraph, file_numbers
+from poem.report.single_page import single_page
 from poem.support.errors import PoemError
 
 MAX_GRAPH_NODES = 50_000
@@ -33,11 +33,7 @@ def page(graphs: Iterable[tuple[ProgramGraph, bytes | None]]) -> str:
         shown.append(_for_page(graph, source))
     names = [name for name in RELATION_SETS["extended"] if any(name in one["edges"] for one in shown)]
     relations = [{"name": name, "colour": COLOURS[name], "views": VIEWS_OF[name]} for name in names]
-    # No `<` may reach the page, or code could end the script element.
-    data = json.dumps({"relations": relations, "graphs": shown}, separators=(",", ":")).replace("<", "\\u003c")
-    parts = files("poem.report") / "viewer_page"
-    html, style, script = (parts.joinpath(name).read_text("utf-8") for name in ("page.html", "page.css", "page.js"))
-    return html.replace("/*STYLE*/", style).replace("/*SCRIPT*/", script).replace("/*DATA*/", data)
+    return single_page(files("poem.report") / "viewer_page", {"relations": relations, "graphs": shown})
 
 
 def _for_page(graph: ProgramGraph, source: bytes | None) -> dict[str, Any]:

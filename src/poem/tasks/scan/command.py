@@ -38,7 +38,7 @@ def scan(
     ] = False,
     strict: Annotated[bool, Option("--strict", help="Fail if a file or function cannot be scanned.")] = False,
     gaps: Annotated[bool, Option("--gaps", help="List what was analysed only in part.")] = False,
-    form: Annotated[Literal["text", "json", "sarif"] | None, options.format_option("text")] = None,
+    form: Annotated[Literal["text", "json", "sarif", "html"] | None, options.format_option("text")] = None,
     output: options.Output = None,
     model: Annotated[
         list[Path] | None,
@@ -55,6 +55,7 @@ def scan(
     """
     from poem.tasks.scan.options import Options
     from poem.tasks.scan.report.lines import json_lines
+    from poem.tasks.scan.report.page import page
     from poem.tasks.scan.report.sarif import sarif
     from poem.tasks.scan.report.text import gap_note, summary, text_lines
     from poem.tasks.scan.scan import run_scan
@@ -84,6 +85,8 @@ def scan(
     match chosen:
         case "sarif":
             write_text([json.dumps(sarif(found, every=asked.all, lists_gaps=asked.gaps), indent=1), "\n"], output)
+        case "html":
+            write_text([page(found, every=asked.all)], output)
         case "json":
             write_lines(json_lines(found, asked.all), "json", path=output)
         case _:
@@ -99,7 +102,7 @@ def scan(
 
 def _format_of(output: Path | None) -> str | None:
     """If its name says one. The suffix before the last counts too, as in `poem.sarif.json` and `known.jsonl.new`."""
-    named = format_of(output, "text", "json", "sarif")
+    named = format_of(output, "text", "json", "sarif", "html")
     inner = Path(output.stem).suffix.lower() if output else ""
     if inner == ".sarif":
         return "sarif"

@@ -25,6 +25,13 @@ class Alert:
         return self.flagged and not self.known
 
     @property
+    def standing(self) -> str:
+        """Why it is not a new finding, or nothing."""
+        if self.flagged:
+            return "in the baseline" if self.known else ""
+        return "suppressed" if self.suppressed else "in test code" if self.ranked_low else "not flagged"
+
+    @property
     def weakness(self) -> Weakness:
         return weakness(self.finding.cwe)
 
@@ -67,3 +74,8 @@ class Scan:
     @property
     def alerts(self) -> list[tuple[FunctionResult, Alert]]:
         return [(function, alert) for function in self.functions for alert in function.alerts]
+
+    def shown(self, every: bool) -> list[tuple[FunctionResult, Alert]]:
+        """For a person to read: the most severe first."""
+        chosen = [(function, alert) for function, alert in self.alerts if every or alert.is_new]
+        return sorted(chosen, key=lambda pair: (not pair[1].flagged, -pair[1].weakness.rank, -pair[1].finding.score))

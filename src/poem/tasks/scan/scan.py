@@ -1,7 +1,7 @@
 """One scan, from the paths that the user gives to the functions with their findings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from poem.support.errors import OnError, PoemError
 from poem.tasks.scan.baseline import Baseline, read_baseline
 from poem.tasks.scan.engine.run import analyse
 from poem.tasks.scan.files.changes import changed_targets
+from poem.tasks.scan.files.coverage import omissions
 from poem.tasks.scan.files.listing import outlines
 from poem.tasks.scan.files.sources import Sources
 from poem.tasks.scan.files.targets import Excludes, Target, find_targets, is_test_code, whole_project
-from poem.tasks.scan.findings import DEFAULT_THRESHOLD
+from poem.tasks.scan.findings import DEFAULT_THRESHOLD, Gap
 from poem.tasks.scan.options import Options
 from poem.tasks.scan.results import Scan
 from poem.tasks.scan.settings import Project
@@ -48,17 +49,18 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
     flaws = [flaw for flaw in flaws if options.all or flaw.ranked_low or flaw.findings[0].score >= flaw.threshold]
 
     files = _scanned_files(asked, flaws, sources, options, failures)
+    gaps = _in_part(gaps, {target: files[target] for target in asked if target in files}, sources, options, failures)
     wanted = Wanted(frozenset(asked), options.severity or SEVERITIES[0], options.cwe)
     scanned = [target for target in asked if target in files and str(target.path) not in failures.whole_files]
     if failures.messages and not scanned:
         raise PoemError("no file could be scanned")
-    in_part = set(scanned)
+    reported = set(scanned)
     return Scan(
         sources,
         judge(flaws, files, sources, baseline, wanted),
         scanned,
         failures.messages,
-        [gap for gap in gaps if sources.target(gap.path) in in_part or not gap.path],
+        [gap for gap in gaps if sources.target(gap.path) in reported or not gap.path],
         selection.unread,
         selection.excluded,
         options.baseline is not None,
@@ -116,3 +118,17 @@ def _scanned_files(
         for place in outline.unread:
             failures.add(PoemError(f"{target.path}:{place}"))
     return {target: ScannedFile(target, outline, sources) for target, outline in found.items()}
+
+
+def _in_part(
+    gaps: Sequence[Gap], files: Mapping[Target, ScannedFile], sources: Sources, options: Options, failures: _Failures
+) -> list[Gap]:
+    """The other gaps leave nothing of a function, so they become failures."""
+    total = set()
+    listed = {target: file.outline for target, file in files.items()}
+    for target, omitted in omissions(gaps, listed, sources, options.jobs).items():
+        for function, cause, gap in omitted:
+            total.add(gap)
+            if files[target].leave_out(function):
+                failures.add(PoemError(f"{target.path}:{function.line}: {function.name} {cause}"))
+    return [gap for gap in gaps if gap not in total]

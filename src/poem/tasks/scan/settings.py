@@ -53,7 +53,7 @@ class ScanTable(BaseModel):
     changed_since: _Text | None = Field(None, alias="changed-since")
     strict: bool = False
     gaps: bool = False
-    format: Literal["text", "json", "sarif"] | None = None
+    format: Literal["text", "json", "sarif", "html"] | None = None
     model: _Texts = []
     include: _Texts = Field([], alias="I")
     define: _Texts = Field([], alias="D")

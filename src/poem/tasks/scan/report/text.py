@@ -16,10 +16,7 @@ _WIDTH, _MOST_BEFORE = 100, 60  # characters of a source line, and of what prece
 
 
 def text_lines(scan: Scan, every: bool) -> Iterator[str]:
-    """The most severe first."""
-    shown = [(function, alert) for function, alert in scan.alerts if every or alert.is_new]
-    shown.sort(key=lambda pair: (not pair[1].flagged, -pair[1].weakness.rank, -pair[1].finding.score))
-    for function, alert in shown:
+    for function, alert in scan.shown(every):
         yield from _finding_lines(function, alert, scan.sources)
         yield ""
     for function in scan.functions if every else ():
@@ -30,7 +27,7 @@ def text_lines(scan: Scan, every: bool) -> Iterator[str]:
 def _finding_lines(function: FunctionResult, alert: Alert, sources: Sources) -> Iterator[str]:
     finding, weakness, excerpt = alert.finding, alert.weakness, sources.excerpt(alert.sink)
     place = f"{function.target.path}:{alert.sink.line}:{excerpt.column}"
-    facts = [weakness.name, f"score {finding.score:.2f}", *_standing(alert)]
+    facts = [weakness.name, f"score {finding.score:.2f}", *filter(None, [alert.standing])]
     yield printable(f"{place}: {weakness.severity}: {weakness.title} in {function.name} [{', '.join(facts)}]")
     yield from _paragraph("", finding.message)
     yield from _underlined(alert.sink.line, excerpt)
@@ -42,12 +39,6 @@ def _finding_lines(function: FunctionResult, alert: Alert, sources: Sources) -> 
     if alert.flagged:
         yield from _paragraph("Why: ", weakness.why)
         yield from _paragraph("Fix: ", weakness.fix)
-
-
-def _standing(alert: Alert) -> list[str]:
-    if alert.flagged:
-        return ["in the baseline"] * alert.known
-    return ["suppressed" if alert.suppressed else "in test code" if alert.ranked_low else "not flagged"]
 
 
 def _paragraph(label: str, text: str) -> list[str]:

@@ -10,6 +10,8 @@ from poem.tasks.scan.findings import Finding, Step
 from poem.tasks.scan.weaknesses import weakness
 
 _IN_TEST_CODE = 0.5  # a factor that leaves every score under the default threshold
+_LEAKS = 772
+_MOST_AT_A_PLACE = 20  # flaws that a finding is compared with
 
 
 class Flaw(NamedTuple):
@@ -35,25 +37,27 @@ def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> I
             placed = finding._replace(score=round(score, 4), trace=finding.trace[:length])
             by_family[target, weakness(finding.cwe).family].append((placed, finding.score))
     for (target, _), family in by_family.items():
-        for group in _by_place(family):
+        for group in _by_place(family, sources.source(str(target.path)).text):
             ranked = sorted((finding for finding, _ in group), key=strength, reverse=True)
             yield Flaw(target, ranked, threshold, ranked[0].score < threshold <= max(score for _, score in group))
 
 
-def _by_place(family: list[tuple[Finding, float]]) -> list[list[tuple[Finding, float]]]:
+def _by_place(family: list[tuple[Finding, float]], text: bytes) -> list[list[tuple[Finding, float]]]:
     groups: list[list[tuple[Finding, float]]] = []
     for pair in sorted(family, key=lambda pair: (pair[0].trace[-1].line, pair[0].trace[-1].start)):
-        if groups and _is_same_place(groups[-1][0][0], pair[0]):
-            groups[-1].append(pair)
+        if group := next((one for one in groups[:-_MOST_AT_A_PLACE:-1] if _is_same(one[0][0], pair[0], text)), None):
+            group.append(pair)
         else:
             groups.append([pair])
     return groups
 
 
-def _is_same_place(first: Finding, second: Finding) -> bool:
-    """One checker may point at a call, and another at its argument on the next line."""
+def _is_same(first: Finding, second: Finding, text: bytes) -> bool:
+    """One checker may point at a call, and another at its argument, even on the next line."""
     one, other = first.trace[-1], second.trace[-1]
-    return one.line == other.line or (_contains(one, other) and first.subject == second.subject)
+    if one.line != other.line or weakness(first.cwe).family == _LEAKS:  # one return may lose several things
+        return first.subject == second.subject and (one.line == other.line or _contains(one, other))
+    return not (one.end and text.find(b";", one.end, other.start) >= 0)
 
 
 def _contains(outer: Step, inner: Step) -> bool:

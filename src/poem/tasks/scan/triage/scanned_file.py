@@ -15,8 +15,9 @@ from poem.tasks.scan.triage.fingerprints import function_fingerprints
 
 class ScannedFile:
     def __init__(self, target: Target, outline: FileOutline, sources: Sources) -> None:
-        self.target, self._outline, self._sources = target, outline, sources
+        self.target, self.outline, self._sources = target, outline, sources
         self._outside: dict[str, FunctionResult] = {}
+        self._unread = {one.start for one in outline.functions if one.is_misread}
         self._listed = [
             FunctionResult(target, one.name, one.line, fingerprint, self._is_silenced(one))
             for one, fingerprint in zip(outline.functions, self._fingerprints(target.name), strict=True)
@@ -28,8 +29,15 @@ class ScannedFile:
 
     def listed(self) -> list[FunctionResult]:
         """Those that count as scanned, with findings or without. With no revision to compare, all have changed."""
-        pairs = zip(self._listed, self._outline.functions, strict=True)
-        return [result for result, one in pairs if not one.is_misread and self._has_changed(one)]
+        pairs = zip(self._listed, self.outline.functions, strict=True)
+        return [result for result, one in pairs if one.start not in self._unread and self._has_changed(one)]
+
+    def leave_out(self, function: ListedFunction) -> bool:
+        """It was not scanned. The result says whether that is news, and of concern to this scan."""
+        if function.start in self._unread or self._is_silenced(function) or not self._has_changed(function):
+            return False
+        self._unread.add(function.start)
+        return True
 
     def function_of(self, step: Step) -> FunctionResult:
         if (number := self._number_at(step)) is not None:
@@ -44,12 +52,12 @@ class ScannedFile:
         """A comment speaks of its whole function, and outside any, of its line."""
         if (number := self._number_at(step)) is None:
             return self._suppressions(step.line, step.line)
-        return self._suppressions(self._outline.functions[number].line, self._outline.functions[number].last_line)
+        return self._suppressions(self.outline.functions[number].line, self.outline.functions[number].last_line)
 
     def has_changed_at(self, step: Step) -> bool:
         if (number := self._number_at(step)) is None:
             return _with_single_spaces(self._sources.line(step)) not in self._earlier
-        return self._has_changed(self._outline.functions[number])
+        return self._has_changed(self.outline.functions[number])
 
     def known_functions(self, fingerprints: Collection[str]) -> list[FunctionResult]:
         """A submodule's own baseline names files from its own root."""
@@ -57,19 +65,19 @@ class ScannedFile:
         return [result for result, local in pairs if result.fingerprint in fingerprints or local in fingerprints]
 
     def _fingerprints(self, name: str) -> list[str]:
-        return list(function_fingerprints(name, ((one.name, one.parameter_types) for one in self._outline.functions)))
+        return list(function_fingerprints(name, ((one.name, one.parameter_types) for one in self.outline.functions)))
 
     def _number_at(self, step: Step) -> int | None:
         """Of the innermost function. Without a span, the step's own name decides between those on its line."""
         around = [
             (bool(step.end) or one.name == step.function, one.start, number)
-            for number, one in enumerate(self._outline.functions)
+            for number, one in enumerate(self.outline.functions)
             if (one.start <= step.start < one.end if step.end else one.line <= step.line <= one.last_line)
         ]
         return max(around)[2] if around else None
 
     def _suppressions(self, first: int, last: int) -> Sequence[Suppression]:
-        found = self._outline.suppressions
+        found = self.outline.suppressions
         return found[bisect_left(found, first, key=_line) : bisect_right(found, last, key=_line)]
 
     def _is_silenced(self, function: ListedFunction) -> bool:
