@@ -1,7 +1,7 @@
 - id: poem-scan
   name: poem scan
-  description: Flag C, Java and Swift functions that look like vulnerable ones.
-  entry: poem scan
+  description: Analyse the whole C, C++, Java or Swift project, and report the flaws that pass through the commit.
+  entry: poem scan --hook
   language: python
-  files: (?i)\.(c|h|java|swift)$
+  files: (?i)\.(c|h|cc|cpp|cxx|hh|hpp|hxx|java|swift)$
   require_serial: true # poem uses every core itself

@@ -15,7 +15,7 @@ from poem.tasks.classify.demo import demo_rows
 
 EXAMPLES, PINNED = Path(__file__).parents[1] / "examples", Path(__file__).with_name("interface.txt")
 # How a command prints and where it runs, and shorthands.
-ONLY_IN_COMMANDS = {"--format", "--ray", "--output", "--strict", "--verify"}
+ONLY_IN_COMMANDS = {"--format", "--ray", "--output", "--strict", "--verify", "--hook", "-I", "-D"}
 
 
 def commands(group=None, words="poem"):
@@ -59,7 +59,10 @@ def json_lines(model):
         "info": poem.info(model),
         "evaluate": poem.evaluate(rows, folds=2, methods="majority", ir="source", jobs=1)[0],
         "search": poem.search(rows, trials=1, epochs=1, ir="source", jobs=1)[0],
-        "scan": poem.scan(source, all=True)[0],
+        "scan": (scanned := poem.scan(source)[0]),
+        "scan, of all": poem.scan(source, all=True)[0],
+        "scan, a finding": scanned["findings"][0],
+        "scan, a step": scanned["findings"][0]["trace"][0],
         "vectorize": poem.vectorize(EXAMPLES / "brighten.c", flags=["-march=znver4"])[0],
         "coarsen": poem.coarsen(EXAMPLES / "saxpy.cl", factor=2),
     }

@@ -22,7 +22,7 @@ KERNEL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
         ("generate kernels --count 1", "out.csv.gz", ".jsonl"),
         ("measure loops missing", "out.csv", ".jsonl"),
         ("measure kernels missing", "out.parquet", ".csv"),
-        ("scan missing", "out.html", ".sarif"),
+        ("scan missing", "out.csv", ".sarif"),
         ("predict missing missing", "out.html", ".csv"),
         ("explain missing missing", "out.html", ".txt"),
         ("embed missing missing", "out.npy", ".csv"),

@@ -21,10 +21,10 @@ def test_graphs_need_no_torch():
     assert "ASTChild" in output and "torch" not in imported
 
 
-def test_a_second_scan_needs_no_torch(cli):
-    first = cli("scan", EXAMPLE, "--all", "--format", "json").out
-    output, imported = output_and_imports("scan", EXAMPLE, "--all", "--format", "json")
-    assert first and output == first and "torch" not in imported
+def test_a_scan_needs_no_torch(tmp_path, monkeypatch):
+    monkeypatch.setenv("POEM_CACHE_DIR", str(tmp_path))
+    output, imported = output_and_imports("scan", EXAMPLE)
+    assert "CWE-415" in output and "torch" not in imported
 
 
 def test_loading_a_model_does_not_import_the_compiler_of_torch():

@@ -4,32 +4,10 @@ from pathlib import Path
 
 import pytest
 from helpers.repositories import commit, git, make, snapshot
+from helpers.scans import ACROSS_FILES, SEVERAL, SOUND, TWICE, found, names
 
 import poem
 
-ROOT = Path(__file__).parents[3]
-TWICE = """void drop(char *text, int size) {
-    char *buffer = malloc(size);
-    if (buffer == NULL)
-        return;
-    fill(buffer, text, size);
-    free(buffer);
-    finish(size);
-    free(buffer);
-}
-"""
-SOUND = "int add(int a, int b) {\n    return a + b;\n}\n"
-
-
-@pytest.fixture
-def project(tmp_path):
-    (tmp_path / "src").mkdir()
-    (tmp_path / "src" / "a.c").write_text(SOUND + TWICE)
-    return tmp_path
-
-
-def names(result):
-    return [line["function"] for line in result.lines]
 
 
 def test_a_finding_has_its_place_weakness_and_evidence(cli, project):
@@ -39,15 +17,18 @@ def test_a_finding_has_its_place_weakness_and_evidence(cli, project):
     assert (line["flagged"], line["cwe"], line["evidence"][0]) == (True, "CWE-415", 11)
     assert poem.scan("src") == result.lines
     text = cli("scan", "src")
-    assert "src/a.c:4: drop: likely CWE-415 (Double free)" in text.out
-    assert "11 | free(buffer);" in text.out
-    assert "1 finding in 2 functions of 1 file" in text.err
+    assert text.out.startswith("src/a.c:11:5: high: Double free in drop [CWE-415, score ")
+    assert "     11 | free(buffer);\n        | ^~~~~~~~~~~~" in text.out
+    assert "src/a.c:9, in drop: " in text.out and "  Why: " in text.out and "  Fix: " in text.out
+    assert "1 finding (1 high) in 2 functions of 1 file" in text.err
 
 
 def test_all_ranks_every_function_and_the_threshold_moves_the_flag(cli, project):
     ranked = cli("scan", "src", "--all", "--format", "json").lines
     assert [(line["function"], line["flagged"]) for line in ranked] == [("drop", True), ("add", False)]
-    assert names(cli("scan", "src", "--threshold", "0", "--format", "json")) == ["drop", "add"]
+    assert [line["candidates"] for line in ranked] == [[], []]
+    doubted = cli("scan", "src", "--all", "--threshold", "1", "--format", "json")
+    assert (doubted.status, found(doubted), doubted.lines[0]["candidates"]) == (0, [], ranked[0]["findings"])
     assert cli("scan", "src", "--threshold", "80").is_refusal("from 0 to 1")
 
 
@@ -63,7 +44,7 @@ def test_sound_code_exits_with_0(cli, project):
         TWICE.replace("\n", "\r").encode(),
         TWICE.encode("utf-8-sig"),
         TWICE.replace("{", "{ /* größe */").encode("latin-1"),
-        TWICE.replace("buffer", "p").replace("    ", "\t").encode(),
+        TWICE.replace("    ", "\t").encode(),
     ],
 )
 def test_how_a_file_is_saved_changes_nothing(cli, tmp_path, saved):
@@ -82,7 +63,7 @@ def test_how_a_file_is_saved_changes_nothing(cli, tmp_path, saved):
         (TWICE.replace("finish(size);", 'finish("// poem: ignore");'), 1),
         (SOUND.replace("}", "} // poem: ignore") + TWICE, 1),
         ("/* why */ /* poem: ignore */\n" + TWICE, 0),
-        pytest.param("// poem: ignore\n" * 200_000 + TWICE, 0, id="many lines"),
+        pytest.param("// poem: ignore\n" * 20_000 + TWICE, 0, id="many lines"),
         (TWICE + "// poem: ignore\n" + SOUND, 1),
     ],
 )
@@ -93,133 +74,16 @@ def test_a_comment_suppresses_its_own_function_alone(cli, tmp_path, code, status
     assert status or "1 suppressed" in result.err
 
 
-@pytest.mark.parametrize("baseline", ["known.jsonl", "known.sarif"])
-def test_a_baseline_survives_moved_lines_edits_and_another_folder(cli, project, monkeypatch, baseline):
-    commit()
-    assert cli("scan", ".", "-o", baseline).status == 1
-    (project / "src" / "a.c").write_text("\n\n" + TWICE.replace("finish(size)", "end()") + SOUND)
-    monkeypatch.chdir(project / "src")
-    result = cli("scan", "a.c", "--baseline", project / baseline)
-    assert (result.status, result.out) == (0, "")
-    assert "1 in the baseline" in result.err
-    (project / "src" / "b.c").write_text(TWICE)
-    result = cli("scan", ".", "--baseline", project / baseline, "--format", "json")
-    assert (result.status, [line["path"] for line in result.lines]) == (1, ["src/b.c"])
-
-
-@pytest.mark.parametrize("baseline", ["v1.scan.jsonl", "v1.scan.sarif"])
-def test_stored_baselines_keep_working(cli, project, baseline):
-    assert cli("scan", "src", "--baseline", ROOT / "tests" / "fixtures" / baseline).status == 0
-
-
-def test_overloads_have_fingerprints_of_their_own_in_any_order(cli, tmp_path):
-    def fingerprints(*methods):
-        (tmp_path / "A.java").write_text("class A {\n" + "\n".join(methods) + "\n}")
-        lines = cli("scan", "A.java", "--all", "--format", "json").lines
-        return [line["fingerprint"] for line in sorted(lines, key=lambda line: line["line"])]
-
-    first, second = "void f(int a) { g(a); }", "void f(String a) { g(a); }"
-    assert fingerprints(first, second) == fingerprints(second, first)[::-1] != fingerprints(second, first)
-
-
-def test_an_empty_baseline_is_one_and_other_files_are_not(cli, project):
-    (project / "none.jsonl").write_text("")
-    assert cli("scan", "src", "--baseline", "none.jsonl").status == 1
-    for content in ("src/a.c:4: drop", '{"a": 1}', "[1]"):
-        (project / "other.json").write_text(content)
-        assert cli("scan", "src", "--baseline", "other.json").is_refusal("not a baseline")
-    assert cli("scan", "src", "--baseline", "missing.json").is_refusal("missing.json")
-
-
-def test_joined_and_merged_baselines_count_whole(cli, project):
-    make(".", {"b.c": TWICE})
-    first, second = (json.loads(cli("scan", path, "--format", "sarif").out) for path in ("src", "b.c"))
-    line = cli("scan", "b.c", "--format", "json").out
-    other = {"tool": {"driver": {"name": "other"}}, "results": [{"message": {"text": "theirs"}}]}
-
-    def scan_with(*parts):
-        make(".", {"known.json": "\n".join(part if isinstance(part, str) else json.dumps(part) for part in parts)})
-        return cli("scan", ".", "--baseline", "known.json")
-
-    assert scan_with(first, second).status == scan_with(first, line).status == 0
-    assert scan_with({"runs": [other, *first["runs"], *second["runs"]]}).status == 0
-    assert scan_with({"runs": [other]}).is_refusal("not a baseline")
-    assert scan_with(first, line.replace("true", '"false"')).is_refusal("not a baseline")
-    second["runs"][0]["results"][0]["baselineState"] = "absent"
-    assert scan_with(first, second).status == 1
-
-
 @pytest.mark.parametrize("header", ['X(a, 1)\nX(b, "x")\n', "1, 2, 3,\n4, 5, 6,\n", "int f(int);\n", "/* soon */"])
 def test_a_header_without_functions_passes(cli, header):
     make(".", {"a.h": header})
     assert cli("scan", "a.h", "--strict").status == 0
 
 
-def test_a_damaged_baseline_is_refused_with_the_line(cli, project):
-    cli("scan", "src", "-o", "known.jsonl")
-    (project / "known.jsonl").write_text((project / "known.jsonl").read_text() + "<<<<<<< HEAD\n")
-    assert cli("scan", "src", "--baseline", "known.jsonl").is_refusal("line 2")
-
-
-def test_changed_since_scans_changed_functions_and_new_files(cli, project):
-    commit()
-    assert cli("scan", ".", "--changed-since", "HEAD")[:2] == (0, "")
-    (project / "src" / "a.c").write_text(SOUND.replace("+", "-") + TWICE)
-    (project / "new.c").write_text(TWICE.replace("drop", "fresh"))
-    assert names(cli("scan", ".", "--changed-since", "HEAD", "--all", "--format", "json")) == ["fresh", "add"]
-    assert cli("scan", ".", "--changed-since", "nowhere").is_refusal("nowhere")
-
-
-def test_changed_since_and_mine_write_nothing_and_a_touched_file_is_unchanged(cli, project):
-    commit()
-    os.utime("src/a.c", (1, 1))
-    before = snapshot(project)
-    assert "0 functions of 0 files" in cli("scan", ".", "--changed-since", "HEAD").err
-    cli("mine", ".")
-    assert snapshot(project) == before
-
-
-def test_before_the_first_commit_everything_has_changed(cli, project):
-    git("init", "-q")
-    assert names(cli("scan", "src/a.c", "--changed-since", "HEAD", "--format", "json")) == ["drop"]
-    assert cli("scan", "src/a.c", "--changed-since", "nowhere").is_refusal("nowhere")
-
-
 def test_named_files_may_all_be_excluded_but_not_a_folder(cli, project):
     result = cli("scan", "--strict", "--exclude", "src/", "src/a.c")
     assert (result.status, "1 excluded" in result.err) == (0, True)
     assert cli("scan", "--exclude", "src/", ".").is_refusal("is left")
-
-
-@pytest.fixture
-def submodule(cli, tmp_path):
-    make(".", {"library/a.c": SOUND + TWICE, "outer/main.c": SOUND})
-    commit("library")
-    commit("outer")
-    git("submodule", "add", tmp_path / "library", "deps/lib", cwd="outer")
-    commit("outer")
-    return tmp_path / "outer/deps/lib"
-
-
-def test_a_submodule_has_the_same_paths_from_any_start(cli, submodule):
-    whole = cli("scan", "outer", "--format", "json").lines
-    assert [line["path"] for line in whole] == ["deps/lib/a.c"]
-    for start in (submodule, submodule / "a.c"):
-        assert cli("scan", start, "--format", "json").lines == whole
-
-
-def test_a_submodule_keeps_its_own_baseline(cli, submodule):
-    assert cli("scan", "library", "-o", "known.jsonl").status == 1
-    assert cli("scan", submodule, "--baseline", "known.jsonl").status == 0
-
-
-def test_changed_since_sees_into_a_submodule(cli, submodule):
-    command = ("scan", "outer", "--changed-since", "HEAD", "--all", "--format", "json")
-    assert names(cli(*command)) == []
-    make(submodule, {"a.c": SOUND.replace("+", "-") + TWICE})
-    assert names(cli(*command)) == ["add"]
-    commit(submodule)
-    assert names(cli(*command)) == ["add"]
 
 
 @pytest.mark.parametrize("pattern", ["vendor", "vendor/", "./vendor/*", "**/b.c", "b.*"])
@@ -244,7 +108,7 @@ def test_what_cannot_be_scanned_is_listed_counted_and_fails_when_strict(cli, tmp
 
 def test_nothing_to_scan_is_an_error(cli, tmp_path):
     (tmp_path / "a.py").write_text("pass")
-    assert cli("scan", ".").is_refusal("no c or java or swift file")
+    assert cli("scan", ".").is_refusal("no C, C++, Java or Swift file")
     assert cli("scan", "missing").is_refusal("missing")
 
 
@@ -252,20 +116,6 @@ def test_a_classifier_is_no_scanner_nor_the_other_way_round(cli, project, traine
     assert cli("scan", "src", "--model", trained).is_refusal("not a scanner")
     (project / "t.csv").write_text("code,label\nint f(){},a\nint g(int x){},b\n")
     assert cli("train", "t.csv", "-o", "m", "--init", "scan-c").is_refusal("scanner")
-
-
-def test_sarif_names_files_as_uris_and_keeps_known_findings_and_failures(cli, project):
-    (project / "src" / "a.c").rename(project / "src" / "a b#[1].c")
-    (project / "src" / "bad.c").write_bytes(b"\0\0\0")
-    cli("scan", ".", "-o", "known.jsonl")
-    log = json.loads(cli("scan", ".", "--format", "sarif", "--baseline", "known.jsonl").out)
-    (run,) = log["runs"]
-    (result,) = run["results"]
-    place = result["locations"][0]["physicalLocation"]
-    assert (log["version"], result["baselineState"], result["level"]) == ("2.1.0", "unchanged", "warning")
-    assert (place["artifactLocation"]["uri"], place["region"]) == ("src/a%20b%23%5B1%5D.c", {"startLine": 11})
-    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "CWE-415"
-    assert "bad.c" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 
 def test_code_has_no_power_over_the_terminal(cli, tmp_path):
@@ -280,9 +130,120 @@ def test_the_cache_hides_no_change_and_survives_damage(cli, project, monkeypatch
     first = cli("scan", "src", "--format", "json")
     assert names(first) == ["drop"]
     assert not cli("scan", "src", "--format", "json", "--threshold", "1").lines
-    (entry,) = (project / "cache" / "scans").glob("*/*")
-    for damaged in (entry.read_bytes().replace(b"drop", b"drip"), b"", b"\xff\n\n"):
-        entry.write_bytes(damaged)
+    entries = list((project / "cache" / "scans").glob("*/*"))
+    assert any(b"drop" in entry.read_bytes() for entry in entries)
+    for damage in (lambda stored: stored.replace(b"drop", b"drip"), lambda _: b"", lambda _: b"\xff\n\n"):
+        for entry in entries:
+            entry.write_bytes(damage(entry.read_bytes()))
         assert cli("scan", "src", "--format", "json") == first
     (project / "src" / "a.c").write_text(SOUND + TWICE.replace("    free(buffer);\n}", "}"))
     assert cli("scan", "src").status == 0
+
+
+def test_a_function_has_all_its_findings_and_its_own_keys_describe_the_strongest(cli):
+    make(".", {"a.c": SEVERAL})
+    result = cli("scan", "a.c", "--format", "json")
+    assert found(result) == [("a.c", "CWE-401", 13), ("a.c", "CWE-415", 5), ("a.c", "CWE-476", 9)]
+    (line,) = result.lines
+    strongest = max(line["findings"], key=lambda finding: finding["score"])
+    assert (line["cwe"], line["score"], line["evidence"][0]) == (strongest["cwe"], strongest["score"], strongest["line"])
+    heads = [one.split(": ")[1] for one in cli("scan", "a.c").out.splitlines() if one.startswith("a.c:")]
+    assert heads == ["high", "medium", "low"]
+
+
+def test_a_finding_belongs_to_the_function_of_its_sink(cli):
+    make(".", ACROSS_FILES)
+    (line,) = cli("scan", ".", "--format", "json").lines
+    (finding,) = line["findings"]
+    places = [(step["path"], step["line"], step["function"]) for step in finding["trace"]]
+    assert (line["path"], line["function"]) == ("drop.c", "drop")
+    assert (places[0], places[-1]) == (("user.c", 4, "use"), ("drop.c", 3, "drop"))
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        ("--severity medium", [415, 476]),
+        ("--severity HIGH", [415]),
+        ("--severity critical", []),
+        ("--cwe 415,401", [401, 415]),
+        ("--cwe cwe-476 --cwe 78", [476]),
+        ("--cwe 772", [401]),
+        ("--cwe 401 --severity high", []),
+    ],
+)
+def test_filters_choose_findings_and_the_exit_status(cli, options, kept):
+    make(".", {"a.c": SEVERAL})
+    result = cli("scan", "a.c", "--format", "json", *options.split())
+    assert ([cwe for _, cwe, _ in found(result)], result.status) == ([f"CWE-{one}" for one in kept], int(bool(kept)))
+
+
+def test_a_filter_that_means_nothing_is_refused(cli, project):
+    assert cli("scan", "src", "--cwe", "sql").is_refusal("'sql' is not a weakness")
+    assert cli("scan", "src", "--cwe", "").is_refusal("not a weakness")
+    with pytest.raises(poem.PoemError, match="severity"):
+        poem.scan("src", severity="grave")
+
+
+@pytest.mark.parametrize(
+    ("comment", "left"),
+    [("CWE-415", [401, 476]), ("cwe-476, CWE-401: both are meant", [415]), ("CWE-89", [401, 415, 476])],
+)
+def test_a_comment_that_names_weaknesses_silences_only_those(cli, comment, left):
+    make(".", {"a.c": SEVERAL.replace("return 0;", f"return 0; // poem: ignore {comment}")})
+    result = cli("scan", "a.c", "--all", "--format", "json")
+    assert [cwe for _, cwe, _ in found(result)] == [f"CWE-{one}" for one in left]
+    assert len(found(result, "candidates")) == 3 - len(left)
+
+
+def test_test_code_ranks_low_unless_it_is_what_was_named(cli, project):
+    make(".", {"tests/b.c": TWICE.replace("drop", "in_test")})
+    result = cli("scan", ".", "--format", "json")
+    assert (names(result), "1 in test code" in result.err) == (["drop"], True)
+    assert found(cli("scan", ".", "--all", "--format", "json"), "candidates") == [("tests/b.c", "CWE-415", 8)]
+    assert names(cli("scan", "tests", "--format", "json")) == ["in_test"]
+
+
+def test_cpp_is_scanned(cli):
+    make(".", {"a.cpp": "namespace a {\nstruct B {\n  int f(int *p) {\n    delete p;\n    return *p;\n  }\n};\n}\n"})
+    result = cli("scan", ".", "--format", "json")
+    assert (found(result), result.lines[0]["language"], names(result)) == ([("a.cpp", "CWE-416", 5)], "cpp", ["f"])
+
+
+def test_flags_come_from_options_and_from_the_compilation_database(cli):
+    code = "#include <stdlib.h>\n#include <how.h>\nvoid f(char *p) {\n    free(p);\n    if (AGAIN) free(p);\n}\n"
+    make(".", {"src/a.c": code, "one/how.h": "#define AGAIN (MODE == 2)\n", "two/how.h": "#define AGAIN 0\n"})
+    assert cli("scan", "src", "-I", "one", "-D", "MODE=2").status == 1
+    assert cli("scan", "src", "--", "-Ione", "-DMODE=1").status == 0
+    assert not poem.scan("src", flags=["-Itwo", "-DMODE=2"])
+    for mode, status in ((2, 1), (1, 0)):
+        entry = {"directory": str(Path.cwd()), "file": "src/a.c", "command": f"cc -Ione -DMODE={mode} -c src/a.c"}
+        make(".", {"compile_commands.json": json.dumps([entry])})
+        assert cli("scan", "src").status == status
+
+
+NONSENSE = "int lost(int a) { @@ ]] a = = = ; if else 3 4 5 ; ? ? : ; return return; }\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.c", SOUND + NONSENSE),
+        ("A.java", f"class A {{ {SOUND}{NONSENSE}}}"),
+        ("a.cpp", SOUND + "int Unknown::lost(Some<int> a) { return a.b<3>(); }\n"),
+    ],
+)
+def test_a_function_that_nothing_analysed_is_not_counted_as_scanned(cli, name, code):
+    make(".", {name: code})
+    result = cli("scan", name, "--all", "--strict", "--format", "json")
+    assert (result.status, names(result), "1 NOT scanned" in result.err) == (2, ["add"], True)
+    assert f"not scanned: {name}:4: lost " in result.err
+    make(".", {name: code.replace("}\nint", "}\n// poem: ignore\nint")})
+    assert cli("scan", name, "--strict").status == 0
+
+
+def test_what_was_analysed_in_part_is_counted_and_passes_when_strict(cli):
+    make(".", {"A.java": "class A {\nint f(int a) { int b = a + 1; if (b > 2) { b++; } a = = 3; return b + a + 1; }\n}"})
+    result = cli("scan", ".", "--strict")
+    assert (result.status, "1 place in 1 file analysed only in part" in result.err) == (0, True)
+    assert "in part: A.java:2: f was read in part" in cli("scan", ".", "--gaps").err

@@ -1,4 +1,4 @@
-"""What the included models must see, and must not."""
+"""What the included models of single functions must see, and must not."""
 
 from statistics import mean
 
@@ -34,7 +34,7 @@ PLANTED = {
 
 def scanned(tmp_path, name, code):
     (tmp_path / name).write_text(code)
-    (line,) = poem.scan(tmp_path / name, all=True)
+    (line,) = poem.scan(tmp_path / name, all=True, model=f"scan-{name.rpartition('.')[2]}")
     return line
 
 
@@ -51,7 +51,7 @@ def test_simple_flaws_are_flagged_and_named_and_score_well_above_their_fixes(tmp
         template, flaw, fix = TWINS[language][cwe]
         (tmp_path / f"{cwe}-flawed.{language}").write_text(template.replace("$", flaw))
         (tmp_path / f"{cwe}-fixed.{language}").write_text(template.replace("$", fix))
-    lines = poem.scan(tmp_path, all=True, jobs=1)
+    lines = poem.scan(tmp_path, all=True, model=f"scan-{language}", jobs=1)
     flawed, fixed = ([line for line in lines if label in line["path"]] for label in ("flawed", "fixed"))
     assert len(flawed) == len(fixed) == len(PLANTED[language])
     assert mean(line["flagged"] and line["path"].startswith(f"{line['cwe']}-") for line in flawed) > 1 / 3
@@ -96,5 +96,14 @@ def test_each_model_is_small_and_of_this_front_end(language):
 def test_a_score_does_not_depend_on_what_else_is_scanned(tmp_path):
     alone = scanned(tmp_path, "a.c", FIGURE_8)
     (tmp_path / "b.c").write_text(SECOND_FREE_AFTER_THE_BRANCHES * 3)
-    (among_others,) = (line for line in poem.scan(tmp_path, all=True) if line["path"] == "a.c")
-    assert among_others == alone | {"score": pytest.approx(alone["score"], abs=2e-4)}
+    (among_others,) = (line for line in poem.scan(tmp_path, all=True, model="scan-c") if line["path"] == "a.c")
+    assert among_others["score"] == pytest.approx(alone["score"], abs=2e-4)
+    assert (among_others["cwe"], among_others["evidence"]) == (alone["cwe"], alone["evidence"])
+
+
+def test_a_model_takes_the_place_of_the_analysis_for_its_language_alone(tmp_path):
+    for name in ("a.c", "b.cpp"):
+        (tmp_path / name).write_text("#include <stdlib.h>\nvoid f(char *p) {\n  free(p);\n  free(p);\n}")
+    lines = poem.scan(tmp_path, model="scan-c", threshold=0)
+    judges = {line["path"]: ["trained model" in one["message"] for one in line["findings"]] for line in lines}
+    assert judges == {"a.c": [True], "b.cpp": [False]}

@@ -70,6 +70,7 @@ class Scan:
     unread: list[Path] = field(default_factory=list)  # source files in other languages
     excluded: list[Path] = field(default_factory=list)  # files that were named, and match a pattern
     has_baseline: bool = False
+    settings: str = ""  # the poem.toml that was read
 
     @property
     def alerts(self) -> list[tuple[FunctionResult, Alert]]:

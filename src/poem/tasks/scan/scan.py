@@ -64,6 +64,7 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
         selection.unread,
         selection.excluded,
         options.baseline is not None,
+        project.name,
     )
 
 

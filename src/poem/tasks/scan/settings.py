@@ -35,6 +35,10 @@ def _patterns(patterns: list[str]) -> list[str]:
     return patterns
 
 
+def _lowered(written: object) -> object:
+    return written.lower() if isinstance(written, str) else written
+
+
 _Text = Annotated[str, Field(pattern=r"^[^\x00]+$")]
 _Texts = Annotated[list[_Text], BeforeValidator(lambda written: written if type(written) is list else [written])]
 
@@ -46,7 +50,7 @@ class ScanTable(BaseModel):
 
     all: bool = False
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-    severity: Literal["low", "medium", "high", "critical"] | None = None
+    severity: Annotated[Literal["low", "medium", "high", "critical"], BeforeValidator(_lowered)] | None = None
     cwe: Annotated[frozenset[int], PlainValidator(_checked(weakness_numbers))] = frozenset()
     exclude: Annotated[_Texts, AfterValidator(_checked(_patterns))] = []
     baseline: _Text | None = None

@@ -84,6 +84,8 @@ def summary(scan: Scan, *, lists_gaps: bool) -> str:
         parts.append(gap_count(scan.gaps) + " (--gaps lists them)" * (not lists_gaps))
     if scan.unread:
         parts.append(unread_note(scan.unread))
+    if scan.settings:  # it can hide findings, and a reviewer may not know that the project has one
+        parts.append(f"settings from {scan.settings}")
     return "; ".join(parts)
 
 
