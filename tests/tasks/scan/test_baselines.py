@@ -1,17 +1,13 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
-from helpers.repositories import commit, git, make, snapshot
-from helpers.scans import ACROSS_FILES, SEVERAL, SOUND, TWICE, found, names
-
-import poem
+from helpers.repositories import commit, make
+from helpers.scans import SOUND, TWICE, found
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 FORMATS = ["known.jsonl", "known.sarif"]
 AGAIN = TWICE.replace("    fill(", "    if (size == 7) {\n        free(text);\n        free(text);\n    }\n    fill(")
-
 
 
 @pytest.mark.parametrize("baseline", FORMATS)

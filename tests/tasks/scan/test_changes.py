@@ -1,13 +1,8 @@
-import json
 import os
-from pathlib import Path
 
 import pytest
 from helpers.repositories import commit, git, make, snapshot
-from helpers.scans import ACROSS_FILES, SEVERAL, SOUND, TWICE, found, names
-
-import poem
-
+from helpers.scans import ACROSS_FILES, SOUND, TWICE, found, names
 
 
 def test_changed_since_scans_changed_functions_and_new_files(cli, project):
@@ -75,7 +70,8 @@ def crossing(cli):
 
 
 @pytest.mark.parametrize(
-    "options", [". --changed-since HEAD", "user.c --changed-since HEAD", "--hook user.c", "--hook --changed-since @ user.c"]
+    "options",
+    [". --changed-since HEAD", "user.c --changed-since HEAD", "--hook user.c", "--hook --changed-since @ user.c"],
 )
 def test_a_change_is_seen_within_the_whole_program(cli, crossing, options):
     assert found(cli("scan", *options.split(), "--format", "json")) == [("drop.c", "CWE-415", 3)]

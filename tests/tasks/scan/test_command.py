@@ -1,13 +1,11 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
-from helpers.repositories import commit, git, make, snapshot
+from helpers.repositories import make
 from helpers.scans import ACROSS_FILES, SEVERAL, SOUND, TWICE, found, names
 
 import poem
-
 
 
 def test_a_finding_has_its_place_weakness_and_evidence(cli, project):
@@ -146,7 +144,11 @@ def test_a_function_has_all_its_findings_and_its_own_keys_describe_the_strongest
     assert found(result) == [("a.c", "CWE-401", 13), ("a.c", "CWE-415", 5), ("a.c", "CWE-476", 9)]
     (line,) = result.lines
     strongest = max(line["findings"], key=lambda finding: finding["score"])
-    assert (line["cwe"], line["score"], line["evidence"][0]) == (strongest["cwe"], strongest["score"], strongest["line"])
+    assert (line["cwe"], line["score"], line["evidence"][0]) == (
+        strongest["cwe"],
+        strongest["score"],
+        strongest["line"],
+    )
     heads = [one.split(": ")[1] for one in cli("scan", "a.c").out.splitlines() if one.startswith("a.c:")]
     assert heads == ["high", "medium", "low"]
 
@@ -243,7 +245,9 @@ def test_a_function_that_nothing_analysed_is_not_counted_as_scanned(cli, name, c
 
 
 def test_what_was_analysed_in_part_is_counted_and_passes_when_strict(cli):
-    make(".", {"A.java": "class A {\nint f(int a) { int b = a + 1; if (b > 2) { b++; } a = = 3; return b + a + 1; }\n}"})
+    make(
+        ".", {"A.java": "class A {\nint f(int a) { int b = a + 1; if (b > 2) { b++; } a = = 3; return b + a + 1; }\n}"}
+    )
     result = cli("scan", ".", "--strict")
     assert (result.status, "1 place in 1 file analysed only in part" in result.err) == (0, True)
     assert "in part: A.java:2: f was read in part" in cli("scan", ".", "--gaps").err

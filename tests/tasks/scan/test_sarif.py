@@ -1,14 +1,11 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
-from helpers.repositories import commit, git, make, snapshot
-from helpers.scans import ACROSS_FILES, SEVERAL, SOUND, TWICE, found, names
+from helpers.repositories import make
+from helpers.scans import ACROSS_FILES
 
-import poem
 from poem.tasks.scan.report.line_hashes import LineHashes
-
 
 
 def test_sarif_names_files_as_uris_and_keeps_known_findings_and_failures(cli, project):

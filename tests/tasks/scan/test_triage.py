@@ -1,7 +1,6 @@
 """Merging what several checkers report, and the catalogue that says which weaknesses are alike."""
 
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given
