@@ -13,24 +13,24 @@ TWICE = """void drop(char *text, int size) {
 SOUND = "int add(int a, int b) {\n    return a + b;\n}\n"
 # Each of its flaws lies on a path of its own, since the first on a path ends it.
 SEVERAL = """#include <stdlib.h>
-int several(char *text, int way) {
-    if (way == 1) {
+int several(char *text, int way) { switch (way) {
+    case 1:
         free(text);
         free(text);
-    }
-    if (way == 2) {
+        break;
+    case 2:;
         int *none = NULL;
         return *none;
-    }
-    if (way == 3) {
-        char *lost = malloc(8);
-        return lost != NULL;
+    case 3:;
+        char *lost;
+        lost = malloc(8);
+        return 1;
     }
     return 0;
 }
 """
 ACROSS_FILES = {
-    "user.c": "#include <stdlib.h>\nvoid drop(char *text);\nvoid use(char *text) {\n    free(text);\n    drop(text);\n}\n",
+    "user.c": 'void drop(char *text);\nvoid use(void) {\n    char text[8] = "";\n    drop(text);\n}\n',
     "drop.c": "#include <stdlib.h>\nvoid drop(char *text) {\n    free(text);\n}\n",
 }
 

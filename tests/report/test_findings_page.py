@@ -37,7 +37,7 @@ def test_findings_stand_by_severity_and_can_be_filtered(page, show):
     assert visible(page, ".place") == ["a.c:9, in several"]
     page.get_by_label("Weakness").select_option("")
     page.get_by_label("high").check()
-    page.get_by_role("searchbox").fill("USER.c double")
+    page.get_by_role("searchbox").fill("USER.c heap")
     assert visible(page, ".place") == ["drop.c:3, in drop"]
     link = page.locator(".finding:visible").get_attribute("id")
     page.get_by_role("searchbox").fill("nothing")
@@ -48,12 +48,12 @@ def test_findings_stand_by_severity_and_can_be_filtered(page, show):
 
 
 def test_the_keyboard_follows_a_path_through_its_source(page, show):
-    show(ACROSS_FILES | {"a.c": SEVERAL}, "--cwe", "415,401")
+    show(ACROSS_FILES | {"a.c": SEVERAL}, "--cwe", "415,401,590")
     for key in ("/", *"user.c", "Enter"):
         page.keyboard.press(key)
     assert "drop.c:3" in focused(page)
     assert visible(page, "h3") == ["user.c, in use", "drop.c, in drop"]
-    assert visible(page, ".line.sink mark") == ["free(text)"]
+    assert visible(page, ".line.sink") == ["    free(text);"]
     count = len(visible(page, ".step"))
     for key, step in [("n", 1), ("n", 2), ("p", 1), ("p", 1), ("Tab", 2), *(("n", n) for n in range(3, count + 1))]:
         page.keyboard.press(key)

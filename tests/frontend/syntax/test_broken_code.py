@@ -11,7 +11,7 @@ from hypothesis.strategies import randoms
 import poem
 from poem.frontend.discovery import language_of
 
-EXAMPLES = sorted(path for path in (Path(__file__).parents[3] / "examples").iterdir() if path.suffix != ".json")
+EXAMPLES = sorted(path for path in (Path(__file__).parents[3] / "examples").glob("*.*") if path.suffix != ".json")
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)

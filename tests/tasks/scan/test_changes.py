@@ -63,7 +63,7 @@ def test_changed_since_sees_into_a_submodule(cli, submodule):
 @pytest.fixture
 def crossing(cli):
     """The last commit has one flaw. Since then `user.c` has made another, whose sink lies in an unchanged file."""
-    sound = ACROSS_FILES["user.c"].replace("    free(text);\n", "")
+    sound = ACROSS_FILES["user.c"].replace('text[8] = ""', "*text = 0")
     make(".", ACROSS_FILES | {"user.c": sound + TWICE.replace("drop", "old")})
     commit()
     make(".", {"user.c": ACROSS_FILES["user.c"] + TWICE.replace("drop", "old")})
@@ -74,7 +74,7 @@ def crossing(cli):
     [". --changed-since HEAD", "user.c --changed-since HEAD", "--hook user.c", "--hook --changed-since @ user.c"],
 )
 def test_a_change_is_seen_within_the_whole_program(cli, crossing, options):
-    assert found(cli("scan", *options.split(), "--format", "json")) == [("drop.c", "CWE-415", 3)]
+    assert found(cli("scan", *options.split(), "--format", "json")) == [("drop.c", "CWE-590", 3)]
 
 
 def test_the_hook_reports_all_that_passes_through_an_unchanged_file_that_it_is_given(cli, crossing):

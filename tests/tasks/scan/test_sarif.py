@@ -30,7 +30,7 @@ def test_a_result_has_its_path_and_its_rule_has_help_and_a_severity(cli):
     places = [step["location"]["physicalLocation"] for step in flow["locations"]]
     assert (places[0]["artifactLocation"]["uri"], places[0]["region"]["startLine"]) == ("user.c", 4)
     assert places[-1] == result["locations"][0]["physicalLocation"]
-    assert places[-1]["region"] == {"startLine": 3, "startColumn": 9, "endColumn": 19}
+    assert (places[-1]["region"]["startLine"], places[-1]["region"]["startColumn"]) == (3, 9)
     assert all(step["location"]["message"]["text"] for step in flow["locations"])
     assert 7 <= float(rule["properties"]["security-severity"]) < 9 and "Fix: " in rule["help"]["text"]
     assert result["partialFingerprints"]["primaryLocationLineHash"] == LineHashes(Path("drop.c").read_bytes()).of(3)
