@@ -7,7 +7,9 @@ from helpers.scans import SOUND, TWICE, found
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 FORMATS = ["known.jsonl", "known.sarif"]
-AGAIN = TWICE.replace("    fill(", "    if (size == 7) {\n        free(text);\n        free(text);\n    }\n    fill(")
+AGAIN = TWICE.replace(
+    "    fill(", "    if (size == 7) {\n        free(text);\n        free(text);\n        return;\n    }\n    fill("
+)
 
 
 @pytest.mark.parametrize("baseline", FORMATS)
@@ -111,3 +113,10 @@ def test_version_1_still_silences_a_whole_function(cli, project, version, status
 def test_a_newer_version_is_refused(cli, project):
     make(".", {"known.jsonl": (FIXTURES / "v2.scan.jsonl").read_text().replace('"2-', '"3-')})
     assert cli("scan", "src", "--baseline", "known.jsonl").is_refusal("upgrade poem")
+
+
+def test_a_flaw_stays_known_when_another_checker_names_it_otherwise(cli, project):
+    stored = (FIXTURES / "v2.scan.jsonl").read_text()
+    fingerprint = json.loads(stored)["findings"][0]["fingerprint"]
+    make(".", {"known.jsonl": stored.replace(fingerprint, fingerprint[:-8] + "0" * 8)})
+    assert cli("scan", "src", "--baseline", "known.jsonl").status == 0

@@ -10,8 +10,8 @@ from poem.tasks.scan.findings import Finding
 from poem.tasks.scan.weaknesses import weakness
 
 VERSION = 2
-# The version; the flaw and its function; the text of its line; and a count, where a scan has several that are alike.
-FINDING_FINGERPRINT = re.compile(rf"({VERSION}-[0-9a-f]{{16}})-([0-9a-f]{{8}})(?:-\d+)?")
+# The version; the flaw and its function; the text of its line; its subject; and a count, where several are alike.
+FINDING_FINGERPRINT = re.compile(rf"{VERSION}-([0-9a-f]{{16}})-([0-9a-f]{{8}})-([0-9a-f]{{8}})(?:-\d+)?")
 
 
 def function_fingerprints(file_name: str, functions: Iterable[tuple[str, Sequence[str]]]) -> Iterator[str]:
@@ -25,5 +25,6 @@ def function_fingerprints(file_name: str, functions: Iterable[tuple[str, Sequenc
 
 def finding_fingerprint(finding: Finding, function: str, line: bytes) -> str:
     """It holds no path and no line number, so it survives a renamed file and moved lines."""
-    flaw = json.dumps([weakness(finding.cwe).family, function, finding.subject])
-    return f"{VERSION}-{checksum(flaw.encode())[:16]}-{checksum(b''.join(line.split()))[:8]}"
+    flaw = checksum(json.dumps([weakness(finding.cwe).family, function]).encode())
+    text, subject = checksum(b"".join(line.split())), checksum(json.dumps(finding.subject).encode())
+    return f"{VERSION}-{flaw[:16]}-{text[:8]}-{subject[:8]}"

@@ -1,14 +1,22 @@
 """Matching a scan's findings with those of a baseline. Each entry there stands for one finding here."""
 
 import os
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from poem.tasks.scan.baseline import Baseline
 from poem.tasks.scan.files.targets import Target
-from poem.tasks.scan.results import Alert, FunctionResult
+from poem.tasks.scan.results import FunctionResult
 from poem.tasks.scan.triage.fingerprints import FINDING_FINGERPRINT
+
+
+class _Entry(NamedTuple):
+    path: str
+    flaw: str
+    line: str
+    subject: str
 
 
 def mark_known(functions: Sequence[FunctionResult], baseline: Baseline, judged: Collection[Target]) -> None:
@@ -16,39 +24,37 @@ def mark_known(functions: Sequence[FunctionResult], baseline: Baseline, judged: 
 
     `judged` are the files whose findings are all among those of `functions`.
     """
-    waiting = [(function.target, alert) for function in functions for alert in function.alerts]
-    left = Counter((known.path, *_parts(known.fingerprint)) for known in baseline.findings)
-    for target, alert in sorted(waiting, key=lambda pair: not pair[1].flagged):
-        _claim(alert, left, [(name, *_parts(alert.fingerprint)) for name in _names(target)])
-    waiting = [(target, alert) for target, alert in waiting if alert.flagged]
+    alerts = [(function.target, alert) for function in functions for alert in function.alerts]
+    alerts.sort(key=lambda pair: not pair[1].flagged)
+    left = {known: _entry(*known) for known in sorted(baseline.findings)}
 
-    # A copy of a flawed file is new as long as the first is still there.
+    def match(key: Callable[[_Entry], Hashable], offered: Collection[str], *, only_flagged: bool) -> None:
+        waiting = defaultdict(list)
+        for known, entry in left.items():
+            if entry.path in offered:
+                waiting[key(entry)].append(known)
+        for target, alert in alerts:
+            for name in _names(target) if alert.flagged or not only_flagged else ():
+                if not alert.known and (alike := waiting[key(_entry(name, alert.fingerprint))]):
+                    del left[alike.pop()]
+                    alert.known = True
+
+    paths = {known.path for known in left}
     names = {name for target in judged for name in _names(target)}
     tops = {top for target in judged for top in _tops(target)}
-    by_text: dict[tuple[str, str], list[tuple[str, ...]]] = {}
-    for path, flaw, text in sorted(+left):
-        if path in names or not any(os.path.lexists(top / path) for top in tops):
-            by_text.setdefault((flaw, text), []).append((path, flaw, text))
-    by_file: dict[tuple[str, str], list[tuple[str, ...]]] = {}
-    for path, flaw, text in sorted(+left):
-        by_file.setdefault((path, flaw), []).append((path, flaw, text))
-    for _, alert in waiting:
-        _claim(alert, left, by_text.get(_parts(alert.fingerprint), ()))
-    for target, alert in waiting:
-        flaw, _ = _parts(alert.fingerprint)
-        _claim(alert, left, [key for name in _names(target) for key in by_file.get((name, flaw), ())])
+    # A copy of a flawed file is new as long as the first is still there.
+    vacated = {path for path in paths if path in names or not any(os.path.lexists(top / path) for top in tops)}
+    match(lambda entry: entry, paths, only_flagged=False)
+    # Checkers name a flaw's subject differently, and another may be the surest now.
+    match(lambda entry: (entry.path, entry.flaw, entry.line), paths, only_flagged=True)
+    match(lambda entry: (entry.flaw, entry.line), vacated, only_flagged=True)
+    match(lambda entry: (entry.path, entry.flaw, entry.subject), paths, only_flagged=True)
 
 
-def _claim(alert: Alert, left: Counter[tuple[str, ...]], keys: Sequence[tuple[str, ...]]) -> None:
-    if not alert.known and (key := next((key for key in keys if left[key] > 0), None)):
-        left[key] -= 1
-        alert.known = True
-
-
-def _parts(fingerprint: str) -> tuple[str, str]:
+def _entry(path: str, fingerprint: str) -> _Entry:
     found = FINDING_FINGERPRINT.fullmatch(fingerprint)
     assert found
-    return found[1], found[2]
+    return _Entry(path, *found.groups())
 
 
 def _names(target: Target) -> tuple[str, str]:
