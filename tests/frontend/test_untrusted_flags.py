@@ -92,6 +92,13 @@ def test_what_no_command_can_hold_is_named(project, odd):
         assert CompileCommands(project).flags_of(Path("a.c")) == ()
 
 
+@pytest.mark.parametrize("command", ["", "cc\N{NO-BREAK SPACE}-DA\N{NO-BREAK SPACE}a.c"])
+def test_a_command_that_is_not_split_into_words_is_named(project, command):
+    Path("compile_commands.json").write_text(json.dumps([{"directory": ".", "file": "a.c", "command": command}]))
+    with pytest.warns(poem.PoemWarning, match="entry 1 is no command: it needs a compiler and a file"):
+        assert CompileCommands().flags_of(Path("a.c")) == ()
+
+
 def test_one_broken_command_costs_no_other_file_its_flags(project):
     commands = {"a.c": 'cc "-DA=1 2"', "b.c": 'cc "open'}
     entries = [{"directory": ".", "file": file, "command": command} for file, command in commands.items()]

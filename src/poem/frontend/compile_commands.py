@@ -31,6 +31,8 @@ class _Command(NamedTuple):
         words = shlex.split(self.arguments) if isinstance(self.arguments, str) else list(self.arguments)
         if any(b"\0" in os.fsencode(word) for word in (str(self.folder), *words)):
             raise ValueError("it has a NUL")
+        if len(words) < 2:
+            raise ValueError("it needs a compiler and a file, with plain spaces between its words")
         compiler = next((Path(word).name for word in words if Path(word).name not in _WRAPPERS), "")
         for flag, _ in read_flags(words[1:], self.folder):
             if flag.startswith("@"):

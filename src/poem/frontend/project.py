@@ -32,7 +32,7 @@ class JobMaker:
         if isinstance(flags, str):
             raise PoemError("flags must be a list of words, not one string")
         self._openmp = template.relations == "extended"
-        if ignored := ignored_flags(flags, openmp=self._openmp):
+        if flags and (ignored := ignored_flags(flags, openmp=self._openmp)):
             warn(f"ignoring flags that do not affect parsing: {' '.join(ignored)}")
         self._template = template
         self._flags = flags
@@ -40,14 +40,13 @@ class JobMaker:
         self._headers = Headers()
 
     def for_code(self, code: str, language: str) -> Job:
-        flags = parsing_flags(self._flags, language, Path.cwd(), openmp=self._openmp)
-        return replace(self._template, language=language, code=code, flags=flags)
+        return replace(self._template, language=language, code=code, flags=self._flags_for(language))
 
     def for_file(self, path: Path, language: str | None) -> Job:
         language = language or self._headers.language_of(path)
         if language is None:
             raise _unknown_language(path)
-        flags = parsing_flags(self._flags, language, Path.cwd(), openmp=self._openmp)
+        flags = self._flags_for(language)
         if language in ("c", "cpp") and (self._template.ir != "source" or self._template.relations != "paper"):
             flags = self._database.flags_of(path, language, openmp=self._openmp) + flags
         return replace(self._template, language=language, path=str(path), flags=flags)
@@ -61,6 +60,9 @@ class JobMaker:
         judge = language_of if language not in (None, "cpp") else cache(Headers(named).language_of)
         files = distinct_files(file for path in named for file in _files(path, language, wanted, judge, on_error))
         return [self.for_file(file, language or judge(file)) for file in files]
+
+    def _flags_for(self, language: str) -> tuple[str, ...]:
+        return parsing_flags(self._flags, language, Path.cwd(), openmp=self._openmp) if self._flags else ()
 
 
 def _files(
