@@ -83,7 +83,9 @@ def path_of(warning: Diagnostic, unit: Unit, files: Mapping[str, File]) -> FlawP
     within = [call for call in calls if call]
     # If it lies in a library's header, the call that leads there is at fault.
     sink = _place(warning.main, unit, files) or (within.pop() if within else None)
-    if sink is None or (sink.edit and not sink.edit.access):
+    if sink and sink.edit and sink.file.source.text.startswith(b"{", sink.start) and within:  # in a summary
+        sink = within.pop()
+    if sink is None or (sink.edit and warning.name.startswith("-W")):
         return None
     in_macro = bool(notes) and notes[0].message.startswith(_ABOUT_A_MACRO)
     return FlawPath(events, Event(detail, sink, tuple(within), in_macro))

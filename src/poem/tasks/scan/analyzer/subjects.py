@@ -51,7 +51,8 @@ def subject_of(path: FlawPath, cwe: int, message: str) -> str:
         earlier = (_released(event.place) for event in path.events[cause:][::-1] if "released" in event.message)
         same = next((name for name in earlier if name and re.search(rf"(?<![\w>.]){re.escape(name)}", text)), "")
         text = same or _LAST_STEP.sub("", text.lstrip("*"))
-    if re.fullmatch(rf"\**{_VARIABLE}", text) and len(text) <= _LONGEST_NAME and not path.sink.in_macro:
+    is_plain = not path.sink.in_macro and not sink.arguments
+    if is_plain and re.fullmatch(rf"\**{_VARIABLE}", text) and len(text) <= _LONGEST_NAME:
         return text
     at_cause = (_NAMED_AT_CAUSE.search(event.message) for event in path.events[::-1])
     if found := next(filter(None, at_cause), None):
