@@ -63,6 +63,8 @@ class _Numbering:
             condition, branch = evaluator.condition(last), last.location
             allows = self._subject.constants.allows
             successors = [one if allows(last, side == 0) else None for side, one in enumerate(successors)]
+        # A `goto` may lead back to a block that constants have cut off from above.
+        successors = [one if one is None or one >= rank or one in self._blocks else None for one in successors]
         # Only calls are taken to throw. The choice among `catch` clauses passes on what none of them takes.
         throws = isinstance(last, Call) or (last is None and any(map(self._is_catch, block.successors)))
         handler = self._rank[block.handler] if block.handler is not None and throws else None

@@ -38,6 +38,7 @@ void unlinked_Ok(struct message *head) { struct message *m = head->next; *m->lin
 void elements_Ok(char **rows, int n) { for (int i = 0; i < n; i++) free(rows[i]); free(rows); }
 void loop_Bad415(char *text, int n) { for (int i = 0; i < n; i++) { if (work(i) < 0) free(text); } free(text); }
 void error_path_Bad415(char *text) { if (work(0) < 0) { free(text); goto out; } work(1); out: free(text); }
+void jump_back_Ok(char *text) { if (0) { again: work(1); } free(text); if (work(0)) { text = 0; goto again; } }
 void same_condition_Ok(char *text, int own) { if (own) free(text); if (!own) puts(text); }
 void flag_Ok(char *text) { int gone = 0; if (work(0)) { free(text); gone = 1; } if (!gone) free(text); }
 void flag_Bad416(char *text) { int gone = 0; if (work(0)) { free(text); gone = 1; } if (gone) puts(text); }
