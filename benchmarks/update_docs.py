@@ -159,11 +159,11 @@ def markdown(rows):
     return "".join(f"| {' | '.join(row)} |\n" for row in (rows[0], ["---"] * len(rows[0]), *map(dict.values, rows)))
 
 
-def scan_example():
-    command = [sys.executable, "-m", "poem", "scan", "examples/release.c"]
+def scan_example(path):
+    command = [sys.executable, "-m", "poem", "scan", path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if done.returncode != 1 or not done.stdout:
-        raise ValueError(f"the docs show a finding in examples/release.c, but the scan says: {done.stderr}")
+        raise ValueError(f"the docs show a finding in {path}, but the scan says: {done.stderr}")
     return f"```text\n{done.stdout}{done.stderr}```\n"
 
 
@@ -173,7 +173,8 @@ def updated_pages():
     tables |= {"scanner-headlines": scanner_headlines(), "other-headlines": other_headlines()}
     for language in LANGUAGES:
         tables |= scanner_tables(language)
-    texts = {name: markdown(rows) for name, rows in tables.items()} | {"scan-example": scan_example()}
+    texts = {name: markdown(rows) for name, rows in tables.items()}
+    texts |= {"scan-example": scan_example("examples/release.c"), "scan-across-files": scan_example("examples/shop")}
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     return {page: MARKED.sub(lambda mark: mark[1] + texts[mark[2]], page.read_text()) for page in pages}
 

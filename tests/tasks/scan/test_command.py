@@ -251,3 +251,11 @@ def test_what_was_analysed_in_part_is_counted_and_passes_when_strict(cli):
     result = cli("scan", ".", "--strict")
     assert (result.status, "1 place in 1 file analysed only in part" in result.err) == (0, True)
     assert "in part: A.java:2: f was read in part" in cli("scan", ".", "--gaps").err
+
+
+def test_the_examples_have_their_two_flaws_and_no_false_alarm(cli):
+    result = cli("scan", Path(__file__).parents[3] / "examples", "--format", "json")
+    flaws = [(Path(path).name, cwe, line) for path, cwe, line in found(result)]
+    assert flaws == [("release.c", "CWE-415", 9), ("Orders.java", "CWE-89", 24)]
+    (trace,) = (line["findings"][0]["trace"] for line in result.lines if line["language"] == "java")
+    assert trace[0]["path"].endswith("OrderHandler.java")

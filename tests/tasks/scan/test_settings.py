@@ -91,3 +91,12 @@ def test_one_above_the_repository_is_not_read(cli):
     make(".", {"poem.toml": "nonsense", "own/a.c": TWICE})
     commit("own")
     assert cli("scan", "own").status == 1
+
+
+def test_a_projects_own_entries_take_effect_one_by_one(cli):
+    code = "char *receive(void), *quote(char *);\nvoid run(char *);\nvoid raw(void) { run(receive()); }\n"
+    make(".", {"a.c": code + "void quoted(void) { run(quote(receive())); }\n"})
+    entries = '[[source]]\nfunction = "receive"\n[[sink]]\nfunction = "run"\nargument = 0\ncwe = 78\n'
+    for settings, lines in (("", []), (entries, [3, 4]), (entries + '[[sanitiser]]\nfunction = "quote"\n', [3])):
+        make(".", {"poem.toml": settings})
+        assert found(cli("scan", ".", "--format", "json")) == [("a.c", "CWE-78", line) for line in lines]

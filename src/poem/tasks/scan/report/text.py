@@ -8,7 +8,7 @@ from poem.frontend.discovery import unread_note
 from poem.report.tables import quoted
 from poem.support.terminal import printable
 from poem.tasks.scan.files.sources import Excerpt, Sources
-from poem.tasks.scan.findings import Gap
+from poem.tasks.scan.findings import Gap, Step
 from poem.tasks.scan.results import Alert, FunctionResult, Scan
 from poem.tasks.scan.weaknesses import SEVERITIES
 
@@ -34,11 +34,15 @@ def _finding_lines(function: FunctionResult, alert: Alert, sources: Sources) -> 
     for number, step in enumerate(finding.trace if len(finding.trace) > 1 else (), 1):
         within = f", in {step.function}" if step.function else ""
         yield printable(f"  {number}. {sources.shown(step.path)}:{step.line}{within}: {step.note}")
-        if number < len(finding.trace):
+        if number < len(finding.trace) and not _on_one_line(step, finding.trace[number]):
             yield quoted(step.line, "".join(sources.excerpt(step)))
     if alert.flagged:
         yield from _paragraph("Why: ", weakness.why)
         yield from _paragraph("Fix: ", weakness.fix)
+
+
+def _on_one_line(step: Step, other: Step) -> bool:
+    return (step.path, step.line) == (other.path, other.line)
 
 
 def _paragraph(label: str, text: str) -> list[str]:
