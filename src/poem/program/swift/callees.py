@@ -41,6 +41,8 @@ class CalleeLowering(MemberLowering):
         if is_implicit:  # `.f()` is a static member of the type that is expected
             self.name_type(qualifier := step, self.expected_type(step))
         type_ = self.type_of(qualifier)
+        if name == "append" and type_ == standard.STRING and self._append(step, qualifier):
+            return None
         owner, receiver = name_of(type_), None if qualifier in self.type_names else self.argument(qualifier)
         storage = self.member(step, name, qualifier) if owner and not self.module.functions(owner, name) else None
         self.type_names.discard(step)
@@ -56,6 +58,15 @@ class CalleeLowering(MemberLowering):
             return self.call_on_unknown(step, name, receiver)
         declaring = owner and (self.library_ancestor(owner) or owner)
         return self.call_library(step, declaring or "?", name, receiver, type_ if is_implicit else None)
+
+    def _append(self, step: int, text: int | None) -> bool:
+        """A string is a value, so `s.append(x)` is `s += x`."""
+        storage, arguments = self.storages.get(text), self.arguments(step)
+        if not storage or [one.label for one in arguments] not in (["_"], ["contentsOf"]):
+            return False
+        joined = self.assign(step, "+", self.value(text), arguments[0].value, type_=standard.STRING)
+        self.write(step, storage, arguments[0]._replace(value=joined))
+        return True
 
 
 def _may_be_called(storage: Storage) -> bool:

@@ -7,11 +7,11 @@ from poem.program.swift import declarations, strings
 from poem.program.swift.callees import CalleeLowering
 from poem.program.swift.members import Storage
 from poem.program.swift.module import SCALARS, name_of, with_labels
-from poem.program.swift.standard import RANGE, element_type
+from poem.program.swift.standard import RANGE, STRING, element_type
 from poem.program.types import Array, Named, Type
 
-_BOOL, _STRING = SCALARS["Bool"], Named("String")
-_CONSTANT_TYPES: dict[str, Type] = {"int": SCALARS["Int"], "float": SCALARS["Double"], "bool": _BOOL, "string": _STRING}
+_BOOL = SCALARS["Bool"]
+_CONSTANT_TYPES: dict[str, Type] = {"int": SCALARS["Int"], "float": SCALARS["Double"], "bool": _BOOL, "string": STRING}
 _COMPARISONS = {"<=": "<=", ">=": ">=", "!=": "!=", "==": "==", "===": "==", "!==": "!="}
 _ARITHMETIC = ("&+", "&-", "&*", "&<<", "&>>", "<<", ">>")
 
@@ -120,13 +120,13 @@ class ExpressionLowering(CalleeLowering):
     # Literals
 
     def on_interpolate(self, step: int, _: str) -> Operand:
-        self.types[step] = _STRING
+        self.types[step] = STRING
         first, *texts = strings.texts_of(self.tree, self.nodes[step])
         whole: Operand = Constant(first)
         for piece, text in zip(self.operands[step], texts, strict=True):
-            whole = self.assign(step, "+", whole, self.value(piece), type_=_STRING)
+            whole = self.assign(step, "+", whole, self.value(piece), type_=STRING)
             if text:
-                whole = self.assign(step, "+", whole, Constant(text), type_=_STRING)
+                whole = self.assign(step, "+", whole, Constant(text), type_=STRING)
         return whole
 
     def on_interpolation(self, step: int, _: str) -> Operand:
@@ -134,7 +134,7 @@ class ExpressionLowering(CalleeLowering):
         nodes = next(one.arguments for one in strings.interpolations_in(tree, tree.parents[first]) if first in one[2])
         labels = [tree.first_of_kind(node, "value_argument_label") for node in nodes]
         name = with_labels("appendInterpolation", ["_" if label is None else tree.source(label) for label in labels])
-        call = self.emit(step, name, [*map(self.argument, self.operands[step])], _STRING)
+        call = self.emit(step, name, [*map(self.argument, self.operands[step])], STRING)
         call.is_library = True
         return call.target
 

@@ -5,6 +5,7 @@ import re
 from poem.program.swift.module import SCALARS
 from poem.program.types import Array, Named, Signature, Type
 
+STRING = Named("String")
 RANGE = Named("Range", (SCALARS["Int"],))
 _GIVE_AN_ELEMENT = frozenset("first last min max randomElement popLast remove removeFirst removeLast".split())
 _GIVE_AN_ARRAY = frozenset("filter sorted reversed shuffled prefix suffix dropFirst dropLast lazy".split())
@@ -26,6 +27,8 @@ _METHODS_LIKE_C = frozenset(
 def element_type(collection: Type | None) -> Type | None:
     if isinstance(collection, Named) and collection.name in ("Dictionary", "Set", "Range") and collection.arguments:
         return collection.arguments[-1]
+    if isinstance(collection, Named) and collection.name == "Data":
+        return SCALARS["UInt8"]
     return collection.element if isinstance(collection, Array) else None
 
 

@@ -25,7 +25,8 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
         for hit in search.hits():
             key = hit.fact.entry.symbol, hit.node
             if hit.site.cwe == PROBE:
-                marked.add(key)
+                if not hit.fact.label.flags & hit.site.voided_by:
+                    marked.add(key)
                 continue
             verdict = judge(hit.site, kind, hit.fact.label, hit.fact.entry.graph.language, hit.fact.distance)
             if verdict and (key not in best or best[key][0].score < verdict.score):

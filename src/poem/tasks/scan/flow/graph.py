@@ -55,6 +55,7 @@ class SinkSite(NamedTuple):
     capacity: int | None = None  # the largest value that is safe
     matches: str | None = None
     requires: tuple[int, ...] = ()  # the nodes of probes
+    voided_by: int = 0  # of a probe: the flags of the sanitisers that take its mark away
 
 
 class SourceSite(NamedTuple):

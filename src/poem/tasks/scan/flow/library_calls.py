@@ -103,7 +103,7 @@ class LibraryCall:
     def _sink(self, sink: Sink) -> None:
         frame, call = self._frame, self._call
         probes = tuple(
-            frame.sink(joined(call.read([position])), SinkSite(PROBE, (mark,), 1, "", ""))
+            frame.sink(joined(call.read([position])), SinkSite(PROBE, (mark,), 1, "", "", voided_by=safe_for(sink.cwe)))
             for position, mark in sink.requires.items()
         )
         buffers = call.at(sink.buffer) if sink.buffer else []

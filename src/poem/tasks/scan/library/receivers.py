@@ -8,6 +8,7 @@ from poem.program.places import Constant, Element, Field, FunctionValue, Operand
 from poem.program.statements import Assign, Call, Load, Procedure, Store, Unit
 from poem.program.swift import standard
 from poem.program.types import Array, Named, Type
+from poem.tasks.scan.library.accessors import add_accessor_calls
 from poem.tasks.scan.library.entries import LibraryType
 from poem.tasks.scan.library.lookup import NO_RULES, Rules, split_name
 from poem.tasks.scan.library.signatures import Resolved, jdk_call, swift_array_call, written_type
@@ -21,6 +22,8 @@ def resolve_receivers(unit: Unit, rules: Callable[[str, str], Rules]) -> None:
         inference = _Inference(unit, rules)
         for procedure in unit.procedures:  # a lambda follows the procedure that holds it
             inference.run(procedure)
+            if unit.language == "swift":
+                add_accessor_calls(procedure, rules)
 
 
 class _Inference:
