@@ -105,6 +105,7 @@ class Procedure:
     is_active: bool = True  # False in an `#if` branch that the preprocessor does not take
     aliases: Sequence[str] = ()  # other symbols by which a call reaches it, as through Java's bridge methods
     parameter_annotations: dict[int, Sequence[str]] = field(default_factory=dict)  # by position
+    is_public: bool = False  # Java or Swift code outside the program may call it
 
 
 @dataclass(frozen=True, slots=True)

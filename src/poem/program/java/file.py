@@ -66,6 +66,7 @@ class JavaFileLowering(FileLowering):
             return
         tree, owner = self._context.tree, method.owner
         procedure.annotations = self._context.annotations(body.node)
+        procedure.is_public = any(tree.of_kind(listed, "public") for listed in tree.of_kind(body.node, "modifiers"))
         for position, token in enumerate(declarations.parameter_tokens(tree, body.node), not method.is_static):
             if names := self._context.annotations(tree.parents[token]):
                 procedure.parameter_annotations[position] = names

@@ -72,7 +72,10 @@ class SwiftFileLowering(FileLowering):
 
     def describe(self, procedure: Procedure, body: Body) -> None:
         procedure.aliases = sorted({*self._aliases.get(body, ())} - {procedure.symbol})
-        procedure.annotations = _attributes(self._tree, declaration_of(self._tree, body.node))
+        tree, declaration = self._tree, declaration_of(self._tree, body.node)
+        procedure.annotations = _attributes(tree, declaration)
+        words = [word for listed in tree.of_kind(declaration, "modifiers") for word in tree.source(listed).split()]
+        procedure.is_public = "public" in words or "open" in words
 
     def records(self) -> Mapping[str, Record]:
         return {name: self._record(name) for name in self._module.own if not name.startswith((".", "?"))}

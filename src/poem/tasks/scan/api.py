@@ -24,6 +24,7 @@ def scan(
     paths: StrPath | Iterable[StrPath],
     *,
     all: bool = False,
+    audit: bool = False,
     threshold: float | None = None,
     severity: str | None = None,
     cwe: int | str | Iterable[int | str] = (),
@@ -43,6 +44,7 @@ def scan(
 
     Args:
         all: give every function, with the `candidates` that are not flagged.
+        audit: flag less certain findings too, down to a score of 0.4.
         threshold: the least score that is flagged. By default 0.7, and for a `model` its own.
         severity: keep only findings of this level and above: low, medium, high or critical.
         cwe: keep only these weaknesses, and the narrower ones that they cover.
@@ -57,6 +59,7 @@ def scan(
     project = find_project(named := each_path(paths))
     options = Options(
         all=all,
+        audit=audit,
         threshold=threshold,
         severity=severity,
         cwe=weakness_numbers(cwe),

@@ -16,6 +16,7 @@ def scan(
     context: Context,
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="C, C++, Java and Swift files, or folders.")],
     every: Annotated[bool, Option("--all", help="List every function, and findings that are not flagged.")] = False,
+    audit: Annotated[bool, Option("--audit", help="For a reviewer: flag less certain findings too.")] = False,
     threshold: Annotated[
         float | None, Option(metavar="T", help="The least score to flag, from 0 to 1. [default: 0.7]")
     ] = None,
@@ -66,6 +67,7 @@ def scan(
     chosen = form or _format_of(output) or project.scan.format or "text"
     asked = Options(
         all=every,
+        audit=audit,
         threshold=threshold,
         severity=severity,
         cwe=weakness_numbers(cwe or ()),

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 DEFAULT_THRESHOLD = 0.7
+AUDIT_THRESHOLD = 0.4
 
 
 class Step(NamedTuple):

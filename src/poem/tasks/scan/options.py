@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from poem.catalogue import included_models
 from poem.support.errors import PoemError, check_choice
 from poem.support.files import StrPath
+from poem.tasks.scan.findings import AUDIT_THRESHOLD, DEFAULT_THRESHOLD
 from poem.tasks.scan.settings import Project
 from poem.tasks.scan.weaknesses import SEVERITIES
 
@@ -20,6 +21,7 @@ class Options:
     """As the command's of the same names."""
 
     all: bool = False
+    audit: bool = False
     threshold: float | None = None
     severity: str | None = None
     cwe: Collection[int] = ()
@@ -41,6 +43,12 @@ class Options:
         if isinstance(self.flags, str):
             raise PoemError("flags must be a list of words, not one string")
 
+    @property
+    def least_flagged(self) -> float:
+        if self.threshold is not None:
+            return self.threshold
+        return AUDIT_THRESHOLD if self.audit else DEFAULT_THRESHOLD
+
     def over(self, project: Project, output: Path | None = None) -> "Options":
         """With the project's where none is given. A scan that writes the project's baseline anew does not read it."""
         own, baseline, database = project.scan, self.baseline, self.compile_commands
@@ -52,7 +60,8 @@ class Options:
         return replace(
             self,
             all=self.all or own.all,
-            threshold=own.threshold if self.threshold is None else self.threshold,
+            audit=self.audit or own.audit,
+            threshold=own.threshold if self.threshold is None and not self.audit else self.threshold,
             severity=self.severity or own.severity,
             cwe=self.cwe or own.cwe,
             baseline=baseline,

@@ -15,7 +15,7 @@ from poem.tasks.scan.files.coverage import omissions
 from poem.tasks.scan.files.listing import outlines
 from poem.tasks.scan.files.sources import Sources
 from poem.tasks.scan.files.targets import Excludes, Target, find_targets, is_test_code, whole_project
-from poem.tasks.scan.findings import DEFAULT_THRESHOLD, Gap
+from poem.tasks.scan.findings import Gap
 from poem.tasks.scan.options import Options
 from poem.tasks.scan.results import Scan
 from poem.tasks.scan.settings import Project
@@ -41,8 +41,9 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
 
     maker = JobMaker(Job("c"), options.flags, options.compile_commands)
     jobs = [maker.for_file(target.path, target.language) for target in program if target.language not in scanners]
-    findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add) if jobs else ([], [])
-    flaws = list(merged(findings, sources, DEFAULT_THRESHOLD if options.threshold is None else options.threshold))
+    least = 0 if options.all else options.least_flagged
+    findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add, least) if jobs else ([], [])
+    flaws = list(merged(findings, sources, options.least_flagged))
     for language, scanner in scanners.items():
         own = [target for target in asked if target.language == language and _has_text(target, sources)]
         flaws += detected(own, scanner, options.threshold, options.jobs, failures.add)

@@ -49,6 +49,7 @@ class ScanTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True, populate_by_name=True)
 
     all: bool = False
+    audit: bool = False
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
     severity: Annotated[Literal["low", "medium", "high", "critical"], BeforeValidator(_lowered)] | None = None
     cwe: Annotated[frozenset[int], PlainValidator(_checked(weakness_numbers))] = frozenset()

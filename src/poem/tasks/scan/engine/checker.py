@@ -61,6 +61,7 @@ class WholeProgram:
     workers: int | None
     on_error: OnError  # for what could not be analysed at all
     gaps: list[Gap]
+    least_score: float = 0  # a checker need not look for findings below it
 
 
 class Checker(NamedTuple):

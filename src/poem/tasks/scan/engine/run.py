@@ -30,7 +30,11 @@ class Analysis(NamedTuple):
 
 
 def analyse(
-    jobs: Sequence[Job], own_entries: Sequence[Entry] = (), workers: int | None = None, on_error: OnError = warn
+    jobs: Sequence[Job],
+    own_entries: Sequence[Entry] = (),
+    workers: int | None = None,
+    on_error: OnError = warn,
+    least_score: float = 0,
 ) -> Analysis:
     """The jobs are of C, C++, Java and Swift files. `own_entries` are the project's models."""
     program = load_program([job for job in jobs if job.language != "cpp"], workers, on_error)
@@ -38,7 +42,7 @@ def analyse(
     entries = {language: [*included_entries(language), *own_entries] for language in languages}
     gaps = [Gap(index.path, "", note) for index in program.indexes for note in index.notes]
     libraries = {language: Library(listed) for language, listed in entries.items()}
-    whole = WholeProgram(program, jobs, libraries, workers, on_error, gaps)
+    whole = WholeProgram(program, jobs, libraries, workers, on_error, gaps, least_score)
     with collector_paused():
         facts = whole_program_facts(_per_unit(whole, "surveying", None, lambda _: True), program.indexes)
 

@@ -3,12 +3,13 @@
 from poem.program.places import Element, Operand, Place, Variable
 from poem.program.statements import Assign
 from poem.program.types import Array, Named, Pointer, Scalar
-from poem.tasks.scan.flow.flags import SIZED
+from poem.tasks.scan.flow.flags import LOWER, NUMBER, SCALAR, SIZED
 from poem.tasks.scan.flow.flows import append, set_text
 from poem.tasks.scan.flow.frame import Capacity, Frame
 from poem.tasks.scan.flow.gains import Gain, apply_gains
 from poem.tasks.scan.flow.graph import ARITHMETIC, DERIVE, PUSH, SinkSite
 from poem.tasks.scan.flow.heap import NOTHING, Value
+from poem.tasks.scan.flow.presumed import PARSED, assembles_bytes
 from poem.tasks.scan.flow.value_types import is_number, is_truth, size_of
 from poem.tasks.scan.library.entries import INPUT_KINDS
 from poem.tasks.scan.library.lookup import simple_name
@@ -56,10 +57,9 @@ def evaluate(frame: Frame, assign: Assign) -> Value:
 
 def _cast(frame: Frame, assign: Assign, value: Value) -> Value:
     to, from_ = assign.type, frame.type_of(assign.operands[0])
-    narrows = isinstance(to, Scalar) and 0 < to.bits < 32 and not is_truth(to)
-    if not (narrows and not (isinstance(from_, Scalar) and from_.bits <= to.bits)) and not (  # type: ignore[union-attr]
-        is_number(to) and not is_number(from_) and frame.language != "c"
-    ):
+    bits = to.bits if isinstance(to, Scalar) and not is_truth(to) else 0
+    narrows = 0 < bits < 32 and not (isinstance(from_, Scalar) and from_.bits <= bits)
+    if not narrows and not (is_number(to) and not is_number(from_) and frame.language != "c"):
         return value
     copy = frame.copied(value, to)
     frame.derivations[min(copy)] = "number", value
@@ -100,6 +100,10 @@ def _compute(frame: Frame, assign: Assign, values: list[Value], node: int) -> No
             name = frame.name(operands[side])
             if assign.type.bits <= 32 or frame.language == "swift":
                 frame.sink(value, _FACTOR._replace(subject=name or operator), name)
+    if assembles_bytes(frame, assign):
+        source = frame.source(PARSED, "a number put together from bytes")
+        frame.heap.marks[source] = SCALAR | NUMBER | LOWER, (256 << (numbers[1] or 0)) - 1
+        frame.heap.connect((source,), node)
     if operator in ("+", "*"):
         is_wide = isinstance(assign.type, Scalar) and assign.type.bits > 32
         frame.derivations[node] = "sum" if operator == "+" or is_wide else "product", NOTHING.union(*values)

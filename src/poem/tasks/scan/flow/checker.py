@@ -9,7 +9,8 @@ from poem.tasks.scan.flow.builder import summarise
 from poem.tasks.scan.flow.constants import ConstantHit, ConstantSearch
 from poem.tasks.scan.flow.graph import PROBE, THE_CALL_ITSELF, SinkSite, SourceSite, Summary
 from poem.tasks.scan.flow.graphs import Graphs
-from poem.tasks.scan.flow.scoring import SURE, Verdict, judge
+from poem.tasks.scan.flow.presumed import PRESUMED_KINDS
+from poem.tasks.scan.flow.scoring import PRESUMED, SURE, Verdict, judge
 from poem.tasks.scan.flow.search import Hit, Search, history
 
 _LONGEST_TRACE = 30
@@ -20,7 +21,8 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
     graphs = Graphs(summaries)
     best: dict[tuple[str, int], tuple[Verdict, Hit]] = {}
     marked, cut_short = set(), set()
-    for kind in sorted({source.kind for summary in summaries.values() for source in summary.sources}):
+    kinds = {source.kind for summary in summaries.values() for source in summary.sources}
+    for kind in sorted(kinds.difference(PRESUMED_KINDS if whole.least_score > PRESUMED else ())):
         search = Search(graphs, kind)
         for hit in search.hits():
             key = hit.fact.entry.symbol, hit.node
@@ -31,7 +33,7 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
             verdict = judge(hit.site, kind, hit.fact.label, hit.fact.entry.graph.language, hit.fact.distance)
             if verdict and (key not in best or best[key][0].score < verdict.score):
                 best[key] = verdict, hit
-        cut_short |= search.cut_short
+        cut_short |= search.cut_short if kind not in PRESUMED_KINDS else set()
     for (symbol, _), (verdict, hit) in best.items():
         if all((symbol, probe) in marked for probe in hit.site.requires):
             yield _from_source(graphs, hit, verdict)

@@ -52,10 +52,10 @@ class ConstantSearch:
             state = pending.popleft()
             text = self._graphs[state.symbol].constants.get(state.node)
             if text and all(map(is_element, state.path)) and re.search(site.matches or "", text, re.DOTALL):
-                nodes, current = [], state
-                while current is not None:
-                    nodes.append((current.symbol, current.node))
-                    current = following[current]  # type: ignore[assignment]
+                nodes = [(state.symbol, state.node)]
+                while later := following[state]:
+                    nodes.append((later.symbol, later.node))
+                    state = later
                 return ConstantHit(text, nodes, site)
             for earlier in self._before(state, site):
                 if earlier not in following:

@@ -8,6 +8,7 @@ from poem.program.types import Array, Named, Type
 from poem.tasks.scan.flow.frame import Frame
 from poem.tasks.scan.flow.graph import SinkSite
 from poem.tasks.scan.flow.heap import Value
+from poem.tasks.scan.flow.presumed import CALLER, is_callers_input
 from poem.tasks.scan.library.entries import Sink, Source
 from poem.tasks.scan.library.lookup import NO_RULES, Library, Rules, simple_name
 
@@ -39,7 +40,9 @@ def parameter_sources(frame: Frame, number: int) -> list[Source]:
         for source in rules("annotation", name).sources
         if not source.type or _has_type(frame, type_, source.type)
     ]
-    return named or own or shared
+    if not (found := named or own or shared) and is_callers_input(procedure, number, frame.language):
+        return [Source(parameter_of="*", kind=CALLER, what=f"a parameter of the public `{procedure.name}`")]
+    return found
 
 
 def _has_type(frame: Frame, type_: Type | None, names: Iterable[str]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from poem.program.places import Constant, Operand, Temporary, Variable
 from poem.program.statements import Assign, Branch, Call, Load, Statement, Store
-from poem.program.types import Pointer
+from poem.program.types import Pointer, Type
 from poem.tasks.scan.flow.flags import CHARACTERS, COMPARED, EXACT, FLOOR, LIMITED, LOWER, NO_BOUND, NONZERO, UPPER
 from poem.tasks.scan.flow.frame import Frame
 from poem.tasks.scan.flow.gains import Gain, inspect
@@ -129,8 +129,8 @@ class Guards:
             flags |= NONZERO | FLOOR if least is None or least > 1 else NONZERO if least == 1 else 0
         return [Gain(owner, flags, bound) for owner in owners if flags]
 
-    def _compares_text(self, type_: object) -> bool:
-        return self._frame.language == "swift" or (self._frame.language == "java" and is_text(type_))  # type: ignore[arg-type]
+    def _compares_text(self, type_: Type | None) -> bool:
+        return self._frame.language == "swift" or (self._frame.language == "java" and is_text(type_))
 
     def _offsets(self, pointer: Operand, operator: str) -> Facts:
         """`p + n <= end` limits n."""
@@ -163,8 +163,8 @@ class Guards:
 
     def _variable(self, operand: Operand | None) -> Variable | None:
         load = self._frame.definition(self._frame.uncast(operand))
-        is_variable = isinstance(load, Load) and not load.place.path
-        return load.place.base if is_variable and isinstance(load.place.base, Variable) else None  # type: ignore[union-attr]
+        base = load.place.base if isinstance(load, Load) and not load.place.path else None
+        return base if isinstance(base, Variable) else None
 
     def _is_counter(self, operand: Operand) -> bool:
         return bool(self._counters) and self._variable(operand) in self._counters

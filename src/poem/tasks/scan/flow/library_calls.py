@@ -4,6 +4,7 @@ import re
 from math import prod
 
 from poem.program.places import Address
+from poem.program.types import Type
 from poem.tasks.scan.flow import characters
 from poem.tasks.scan.flow.characters import UNKNOWN
 from poem.tasks.scan.flow.flags import CHARACTERS, EXACT, NO_BOUND, PREFIXED, SAFE_ADDRESS, SIZED, safe_for
@@ -28,7 +29,7 @@ from poem.tasks.scan.flow.graph import (
 from poem.tasks.scan.flow.guards import Test
 from poem.tasks.scan.flow.heap import NOTHING, Value
 from poem.tasks.scan.flow.invocation import Argument, Invocation, joined
-from poem.tasks.scan.flow.value_types import BYTE, element_of, is_character, is_number, is_truth
+from poem.tasks.scan.flow.value_types import BYTE, element_of, is_character, is_number, is_truth, marks_of
 from poem.tasks.scan.library.entries import Check, Sink, Source
 from poem.tasks.scan.library.lookup import Rules
 from poem.tasks.scan.library.positions import Position
@@ -38,7 +39,27 @@ _READS_A_BYTE = re.compile(r"getc(har)?(_unlocked)?$|^read$")
 _ANY_OF = re.compile(r"pbrk|cspn|Any|CharacterFrom")
 
 
-class LibraryCall:
+def call_library(
+    frame: Frame, symbol: str, given: list[Argument], has_receiver: bool, type_: Type | None, rules: Rules
+) -> tuple[Value, list[Test]]:
+    """Its result, and what that tells if it is a check."""
+    heap = frame.heap
+    result = heap.temporaries["result"] = frozenset((frame.typed_node("result", type_),))
+    invocation = Invocation(frame, symbol, given, has_receiver, Argument(None, result, type_))
+    if invocation.is_constructor and not invocation.arguments:
+        for node in invocation.result.value:
+            heap.set_length(node, 0)
+            heap.set_text(node, "" if "String" in symbol else UNKNOWN)
+    call = _LibraryCall(frame, invocation, rules)
+    value = call.run()
+    if marks := marks_of(type_):
+        for node in value - result:
+            heap.marks.setdefault(node, marks)
+    del heap.temporaries["result"]
+    return value, call.tests
+
+
+class _LibraryCall:
     """Attributes:
     tests: what its result tells, if it is a check.
     """

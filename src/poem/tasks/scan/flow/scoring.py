@@ -22,11 +22,16 @@ from poem.tasks.scan.flow.flags import (
 )
 from poem.tasks.scan.flow.graph import SinkSite
 from poem.tasks.scan.flow.labels import Label
+from poem.tasks.scan.flow.presumed import PRESUMED_KINDS
 from poem.tasks.scan.library.entries import INPUT_KINDS
 
 SURE = 0.95
 _SIZES = (125, 129, 787)
 _AMOUNTS = (190, 400, 606, 789)
+_NUMERIC = (*_SIZES, *_AMOUNTS, 369)
+RANDOM = "random"
+PRESUMED = 0.62
+_WEIGHTS = {"remote": SURE, "stored": 0.85, "local": 0.85, RANDOM: 0.85} | dict.fromkeys(PRESUMED_KINDS, PRESUMED)
 _MODEST_AMOUNT = 2**24
 _UNSURE = 0.6
 _NEAR, _PER_STEP = 4, 0.93  # each further call, return or global on the way lowers the score
@@ -40,21 +45,27 @@ class Verdict(NamedTuple):
     lack: str = ""  # what is missing, as the end of a sentence
 
 
+def accepts(site: SinkSite, kind: str) -> bool:
+    if kind == RANDOM:
+        return site.cwe in _NUMERIC and site.kinds == INPUT_KINDS
+    return kind in site.kinds or (kind in PRESUMED_KINDS and "remote" in site.kinds)
+
+
 def judge(site: SinkSite, kind: str, label: Label, language: str, distance: int) -> Verdict | None:
     if label.flags & safe_for(site.cwe):
         return None
     trust = site.confidence * _PER_STEP ** max(distance - _NEAR, 0)
-    if kind not in INPUT_KINDS:
+    if kind not in _WEIGHTS:
         return Verdict(site.cwe, SURE * trust)
     if site.cwe == 120:
         verdict = _length(site, label)
-    elif site.cwe in (*_SIZES, *_AMOUNTS, 369):
+    elif site.cwe in _NUMERIC:
         verdict = _number(site, label, language) if label.flags & SCALAR else None
     else:
         verdict = _text(site, kind, label)
     if verdict is None:
         return None
-    weight = SURE if kind == "remote" else _UNSURE if site.cwe in _USER_MAY_CHOOSE else 0.85
+    weight = _UNSURE if kind in ("stored", "local") and site.cwe in _USER_MAY_CHOOSE else _WEIGHTS[kind]
     return verdict._replace(score=verdict.score * weight * trust * (0.85 if label.flags & SHARED else 1))
 
 

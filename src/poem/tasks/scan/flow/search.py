@@ -14,6 +14,7 @@ from poem.tasks.scan.flow.flags import EXACT, SHARED
 from poem.tasks.scan.flow.graph import EVERY_PARAMETER, RESULT, FlowGraph, Path, SinkSite, SourceSite, is_element
 from poem.tasks.scan.flow.graphs import Graphs
 from poem.tasks.scan.flow.labels import Label, follow, is_whole, typed
+from poem.tasks.scan.flow.scoring import accepts
 
 FARTHEST = 9  # on real code, longer paths are nearly all false
 MOST_ENTRIES = 24  # paths and labels with which one procedure is entered
@@ -93,7 +94,7 @@ class Search:
                     self._exit(fact, node, *argument)
                 elif operation == edge.GLOBAL:
                     self._share_global(fact, argument)
-                elif operation == edge.SINK and self._kind in argument.kinds and is_whole(fact.path):
+                elif operation == edge.SINK and accepts(argument, self._kind) and is_whole(fact.path):
                     yield Hit(fact, node, argument)
 
     def _root(self, symbol: str) -> _Entry:

@@ -9,7 +9,7 @@ from poem.tasks.scan.files.targets import Target
 from poem.tasks.scan.findings import Finding, Step
 from poem.tasks.scan.weaknesses import weakness
 
-_IN_TEST_CODE = 0.5  # a factor that leaves every score under the default threshold
+_IN_TEST_CODE = 0.4  # a factor that leaves every score under the threshold of an audit
 _LEAKS = 772
 _MOST_AT_A_PLACE = 20  # flaws that a finding is compared with
 
