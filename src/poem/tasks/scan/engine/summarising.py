@@ -62,6 +62,7 @@ def _summaries(context: UnitContext) -> UnitSummaries:
     checkers = [checker for checker in CHECKERS if unit.language in checker.languages]
     summaries: dict[str, dict[str, Any]] = {checker.name: {} for checker in checkers}
     resolve_receivers(unit, context.rules)
+    _name_lambdas(unit.procedures)
     for procedure in unit.procedures:
         _fold_constants(procedure, context)
         body = Body(procedure, Context())
@@ -77,6 +78,16 @@ def _summaries(context: UnitContext) -> UnitSummaries:
             except (OutOfWorkError, RecursionError):
                 gaps.append(Gap(unit.path, procedure.name, f"it is too large for the analysis of {checker.name}"))
     return UnitSummaries(context.assumed, summaries, gaps)
+
+
+def _name_lambdas(procedures: Sequence[Procedure]) -> None:
+    """A report names a lambda by the function that holds it."""
+    holder = None
+    for procedure in sorted(procedures, key=lambda one: (one.location.start, -one.location.end)):
+        if procedure.name != "<lambda>":
+            holder = holder if procedure.name.startswith("<") else procedure
+        elif holder and procedure.location.end <= holder.location.end:
+            procedure.name = holder.name
 
 
 def _fold_constants(procedure: Procedure, context: UnitContext) -> None:

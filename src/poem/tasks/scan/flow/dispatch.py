@@ -47,6 +47,7 @@ class Dispatch:
             return heap.state[key]
         rules = frame.context.rules("function", symbol) if symbol else NO_RULES
         is_modelled = any((rules.sources, rules.sinks, rules.sanitisers, rules.flows, rules.checks))
+        is_modelled &= not (call.targets and symbol.endswith(".toString()"))
         targets = () if is_modelled else self._calls.targets(call)
         is_inner = "$" in symbol or any(target.startswith(frame.body.procedure.symbol) for target in targets)
         shares = is_inner or any(owner in frame.functions for one in given for owner in heap.objects(one.value))

@@ -58,6 +58,7 @@ class Flows:
     def __init__(self, frame: Frame, call: Invocation) -> None:
         self._frame, self._heap, self._call = frame, frame.heap, call
         self.returned: list[int] = []
+        self._is_derived = False
 
     def by_default(self) -> None:
         call, type_ = self._call, self._call.result.type
@@ -164,8 +165,8 @@ class Flows:
                     keeps_text = kills or is_new or way == "appended"
                     heap.set_text(node, heap.text(value) if keeps_text and value else old_text + UNKNOWN * bool(value))
                 self._limit_by_capacity(node, owner, target)
-            if is_new and not path and way:
-                frame.derivations[owner] = way, origin
+            if is_new and not path and way and not self._is_derived:  # checks pass back by the first flow alone
+                frame.derivations[owner], self._is_derived = (way, origin), True
             if shares and path:
                 for child in heap.objects(value):
                     heap.link(child, owner, path)

@@ -63,7 +63,7 @@ def follow(operation: int, argument: Any, path: Path, label: Label) -> Taint | N
         return _shifted(argument, path, label)
     if operation == graph.ITEM:
         return path[1:] if path and is_element(path[0]) else path, label
-    if not is_whole(path):
+    if not is_whole(path) and argument[0] != "fields":
         return None
     return (), _derived(label, *argument) if operation == graph.DERIVE else _computed(label, *argument)
 

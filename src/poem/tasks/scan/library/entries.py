@@ -117,7 +117,7 @@ class Flow(Entry):
     to: Positions = (RESULT,)
     way: Literal[
         "derived", "same", "whole", "appended", "formatted", "replaced", "normalised", "decoded", "host", "length",
-        "removed", "least", "greatest",
+        "fields", "removed", "least", "greatest",
     ] = Field("derived", alias="as")  # fmt: skip
     overwrites: bool = False
 

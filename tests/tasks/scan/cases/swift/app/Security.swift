@@ -23,7 +23,7 @@ private func crypt(_ data: [UInt8], key: [UInt8], iv: [UInt8], algorithm: Int, o
     return out
 }
 
-func cipherBad327(_ data: [UInt8], key: [UInt8], iv: [UInt8]) -> [UInt8] {
+func FN_cipherBad327(_ data: [UInt8], key: [UInt8], iv: [UInt8]) -> [UInt8] {
     crypt(data, key: key, iv: iv, algorithm: kCCAlgorithmDES, options: kCCOptionPKCS7Padding)
 }
 
@@ -67,7 +67,7 @@ func authoriseOk(_ request: inout URLRequest, key: String) {
     request.setValue("Bearer \(key)", forHTTPHeaderField: "Authorization")
 }
 
-func resetBad338(_ account: Account) {
+func FN_resetBad338(_ account: Account) {
     let letters = Array("abcdef0123456789")
     let token = String((0..<32).map { _ in letters[Int(drand48() * 16)] })
     account.send(token)

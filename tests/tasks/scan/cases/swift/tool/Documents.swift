@@ -58,7 +58,7 @@ func headerBad787(from file: URL, into buffer: UnsafeMutableRawPointer) throws {
     memcpy(buffer, bytes, Int(bytes[0]))
 }
 
-func headerOk(from file: URL, into buffer: UnsafeMutableRawPointer) throws {
+func FP_headerOk(from file: URL, into buffer: UnsafeMutableRawPointer) throws {
     let bytes = [UInt8](try Data(contentsOf: file))
     let length = Int(bytes[0])
     guard length <= 16 else { return }
