@@ -7,6 +7,10 @@ import pytest
 from helpers.published import flaw_twins, write_coarsening, write_devmap, write_jsonl
 
 import poem
+from poem.experiment.methods.catalogue import Poem, methods_for_table
+from poem.experiment.methods.descriptions import description_of
+from poem.experiment.results import read_results
+from poem.learn.settings import Settings
 from poem.tasks.opencl.studies import coarsening
 from poem.tasks.scan.study import run as vulnerability
 from poem.tasks.vectorize.measure.loop_file import read_measurements
@@ -32,9 +36,37 @@ def test_a_mistake_shows_its_code_and_users_text_stays_text(page, tmp_path):
     assert page.locator("b").count() == 0
     assert texts(page, "pre") == [rows[59]["code"]]
     assert f"id <b>59: is _plain, taken for {MARKUP}" in texts(page, "summary")[0]
+    assert texts(page, ".sizes") == [
+        f"table: 60 rows in 2 classes. 10 were tested, in 1 fold of the column split."
+        f" F1 and PR-AUC are for the class “{MARKUP}”."
+    ]
     assert texts(page, ".matrices table:first-child td") == ["4", "0", "1", "5"]
     assert "90.0%" in texts(page, ".own td")
     assert {MARKUP, "_plain", "poem", "majority"} <= set(texts(page, "svg text"))
+
+
+def test_every_wrong_row_and_warning_is_listed_and_many_classes_give_their_commonest_confusions(page, tmp_path):
+    rows = [{"code": f"int f(void) {{ return {n // 2}; }}", "label": f"c{n % 22}"} for n in range(88)]
+    rows += [{"code": f"int g{n};", "label": "c0"} for n in range(12)] + [{"code": "// nothing", "label": "c1"}]
+    left_out = []
+    with pytest.warns(poem.PoemWarning, match="duplicate code") as warned:
+        poem.evaluate(rows, folds=2, methods="majority", ir="source", jobs=1, out=tmp_path, on_error=left_out.append)
+    page.goto((tmp_path / "evaluate.html").as_uri())
+    assert "100 rows in 22 classes. 100 were tested, in 2 folds" in texts(page, ".sizes")[0]
+    assert texts(page, "aside p") == [f"Warning: {one.message}" for one in warned]
+    assert texts(page, "aside li") == [str(*left_out)] == ["table, row 101: there is no code in it"]
+    assert "commonest class" in texts(page, "dd")[0]
+    assert sorted(texts(page, ".mistake pre")) == sorted(row["code"] for row in rows[:100] if row["label"] != "c0")
+    assert texts(page, "h2")[-1] == "Every wrong row: 84 of 100 by majority on table"
+    assert texts(page, ".pairs caption small") == ["20 of 21 pairs"] and set(texts(page, ".pairs td")) == {"4 of 4"}
+    stored = read_results(tmp_path / "evaluate.json")
+    assert stored["datasets"]["table"]["labels"] == [row["label"] for row in rows[:100]]
+    assert (stored["left_out"], len(stored["warnings"])) == (texts(page, "aside li"), len(warned))
+
+
+def test_every_method_says_what_it_is():
+    methods = methods_for_table(["all"], Poem(Settings(), "cpu"), None, has_aux=True, regression=False)
+    assert [name for name in methods if not description_of(name)] == []
 
 
 def test_amounts_have_a_report_too(page, tmp_path):
@@ -43,6 +75,7 @@ def test_amounts_have_a_report_too(page, tmp_path):
     page.goto((tmp_path / "evaluate.html").as_uri())
     assert texts(page, "figcaption") == ["Mean error"]
     assert "row 7: is 900" in texts(page, "summary")[0]
+    assert read_results(tmp_path / "evaluate.json")["datasets"]["table"]["labels"] == [row["label"] for row in rows]
 
 
 @pytest.mark.slow

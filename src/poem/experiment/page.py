@@ -5,12 +5,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
-
+from poem.experiment.methods.descriptions import description_of
 from poem.experiment.review import Review
 from poem.experiment.study import ChartOf, Layout
 from poem.nn.classifier import VARIANTS
 from poem.report import charts
+from poem.report.templates import render
 from poem.support.files import write_atomically
 from poem.version import __version__
 
@@ -25,20 +25,37 @@ class Chart(NamedTuple):
 
 
 def write_report(path: Path, reviews: Sequence[tuple[Review, Layout]]) -> None:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string((files("poem.experiment") / "study_page" / "page.html").read_text("utf-8"))
     sections = [
         {
             "title": layout.title,
             "paper_table": layout.paper_table,
             "review": review,
+            "datasets": list(_datasets(review)),
+            "methods": {line["method"]: text for line in review.lines if (text := description_of(line["method"]))},
             "charts": list(_charts(review, layout)),
             "table": list(layout.cells(review.lines)),
         }
         for review, layout in reviews
     ]
-    page = template.render(sections=sections, version=__version__, longest_code=_LONGEST_CODE)
-    write_atomically(path, page.encode(errors="backslashreplace"))
+    template = files("poem.experiment") / "study_page" / "page.html"
+    write_atomically(
+        path, render(template, sections=sections, version=__version__, longest_code=_LONGEST_CODE).encode()
+    )
+
+
+def _datasets(review: Review) -> Iterator[tuple[str, str]]:
+    """For each, what was tested and how to read the figures."""
+    for name, (rows, classes, folds) in review.sizes.items():
+        line = next(line for line in review.lines if line["dataset"] == name)
+        text = f"{rows:,} rows" + f" in {classes:,} classes" * bool(classes)
+        text += f". {line['rows']:,} were tested, in {folds:,} fold{'s' * (folds > 1)} of the {line['split']} split."
+        if line.get("positive"):
+            text += f" F1 and PR-AUC are for the class “{line['positive']}”."
+        elif classes:
+            text += " F1 and PR-AUC are means over the classes."
+        elif line["error_factor"]:
+            text += " R2 is of the logs of the amounts."
+        yield name, text
 
 
 def _charts(review: Review, layout: Layout) -> Iterator[Chart]:

@@ -15,7 +15,7 @@ from poem.support.files import StrPath, write_atomically
 from poem.support.machine import cpu_name
 from poem.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LIBRARIES = ("torch", "numpy", "scikit-learn", "numba", "ziglang", "llvmlite")
 
 

@@ -58,8 +58,12 @@ class Run:
         more_scores: Callable[[Outcome], Scores] = lambda outcome: {},
         groups: Sequence[str] = (),
         stakes: Floats | None = None,
+        with_labels: bool = False,
     ) -> None:
-        """Cross-validate on classes or amounts, and record it all. Intervals resample whole `groups` of rows."""
+        """Cross-validate on classes or amounts, and record it all. Intervals resample whole `groups` of rows.
+
+        A case study leaves the labels out, so that its result file can be shared whatever the terms of its data.
+        """
         check_training_labels(samples, folds)
         outcomes = self.cross_validate(samples, folds, methods, mapped=bool(self.file))
         groups = groups or [row.group or row.key for row in samples.rows]
@@ -68,7 +72,8 @@ class Run:
             self.add_scores(name, dataset, {**scores, "seconds": round(outcome.seconds, 1), **more_scores(outcome)})
         if self.file:
             self.methods |= methods
-            self.datasets[dataset] = _record(samples, folds, outcomes)
+            self.datasets[dataset] = _record(samples, folds, outcomes, with_labels)
+            self.review.add_sizes(dataset, samples, len(folds))
             self.review.add_outcomes(dataset, samples, outcomes, stakes)
 
     def finish(self) -> None:
@@ -78,12 +83,17 @@ class Run:
             write_results(self.file, self.facts, methods=methods, scores=self.review.lines, datasets=self.datasets)
 
 
-def _record(samples: Samples, folds: Sequence[Fold], outcomes: dict[str, Outcome]) -> dict[str, object]:
+def _record(
+    samples: Samples, folds: Sequence[Fold], outcomes: dict[str, Outcome], with_labels: bool
+) -> dict[str, object]:
     fold_of = {index: fold.name for fold in folds for index in fold.test}
+    tested = samples.subset(sorted(fold_of))
+    labels = {"labels": tested.amounts.tolist() if samples.is_regression else tested.labels} if with_labels else {}
     return {
         "classes": samples.classes(),
         "routes_by_class": samples.routes_by_class(),
-        "rows": [samples.rows[index].origin for index in sorted(fold_of)],
+        "rows": [row.origin for row in tested.rows],
+        **labels,
         "folds": [fold_of[index] for index in sorted(fold_of)],
         "predictions" if samples.is_regression else "probabilities": {
             name: (outcome.predictions[:, 0] if samples.is_regression else outcome.predictions.round(4)).tolist()

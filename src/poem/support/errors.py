@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class PoemError(Exception):
@@ -28,8 +29,22 @@ class PoemWarning(UserWarning):
 OnError = Callable[[PoemError], None]  # what is done about one bad input
 
 
+_RECORD: ContextVar[list[str]] = ContextVar("warnings")
+
+
+@contextmanager
+def recording_warnings() -> Iterator[list[str]]:
+    """They are still raised. `warnings.catch_warnings` would hold them back until a long run has ended."""
+    token = _RECORD.set(record := [])
+    try:
+        yield record
+    finally:
+        _RECORD.reset(token)
+
+
 def warn(error: PoemError | str) -> None:
     """Also the usual `on_error`."""
+    _RECORD.get([]).append(str(error))
     warnings.warn(str(error), PoemWarning, stacklevel=1)
 
 

@@ -12,7 +12,7 @@ from poem.experiment.study import Layout
 from poem.experiment.tables.inputs import Inputs, labelled_samples, names_in
 from poem.experiment.tables.loading import Columns
 from poem.learn.presets import settings_of
-from poem.support.errors import OnError, PoemError, check_choice, warn
+from poem.support.errors import OnError, PoemError, check_choice, recording_warnings, warn
 from poem.support.files import StrPath
 
 
@@ -62,12 +62,21 @@ def evaluate(
     run = Run("evaluate", split, seed, device, jobs, None if out is None else Path(out, "evaluate.json"))
 
     columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
-    samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
-    divided = make_folds(samples, split, folds, seed)
-    warn_of_split_groups(samples, divided)
-    duplicates = warn_of_duplicates(samples, divided)
-    dataset = ", ".join(Path(name).name for name in samples.tables)
-    run.compare(dataset, samples, divided, chosen, lambda outcome: {"duplicates": duplicates})
+
+    def leave_out(error: PoemError) -> None:
+        run.review.left_out.append(str(error))
+        on_error(error)
+
+    with recording_warnings() as warned:
+        samples = labelled_samples(tables, columns, language, ir, flags, jobs, leave_out, relations)
+        divided = make_folds(samples, split, folds, seed)
+        warn_of_split_groups(samples, divided)
+        duplicates = warn_of_duplicates(samples, divided)
+        dataset = ", ".join(Path(name).name for name in samples.tables)
+        run.compare(dataset, samples, divided, chosen, lambda outcome: {"duplicates": duplicates}, with_labels=True)
+    left_out = set(run.review.left_out)
+    run.review.warnings += [text for text in dict.fromkeys(warned) if text not in left_out]
+    run.facts |= {"warnings": run.review.warnings, "left_out": run.review.left_out}
     run.finish()
     if run.file:
         write_report(run.file.with_suffix(".html"), [(run.review, Layout())])

@@ -44,7 +44,7 @@ def reproduce(setup: Setup, run: Run) -> None:
         run.datasets[gpu] = {"rows": kernels.ids, **factors}
     lost = (np.nanmax(gains, 2) - _chosen_gains(choices[names[0]], gains)).mean((0, 2))
     said = [f"ran at {share:.2f} of its best speed" for share in np.exp(-lost)]
-    run.review.add_mistakes("all", names[0], kernels.rows, lost, said.__getitem__)
+    run.review.add_losses("all", names[0], kernels.rows, lost, said.__getitem__)
 
 
 def _methods(names: Sequence[str], kernels: Samples, setup: Setup, run: Run) -> Methods:

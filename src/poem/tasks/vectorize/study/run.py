@@ -96,7 +96,7 @@ def _add_slowdowns(review: Review, dataset: str, method: str, choices: NDArray[n
         setting = SETTINGS[choices[index]]
         return f"width {setting.vf}, interleave {setting.interleave} ran at {np.exp(logs[index]):.2f} of its speed"
 
-    review.add_mistakes(dataset, method, rows.samples.rows, -logs, what)
+    review.add_losses(dataset, method, rows.samples.rows, -logs, what)
 
 
 def _fresh_gains(choices: NDArray[np.int64], rows: LoopRows) -> Floats:
