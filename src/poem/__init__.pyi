@@ -15,7 +15,7 @@ from poem.graph.program import RELATIONS as RELATIONS, ProgramGraph as ProgramGr
 from poem.graph.store import load_graphs as load_graphs, save_graphs as save_graphs
 from poem.learn.model import Model as Model
 from poem.learn.model_file import load_model as load_model, save_model as save_model
-from poem.report.viewer import to_html as to_html
+from poem.report.viewer.page import to_html as to_html
 from poem.support.cluster import on_ray as on_ray
 from poem.support.errors import CompileError as CompileError, PoemError as PoemError, PoemWarning as PoemWarning
 from poem.tasks.classify.evaluation import evaluate as evaluate

@@ -79,7 +79,7 @@ def _telling_of_fallbacks(graphs: Iterator["poem.ProgramGraph"]) -> Iterator["po
 
 def _write(graphs: Iterator["poem.ProgramGraph"], form: str, output: Path | None) -> None:
     from poem.graph import exports, store
-    from poem.report.viewer import page
+    from poem.report.viewer.page import page
 
     if form == "store":
         with destination(output) as stream:

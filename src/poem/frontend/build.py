@@ -65,7 +65,8 @@ class Builder:
         del walk  # a large file's tree takes more memory than its graph
         name = function.name if function else None
         graph = join_views(ast, ir, language=self._job.language, ir_route=route, ir_note=note, function=name)
-        return graph if tree is None else extended(graph, origins(graph, tree, compiled.routines))
+        ir_labels = (label for routine in compiled.routines for label in routine.view.labels)
+        return graph if tree is None else extended(graph, origins(graph, tree, ir_labels))
 
     def _compile(self, source: Source) -> Compiled:
         if self._job.ir == "source" or not source.text.strip():

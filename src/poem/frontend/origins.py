@@ -12,7 +12,6 @@ from itertools import chain, count
 
 import numpy as np
 
-from poem.frontend.ir.routine import Routine
 from poem.frontend.syntax.tree import Tree
 from poem.graph.program import FLOW_RELATIONS, ProgramGraph
 
@@ -42,9 +41,10 @@ _NAMING_OPCODES = ("call", "getfield", "putfield", "getstatic", "putstatic")
 Origins = Iterator[tuple[int, int]]
 
 
-def origins(graph: ProgramGraph, tree: Tree, routines: Sequence[Routine]) -> Origins:
+def origins(graph: ProgramGraph, tree: Tree, ir_labels: Iterable[str]) -> Origins:
+    """`ir_labels` are best taken before linking, which takes the names of the graph's own methods away."""
     if graph.ir_route == "jvm":
-        return _by_line(graph, tree, [label for routine in routines for label in routine.view.labels])
+        return _by_line(graph, tree, list(ir_labels))
     return _by_span(graph, tree) if graph.ir_route == "source" else _by_token(graph, tree)
 
 
@@ -99,7 +99,6 @@ def _by_token(graph: ProgramGraph, tree: Tree) -> Origins:
 
 
 def _by_line(graph: ProgramGraph, tree: Tree, ir_labels: Sequence[str]) -> Origins:
-    """`ir_labels` are from before linking, which takes the names of the graph's own methods away."""
     lines, tokens_on = graph.lines.tolist(), defaultdict(list)
     for token in _tokens(tree):
         tokens_on[lines[token]].append(token)

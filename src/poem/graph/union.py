@@ -1,12 +1,13 @@
-"""The graphs of a program's files, as one graph."""
+"""The graphs of a program's files, as one graph and apart again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
-from poem.graph.program import VIEWS_OF, FileNodes, Ints, ProgramGraph, relations_of
+from poem.graph.program import VIEWS_OF, FileNodes, Ints, ProgramGraph, file_numbers, relations_of
 
 
 def union(graphs: Sequence[ProgramGraph]) -> ProgramGraph:
@@ -42,3 +43,29 @@ def union(graphs: Sequence[ProgramGraph]) -> ProgramGraph:
         relations=graphs[0].relations,
         files=files,
     )
+
+
+def parts_of(whole: ProgramGraph) -> Iterator[tuple[ProgramGraph, Ints]]:
+    """Each file's graph, without the edges that leave it, and the numbers that its nodes have in the whole."""
+    if not whole.files:
+        yield whole, np.arange(len(whole), dtype=np.int32)
+        return
+    owners, numbers = file_numbers(whole), np.empty(len(whole), np.int32)
+    edge_owners = {
+        name: np.where(np.equal(*owners[pairs].T), owners[pairs[:, 0]], -1) for name, pairs in whole.edges.items()
+    }
+    for index, file in enumerate(whole.files):
+        nodes = np.flatnonzero(owners == index).astype(np.int32)
+        numbers[nodes] = np.arange(len(nodes))
+        part = replace(
+            whole,
+            word_ids=whole.word_ids[nodes],
+            ast_size=file.ast,
+            lines=whole.lines[nodes],
+            spans=whole.spans[nodes],
+            edges={name: numbers[pairs[edge_owners[name] == index]] for name, pairs in whole.edges.items()},
+            operand_positions=whole.operand_positions[edge_owners["DataFlow"] == index],
+            path=file.path,
+            files=(),
+        )
+        yield part, nodes
