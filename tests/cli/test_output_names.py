@@ -24,7 +24,7 @@ KERNEL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
         ("measure kernels missing", "out.parquet", ".csv"),
         ("scan missing", "out.csv", ".sarif"),
         ("predict missing missing", "out.html", ".csv"),
-        ("explain missing missing", "out.html", ".txt"),
+        ("explain missing missing", "out.csv", ".html"),
         ("embed missing missing", "out.npy", ".csv"),
         ("graph missing", "out.svg", ".dot"),
         ("coarsen missing --factor 2", "out.csv", ".cl"),

@@ -92,17 +92,27 @@ def explain(
     per: options.Per = "file",
     top: Annotated[int, Option(metavar="N", help="The most lines for each prediction.")] = 5,
     form: Annotated[
-        Literal["text", "json"], Option("--format", help="json is JSON Lines, as for an output named .jsonl.")
+        Literal["text", "json", "html"],
+        Option("--format", help="json is JSON Lines, and html a page of the shaded source."),
     ] = "text",
     output: options.Output = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Predict, and show the source lines that speak most for each prediction."""
-    chosen = output_format(output, [model, *inputs], "text", "json", chosen=options.if_given(context, "form"))
+    chosen = output_format(output, [model, *inputs], "text", "json", "html", chosen=options.if_given(context, "form"))
     given = options.keywords(context, "output", "aux")
     with reporting_failures() as on_error:
-        lines = poem.explain(**given, aux=options.aux_values(aux), flags=context.obj, on_error=on_error)
-        write_lines(lines, chosen, explanations, output)
+        if chosen == "html":
+            from poem.tasks.classify import page, prediction  # these import torch
+
+            prediction.check_top(top)
+            found = prediction.explained(
+                model, inputs, options.aux_values(aux), code, id, language, per, context.obj, None, jobs, on_error
+            )
+            write_text([page.page(found, top)], output)
+        else:
+            lines = poem.explain(**given, aux=options.aux_values(aux), flags=context.obj, on_error=on_error)
+            write_lines(lines, chosen, explanations, output)
 
 
 def embed(

@@ -10,7 +10,7 @@ from poem.experiment.tables.inputs import Inputs, unlabelled_samples
 from poem.experiment.tables.loading import Columns
 from poem.learn.model import Model, embeddings, probabilities
 from poem.learn.model_file import as_model
-from poem.learn.samples import SampleOrigin, Samples
+from poem.learn.samples import Sample, SampleOrigin, Samples
 from poem.learn.settings import choose_device
 from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath
@@ -74,8 +74,29 @@ def explain(
     A weight is a line's share of all that speaks for the prediction; for a scanner, of all that speaks for a flaw.
     The list is empty if a classifier would be as sure of a graph of the same shape with its labels blurred.
     """
+    check_top(top)
+    return [line for line, _ in explained(model, inputs, aux, code, id, language, per, flags, top, jobs, on_error)]
+
+
+def check_top(top: int) -> None:
     if top < 1:
         raise PoemError(f"top must be at least 1, not {top}")
+
+
+def explained(
+    model: Model | StrPath,
+    inputs: Inputs,
+    aux: Mapping[str, float | str] | None,
+    code: str | None,
+    id: str | None,
+    language: str | None,
+    per: str,
+    flags: Sequence[str],
+    top: int | None,
+    jobs: int | None,
+    on_error: OnError,
+) -> list[tuple[Prediction, Sample]]:
+    """Each result of `explain` with its sample, which has the code. Without `top`, every line is in the evidence."""
     model = as_model(model)
     columns = Columns(code, None, model.aux_names, id=id)
     samples = unlabelled_samples(model, inputs, columns, aux or {}, language, per, flags, jobs, on_error)
@@ -84,7 +105,7 @@ def explain(
         output = 0 if model.scale else model.classes.index(str(line["prediction"]))
         weights = model.network.eval().line_weights(row.graph, row.aux, output)
         line["evidence"] = [{"line": number, "weight": weight} for number, weight in islice(weights.items(), top)]
-    return lines
+    return list(zip(lines, samples.rows, strict=True))
 
 
 def embed(

@@ -45,11 +45,14 @@ def explanations(lines: Sequence[Line]) -> str:
     return "\n".join("".join(text + "\n" for text in _explanation(line)) for line in lines)
 
 
-def _explanation(line: Line) -> Iterator[str]:
-    origin = ", ".join(
+def origin_of(line: Line) -> str:
+    return ", ".join(
         f"{value}" if name == "path" else f"{name} {value}" for name, value in line.items() if name not in _RESULT
     )
-    yield printable(f"{origin}: {', probability '.join(prediction_cells(line).values())}")
+
+
+def _explanation(line: Line) -> Iterator[str]:
+    yield printable(f"{origin_of(line)}: {', probability '.join(prediction_cells(line).values())}")
     text = _lines_of(line["path"]) if "path" in line and "row" not in line else []
     if not line["evidence"]:
         yield "  no single line speaks for it"
