@@ -49,11 +49,12 @@ def test_every_wrong_row_and_warning_is_listed_and_many_classes_give_their_commo
     rows = [{"code": f"int f(void) {{ return {n // 2}; }}", "label": f"c{n % 22}"} for n in range(88)]
     rows += [{"code": f"int g{n};", "label": "c0"} for n in range(12)] + [{"code": "// nothing", "label": "c1"}]
     left_out = []
-    with pytest.warns(poem.PoemWarning, match="duplicate code") as warned:
+    with pytest.warns(poem.PoemWarning) as warned:
         poem.evaluate(rows, folds=2, methods="majority", ir="source", jobs=1, out=tmp_path, on_error=left_out.append)
     page.goto((tmp_path / "evaluate.html").as_uri())
     assert "100 rows in 22 classes. 100 were tested, in 2 folds" in texts(page, ".sizes")[0]
     assert texts(page, "aside p") == [f"Warning: {one.message}" for one in warned]
+    assert "test rows duplicate code" in texts(page, "aside p")[-1]
     assert texts(page, "aside li") == [str(*left_out)] == ["table, row 101: there is no code in it"]
     assert "commonest class" in texts(page, "dd")[0]
     assert sorted(texts(page, ".mistake pre")) == sorted(row["code"] for row in rows[:100] if row["label"] != "c0")

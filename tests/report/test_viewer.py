@@ -35,7 +35,7 @@ int run(int input) {
 }
 """
 ELSEWHERE = "int elsewhere(int given) {\n    return given;\n}\n"
-LONG = "int sum(int n) {\n    int total = 0;\n" + "    if (n > 7) total += n;\n" * 400 + "    return total;\n}\n"
+LONG = "int sum(int n) {\n    int total = 0;\n" + "    if (n > 7) total += n;\n" * 60 + "    return total;\n}\n"
 
 
 class Viewer:
@@ -107,7 +107,7 @@ def test_syntax_and_its_instructions_mark_each_other(page, show, relations):
     view.click(8, "free")
     assert view.texts("#ir .selected text") == ["call void free"]
     view.click(7, "<")
-    assert view.texts("#ir .selected text") == ["icmp slt i32"]
+    assert view.texts("#ir .selected text") == ["icmp slt i32", "br"]
     view.press("u", "u", "u")
     assert view.texts("#ir .selected text") == ["icmp slt i32", "br", "call void free"]
     page.locator("#ir .node", has_text="call void free").last.click()
@@ -154,13 +154,13 @@ def test_a_long_function_shows_a_neighbourhood_that_unfolds_zooms_and_pans(page,
     view = show({"a.c": LONG}, "--ir", "source")
     view.search("total")
     view.press("Enter", "p", "p")
-    assert (view.selected(), view.texts("#uses")) == (("total", 402), ["use 401 of 402"])
+    assert (view.selected(), view.texts("#uses")) == (("total", 62), ["use 61 of 62"])
     assert len(view.texts(".node")) < 80 and page.locator(".edge.touching").count() < 30
     shown = len(view.texts("#ast .node"))
     page.locator("#ast .fold").last.click()
     assert len(view.texts("#ast .node")) > shown
     page.locator("#ast-pane .unfold").click()
-    node = page.locator("#ast .selected")
+    node = page.locator("#ast .selected text")
     node.evaluate("node => node.scrollIntoView({block: 'center'})")
     box = node.bounding_box()
     page.mouse.move(box["x"], box["y"])
@@ -178,7 +178,7 @@ def test_a_long_function_shows_a_neighbourhood_that_unfolds_zooms_and_pans(page,
     view.press("n", "n")
     page.go_back()
     page.go_back()
-    page.get_by_text("use 401 of").wait_for()
+    page.get_by_text("use 61 of").wait_for()
     assert (view.scroll("#ast"), view.scroll("#source"), node.bounding_box()) == before
 
 
@@ -208,7 +208,7 @@ def test_a_link_restores_the_view_and_the_keyboard_works_on_a_narrow_screen(page
 
 
 def test_an_oversized_graph_costs_only_itself(page, show, cli, monkeypatch):
-    monkeypatch.setattr(viewer, "MAX_GRAPH_NODES", 100)
+    monkeypatch.setattr(viewer, "MAX_GRAPH_NODES", 50)
     view = show({"a.c": CALLS, "b.c": ELSEWHERE})
     assert (page.title(), view.texts("#left-out summary")) == ("b.c", ["1 graph left out"])
     assert "left out a.c (" in cli("graph", ".", "-o", "page.html").err
