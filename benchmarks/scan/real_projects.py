@@ -9,7 +9,6 @@ import json
 import os
 import platform
 import shutil
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +19,14 @@ from poem.experiment.scores import mean_interval
 from poem.frontend.cache import package_digest
 from poem.support.errors import PoemError
 from poem.tasks.scan.files.targets import is_test_code
+from poem.tasks.scan.findings import AUDIT_THRESHOLD, DEFAULT_THRESHOLD
+from poem.tasks.scan.options import Options
+from poem.tasks.scan.report.lines import json_lines
+from poem.tasks.scan.scan import run_scan
+from poem.tasks.scan.settings import find_project
 from poem.toolchain.git import git, read_blobs
 
-SETTINGS = {"default": 0.7, "audit": 0.4}
+SETTINGS = {"default": DEFAULT_THRESHOLD, "audit": AUDIT_THRESHOLD}
 SPLITS = ("train", "test")
 # These are kept for judging releases.
 RESERVED = """
@@ -100,15 +104,14 @@ class Store:
 
 
 def _scan(folder):
-    failures = []
-    with warnings.catch_warnings(action="ignore"):
-        functions = poem.scan(folder, all=True, jobs=1, on_error=failures.append)
+    """Every candidate reaches a threshold of 0."""
+    scan = run_scan([folder], Options(threshold=0, jobs=1), find_project([folder]), lambda _: None)
     findings = [
         one | {"cwe": int(one["cwe"].removeprefix("CWE-"))}
-        for function in functions
-        for one in (*function["findings"], *function["candidates"])
+        for function in json_lines(scan, every=False)
+        for one in function["findings"]
     ]
-    return {"functions": len(functions), "not_scanned": list(map(str, failures)), "findings": findings}
+    return {"functions": len(scan.functions), "not_scanned": scan.failures, "findings": findings}
 
 
 def _cpu_seconds():
