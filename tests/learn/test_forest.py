@@ -56,7 +56,17 @@ def test_trees_come_with_auxiliary_inputs_and_survive_saving(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["v2.trees.poem", "v2.amount.poem", "v2.deep.poem", "v2.rgcn.poem", "v3.poem", "v4.poem"]
+    "name",
+    [
+        "v2.trees.poem",
+        "v2.amount.poem",
+        "v2.deep.poem",
+        "v2.rgcn.poem",
+        "v3.poem",
+        "v4.poem",
+        "v5.poem",
+        "v5.amount.poem",
+    ],
 )
 def test_stored_models_open_and_predict_as_they_did(name):
     expected = json.loads((FIXTURES / "predictions.json").read_text())

@@ -13,6 +13,11 @@ def signed_logs(values: Floats) -> Floats:
     return np.copysign(np.log1p(np.abs(values)), values)
 
 
+def amount_loss(errors: Floats, weights: Floats) -> float:
+    """The smooth L1 loss of standardised amounts, which the network is trained on."""
+    return float(np.mean(weights * np.where(np.abs(errors) < 0.5, errors**2, np.abs(errors) - 0.25)))
+
+
 @dataclass(frozen=True)
 class Scale:
     """Amounts that are all positive, such as times and speedups, err by a factor, so their logs are learned."""

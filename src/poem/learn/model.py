@@ -8,15 +8,20 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from scipy.special import softmax
 from torch import Tensor
 
 from poem.frontend.job import FRONT_END_VERSION
 from poem.learn.amounts import Scale
 from poem.learn.batches import Batch, Batches
+from poem.learn.blend import Blend, tree_scores
 from poem.learn.forest import Forest
-from poem.learn.samples import Floats, Samples
+from poem.learn.samples import Floats, Sample, Samples
+from poem.learn.sparse_path import SparsePath
 from poem.nn.backbone import Backbone
+from poem.nn.classifier import Classifier
 from poem.nn.header import TrainingRecord
+from poem.nn.lines import shares_by_line
 from poem.support.errors import PoemError, warn
 from poem.version import __version__
 
@@ -37,6 +42,8 @@ class Model:
     training: TrainingRecord  # how it was trained, for `info`
     scale: Scale | None = None  # for regression, where the one class is the name of the amount
     forest: Forest | None = None
+    sparse: SparsePath | None = None
+    blend: Blend | None = None  # it comes with the sparse path
 
     @classmethod
     def of(cls, network: Backbone, samples: Samples, record: TrainingRecord) -> "Model":
@@ -61,10 +68,33 @@ class Model:
 
 def probabilities(model: Model, samples: Samples, device: torch.device) -> Floats:
     """(rows, classes), or for regression (rows, 1) amounts."""
+    if model.blend:
+        scores = model.blend(part_scores(model, samples, device))
+        return model.scale.restored(scores) if model.scale else softmax(scores, 1)
     if model.scale:
         return model.scale.restored(outputs(model, samples, device))
     chances = _each_row(model, samples, device, lambda network, batch: batch.logits(network).double().softmax(1))
     return (chances + model.forest.probabilities(samples)) / 2 if model.forest else chances
+
+
+def part_scores(model: Model, samples: Samples, device: torch.device) -> dict[str, Floats]:
+    """What a `Blend` adds up."""
+    assert model.sparse and model.blend
+    parts = {"sparse": model.sparse.scores(samples)}
+    if model.blend.network:
+        parts["network"] = outputs(model, samples, device)
+    if model.forest:
+        parts["trees"] = tree_scores(model.forest.probabilities(samples))
+    return parts
+
+
+def line_weights(model: Model, row: Sample, output: int) -> dict[int, float]:
+    """Each source line's share of what speaks for an output, the largest first."""
+    if not (model.sparse and model.blend):
+        return model.network.eval().line_weights(row.graph, row.aux, output)
+    of_network = network_of(model, Classifier).eval().node_effects(row.graph, row.aux, output)
+    of_path = model.sparse.node_effects(row.graph, output)
+    return shares_by_line(row.graph, model.blend.network * of_network + model.blend.sparse * of_path)
 
 
 def outputs(model: Model, samples: Samples, device: torch.device) -> Floats:

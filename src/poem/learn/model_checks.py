@@ -17,7 +17,9 @@ from poem.learn.model import Model
 from poem.nn.header import Header
 
 _LISTS_OF_NAMES = ("classes", "aux", "languages", "routes", "words", "pieces", "weaknesses", "counted_words")
-_TYPES = {"kind": str, "front_end": int, "architecture": dict, "training": dict, "scale": dict, "trees": int}
+_TYPES = {"kind": str, "front_end": int, "trees": int} | dict.fromkeys(
+    ("architecture", "training", "scale", "blend"), dict
+)
 _MOST_LAYERS = 64
 
 
@@ -48,6 +50,11 @@ def check_model(model: Model) -> None:
     _require(len(set(classes)) == len(classes), "classes")
     if scale:
         _require(len(classes) == 1 and math.isfinite(scale.mean) and math.isfinite(scale.spread), "scale")
+    if blend := model.blend:
+        _require(all(map(math.isfinite, (blend.network, blend.sparse, blend.trees, blend.prior))), "blend")
+        _require(
+            len(blend.shares) == (0 if scale else len(classes)) and all(0 < n <= 1 for n in blend.shares), "shares"
+        )
     if forest:
         _require(forest.columns.dtype == forest.children.dtype == np.int32, "forest")
         _require(forest.thresholds.dtype.kind == forest.chances.dtype.kind == "f", "forest")

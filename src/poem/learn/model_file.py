@@ -13,10 +13,12 @@ from torch import Tensor
 
 from poem.catalogue import entries, included_models
 from poem.learn.amounts import Scale
+from poem.learn.blend import Blend
 from poem.learn.forest import Forest
 from poem.learn.migrations import Json, migrated
 from poem.learn.model import Model
 from poem.learn.model_checks import check_model, check_tensors, checked_header
+from poem.learn.sparse_path import SparsePath
 from poem.nn.backbone import Backbone
 from poem.nn.classifier import Classifier
 from poem.nn.header import Header
@@ -24,8 +26,8 @@ from poem.nn.vocabulary import Vocabulary
 from poem.support.errors import PoemError
 from poem.support.files import StrPath, write_atomically
 
-FORMAT_VERSION = 4
-_FOREST = "forest."
+FORMAT_VERSION = 5
+_FOREST, _SPARSE = "forest.", "sparse."
 _KEY = "poem"
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 
@@ -81,6 +83,8 @@ def describe_model(model: Model) -> Header:
         described["scale"] = asdict(model.scale)
     if model.forest:
         described["trees"] = model.forest.count
+    if model.blend:
+        described["blend"] = asdict(model.blend) | {"shares": list(model.blend.shares)}
     return described
 
 
@@ -92,6 +96,8 @@ def save_model(model: Model, path: StrPath) -> None:
     if model.forest:
         header["counted_words"] = list(model.forest.words)
         tensors |= {_FOREST + name: torch.from_numpy(getattr(model.forest, name)) for name in Forest.ARRAYS}
+    if model.sparse:
+        tensors |= {_SPARSE + name: torch.from_numpy(getattr(model.sparse, name)) for name in SparsePath.ARRAYS}
     write_tensors(path, tensors, header)
 
 
@@ -108,6 +114,7 @@ def load_model(path: StrPath) -> Model:
         with torch.device("meta"):  # sizes in a damaged header must allocate nothing
             network = _network_class(header["kind"], path).from_header(header, vocabulary)
         forest = _take_forest(tensors, header) if "trees" in header else None
+        sparse, blend = _take_sparse_path(tensors, header) if "blend" in header else (None, None)
         check_tensors(tensors, network)
         network.load_state_dict(tensors, assign=True)
         model = Model(
@@ -121,6 +128,8 @@ def load_model(path: StrPath) -> Model:
             training=header["training"],
             scale=Scale(**header["scale"]) if "scale" in header else None,
             forest=forest,
+            sparse=sparse,
+            blend=blend,
         )
         check_model(model)
     except _DAMAGE as error:
@@ -137,6 +146,13 @@ def _take_forest(tensors: dict[str, Tensor], header: Header) -> Forest:
     forest = Forest(header["counted_words"], header["trees"], **arrays)
     forest.check(len(header["aux"]), len(header["classes"]))
     return forest
+
+
+def _take_sparse_path(tensors: dict[str, Tensor], header: Header) -> tuple[SparsePath, Blend]:
+    path = SparsePath(**{name: tensors.pop(_SPARSE + name).numpy() for name in SparsePath.ARRAYS})
+    path.check(len(header["classes"]))
+    stored = header["blend"]
+    return path, Blend(**stored | {"shares": tuple(stored["shares"])})
 
 
 def _network_class(kind: str, path: StrPath) -> type[Backbone]:

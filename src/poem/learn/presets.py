@@ -22,5 +22,5 @@ def settings_of(preset: StrPath, epochs: int | None, seed: int) -> Settings:
         recorded = model.training.get("settings", {})
         if "patience" not in recorded:
             raise PoemError(f"{preset} is not from `train` or `search`, so it has no settings to use")
-        settings = Settings(network_of(model, Classifier).shape, **recorded)
+        settings = Settings(network_of(model, Classifier).shape, **{"sparse": False} | recorded)
     return replace(settings, epochs=epochs or settings.epochs, seed=seed)

@@ -24,6 +24,7 @@ class Settings:
     batch_nodes: int = 100_000
     balance_classes: bool = True
     tune_vectors: bool = True
+    sparse: bool = True  # add the sparse path, and calibrate the whole
     trees: int = 200  # they vote beside the network, where a small table of classes has auxiliary inputs
     seed: int = 0
 
@@ -46,6 +47,7 @@ PRESETS = {
         batch_graphs=32,
         balance_classes=False,
         tune_vectors=False,
+        sparse=False,
         trees=0,
     ),
 }

@@ -83,7 +83,7 @@ class Trainer(Generic[Network]):
         self.averaged = copy.deepcopy(network) if optimization.averaging else network
         self.epoch = self.step = 0  # how many are done
         self.history: list[Metrics] = []  # for each epoch that was validated
-        self._best: Tensors = {}
+        self.best_weights: Tensors = {}
         for_muon = set(matrices)
         others = [parameter for parameter in network.parameters() if parameter not in for_muon]
         rate, decay = optimization.learning_rate, optimization.weight_decay
@@ -117,7 +117,7 @@ class Trainer(Generic[Network]):
                 advance("validation " * bool(stopping) + ", ".join(f"{k} {v:.3f}" for k, v in metrics.items()))
         # A run that resumed after its validated epochs must keep the weights that it has reached since.
         if not stopping or self.epoch == len(self.history):
-            weights = self._best if stopping else self.averaged.state_dict()
+            weights = self.best_weights if stopping else self.averaged.state_dict()
             for network in (self.network, self.averaged):
                 network.load_state_dict(weights)
 
@@ -156,7 +156,7 @@ class Trainer(Generic[Network]):
         _finite(metrics["loss"])
         self.history.append(metrics)
         if self.best_epoch == len(self.history):
-            self._best = copy.deepcopy(self.averaged.state_dict())
+            self.best_weights = copy.deepcopy(self.averaged.state_dict())
         stopping.report(self.epoch, metrics["loss"])
         return metrics
 
@@ -167,7 +167,7 @@ class Trainer(Generic[Network]):
         )
 
     def _parts(self, objective: Objective[AnyBatch]) -> dict[str, Tensors]:
-        parts = {"network": self.network.state_dict(), "sampling": objective.sampling_state, "best": self._best}
+        parts = {"network": self.network.state_dict(), "sampling": objective.sampling_state, "best": self.best_weights}
         return parts if self.averaged is self.network else parts | {"averaged": self.averaged.state_dict()}
 
     def _counters(self) -> dict[str, object]:
@@ -179,7 +179,7 @@ class Trainer(Generic[Network]):
             for part, tensors in self._parts(objective).items():
                 for name, tensor in tensors.items():
                     tensor.copy_(stored[part][name])
-            self._best = stored.get("best", {})
+            self.best_weights = stored.get("best", {})
             self.epoch, self.step, self.history = counters["epoch"], counters["step"], counters["history"]
             warn(f"resuming after epoch {self.epoch} (step {self.step}) from {checkpoint.path}")
         self.ranks.check_same(self._counters(), "checkpoint; the output must be in a shared folder")

@@ -6,14 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from poem.learn.checkpoint import Checkpoint
-from poem.learn.forest import MOST_CELLS, fit_forest
-from poem.learn.model import Model, network_of
+from poem.learn.model import Model, network_of, outputs
 from poem.learn.ranks import ALONE, Ranks
 from poem.learn.samples import Samples
 from poem.learn.settings import Settings
+from poem.learn.stacking import stacked, with_trees
 from poem.learn.supervised import calibrate, plan_training, plan_validation
 from poem.learn.trainer import EarlyStopping, Optimization, Trainer, seeded
 from poem.learn.validation import hold_out, marked_for_validation
@@ -37,7 +38,8 @@ def fit(
     classes = samples.classes()
     if init:
         settings = replace(settings, architecture=network_of(init, Classifier).shape)
-    train, held = (samples.subset(rows) for rows in hold_out(samples, settings.validation_share, settings.seed))
+    train_rows, held_rows = hold_out(samples, settings.validation_share, settings.seed)
+    train, held = samples.subset(train_rows), samples.subset(held_rows)
     ranks.check_same((samples.digest(), settings), "data or options")
     with seeded(settings.seed):
         network = starting_network(train, classes, settings, init)
@@ -56,7 +58,14 @@ def fit(
         epochs = len(trainer.history) + min(settings.final_epochs, math.ceil(trainer.best_epoch / 2))
         every_row = plan_training(samples, samples, network, settings, ranks)
         trainer.train(every_row.objective(), epochs, title="training on every row")
-    return _model(network.cpu().eval(), samples, settings, trainer, len(held))
+    model = Model.of(network.cpu().eval(), samples, _record(samples, settings, trainer, len(held)))
+    model = with_trees(model, samples, settings)
+    if not settings.sparse:
+        return model
+    unspoilt = copy.deepcopy(network)
+    unspoilt.load_state_dict(trainer.best_weights)  # from before it learned the validation rows
+    on_held = outputs(replace(model, network=unspoilt), held, device) if len(held) else np.empty((0, len(classes)))
+    return stacked(model, samples, settings, held_rows, on_held)
 
 
 def optimization_of(settings: Settings) -> Optimization:
@@ -81,11 +90,9 @@ def starting_network(train: Samples, classes: Sequence[str], settings: Settings,
     return network
 
 
-def _model(
-    network: Classifier, samples: Samples, settings: Settings, trainer: Trainer[Classifier], held_out: int
-) -> Model:
+def _record(samples: Samples, settings: Settings, trainer: Trainer[Classifier], held_out: int) -> TrainingRecord:
     history, best = trainer.history, trainer.best_epoch
-    record: TrainingRecord = {
+    return {
         "skipped_rows": samples.skipped,
         "routes_by_class": samples.routes_by_class(),
         "epochs": len(history),
@@ -94,9 +101,3 @@ def _model(
         "validation": {"rows": held_out, **history[best - 1]} if held_out else None,
         "settings": {name: value for name, value in asdict(settings).items() if name != "architecture"},
     }
-    model = Model.of(network, samples, record)
-    if settings.trees and samples.aux_names and not model.scale and len(samples) * len(model.classes) <= MOST_CELLS:
-        learned = samples.subset(sorted(set(range(len(samples))) - marked_for_validation(samples)))
-        if set(learned.labels) == set(model.classes):
-            return replace(model, forest=fit_forest(learned, settings.trees, settings.seed))
-    return model

@@ -34,4 +34,8 @@ def hold_out(samples: Samples, share: float, seed: int) -> tuple[list[int], list
                 unit for unit in units if all(n <= totals[c] / 2 for c, n in Counter(labels[i] for i in unit).items())
             )
             held = set(min((unit for unit in spare if len(unit) >= _FEWEST_HELD_OUT), key=len, default=()))
+        if not held and share * len(samples) >= _FEWEST_HELD_OUT:  # the classes are too small, so some give a row each
+            order = np.random.default_rng(seed).permutation(len(units))
+            rows = {labels[units[n][0]]: units[n][0] for n in order if len(units[n]) == 1 < totals[labels[units[n][0]]]}
+            held = set(list(rows.values())[: int(share * len(samples))])
     return [index for index in range(len(samples)) if index not in held], sorted(held)

@@ -49,6 +49,15 @@ def make_batch(
     return [_view(graphs, list(words), word_ids, vocabulary, self_loops, relations) for relations in views]
 
 
+def nodes_of_view(graph: ProgramGraph, relations: Sequence[str]) -> Indexes:
+    has_ast, has_ir = _reaches(relations)
+    return np.arange(0 if has_ast else graph.ast_size, len(graph) if has_ir else graph.ast_size)
+
+
+def _reaches(relations: Sequence[str]) -> list[bool]:
+    return [any(view in VIEWS_OF[name] for name in relations) for view in ("ast", "ir")]
+
+
 def _view(
     graphs: Sequence[ProgramGraph],
     words: Sequence[str],
@@ -57,7 +66,7 @@ def _view(
     self_loops: bool,
     relations: Sequence[str],
 ) -> ViewBatch:
-    has_ast, has_ir = (any(view in VIEWS_OF[name] for name in relations) for view in ("ast", "ir"))
+    has_ast, has_ir = _reaches(relations)
     firsts = [0 if has_ast else graph.ast_size for graph in graphs]
     lasts = [len(graph) if has_ir else graph.ast_size for graph in graphs]
     ids = np.concatenate([own[first:last] for own, first, last in zip(word_ids, firsts, lasts, strict=True)])

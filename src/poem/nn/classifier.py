@@ -8,16 +8,17 @@ from typing import Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
 from poem.graph.program import AST_RELATIONS, FLOW_RELATIONS, IR_RELATIONS, RELATION_SETS, RELATIONS, ProgramGraph
 from poem.nn.backbone import Backbone
-from poem.nn.batch import TWO_VIEWS, Views
+from poem.nn.batch import TWO_VIEWS, Views, nodes_of_view
 from poem.nn.encoder import Encoder, Layer, RelationalLayer
 from poem.nn.fused.plan import WIDTH, FusedPlan, make_fused_plan
 from poem.nn.header import Header
-from poem.nn.lines import sums_by_line
+from poem.nn.lines import shares_by_line
 from poem.nn.parts import cut
 from poem.nn.scaling import AuxScaler, RangeScaler, SumScaler
 from poem.nn.sharing import Plan, make_plan
@@ -148,6 +149,9 @@ class Classifier(Backbone):
         return logits
 
     def line_weights(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> dict[int, float]:
+        return shares_by_line(graph, self.node_effects(graph, aux, output))
+
+    def node_effects(self, graph: ProgramGraph, aux: Sequence[float], output: int) -> NDArray[np.float64]:
         """Integrated gradients of the output's lead. Without sharing, since a class pools its members' gradients."""
         views, encoders, effects = self.batch([graph]), list(self.each_encoder()), []
         real = [part.first_states(self.vectors, view).detach() for part, view in zip(encoders, views, strict=True)]
@@ -159,7 +163,6 @@ class Classifier(Backbone):
             lead = logits[output] - logits.mean() if len(logits) > 1 else logits[0]  # an amount has no rival
             slopes = torch.cat(torch.autograd.grad(lead, blurred, materialize_grads=True))
             effects.append((slopes * differences).sum(1))
-        (by_line,) = sums_by_line([graph], torch.stack(effects).mean(0).double().numpy())
-        in_favour = {line: effect for line, effect in by_line.items() if effect > 0}
-        total = sum(in_favour.values())
-        return {line: effect / total for line, effect in in_favour.items()}
+        by_view = torch.stack(effects).mean(0).double().numpy()
+        nodes = np.concatenate([nodes_of_view(graph, relations) for relations in self.views])
+        return np.bincount(nodes, by_view, len(graph)).astype(np.float64)

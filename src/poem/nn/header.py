@@ -13,6 +13,7 @@ class TrainingRecord(TypedDict, total=False):
     best_epoch: int
     final_epochs: int
     validation: dict[str, float] | None
+    controls: dict[str, float]  # on the validation rows: their accuracy, or for amounts their loss
     transfer: bool
     threshold: float
     validation_rows: dict[str, int]
@@ -36,6 +37,7 @@ class Header(TypedDict, total=False):
     weaknesses: list[str]
     scale: dict[str, Any]
     trees: int
+    blend: dict[str, Any]
     words: list[str]
     pieces: list[str]
     counted_words: list[str]

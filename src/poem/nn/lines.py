@@ -23,3 +23,11 @@ def sums_by_line(graphs: Sequence[ProgramGraph], values: NDArray[np.floating]) -
         lines, places = np.unique(graph.lines, return_inverse=True)
         sums = np.bincount(places, np.concatenate([ast, ir]))
         yield {int(lines[index]): float(sums[index]) for index in np.argsort(-sums, kind="stable") if lines[index]}
+
+
+def shares_by_line(graph: ProgramGraph, effects: NDArray[np.floating]) -> dict[int, float]:
+    """Of the lines whose nodes' effects add up to more than 0, the highest first."""
+    (by_line,) = sums_by_line([graph], effects)
+    in_favour = {line: effect for line, effect in by_line.items() if effect > 0}
+    total = sum(in_favour.values())
+    return {line: effect / total for line, effect in in_favour.items()}

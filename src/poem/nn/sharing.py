@@ -61,9 +61,9 @@ def refine(view: ViewBatch, round_count: int) -> Iterator[Refinement]:
     channels = np.repeat(np.arange(channel_count), [len(senders) for senders, _ in view.channels])
     classes, count = view.word_ids, len(view.lookup)
     # A message's hash is that of its channel times that of its sender's class, so one product adds them all up.
-    hashing = coo_array(((_splitmix64(np.arange(channel_count)) | 1)[channels], (targets, sources)), (size, size))
+    hashing = coo_array(((splitmix64(np.arange(channel_count)) | 1)[channels], (targets, sources)), (size, size))
     for _ in range(round_count):
-        received = hashing @ _splitmix64(np.arange(channel_count, channel_count + count))[classes]
+        received = hashing @ splitmix64(np.arange(channel_count, channel_count + count))[classes]
         next_classes, is_example = _classes_of(np.atleast_1d(received))
         edges = np.flatnonzero(is_example[targets])
         keys = channels[edges] * count + classes[sources[edges]]
@@ -114,7 +114,7 @@ def _classes_of(hashes: NDArray[np.uint64]) -> tuple[Indexes, NDArray[np.bool_]]
     return classes, is_first
 
 
-def _splitmix64(values: Indexes) -> NDArray[np.uint64]:
+def splitmix64(values: NDArray[np.integer]) -> NDArray[np.uint64]:
     mixed: NDArray[np.uint64] = (values + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed ^= mixed >> np.uint64(shift)

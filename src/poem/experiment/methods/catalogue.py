@@ -103,12 +103,11 @@ def neural_rival(name: str, **training: Any) -> Rival:
 
 
 def variants_of(poem: Poem, epochs: int | None) -> dict[str, Method]:
-    """None has trees, which would hide how the networks differ."""
+    """None has trees or the sparse path, which would hide how the networks differ."""
 
     def changed(**shape: Any) -> Poem:
-        return replace(
-            poem, settings=replace(poem.settings, architecture=replace(poem.settings.architecture, **shape), trees=0)
-        )
+        architecture = replace(poem.settings.architecture, **shape)
+        return replace(poem, settings=replace(poem.settings, architecture=architecture, sparse=False, trees=0))
 
     return {
         "paper": replace(poem, settings=replace(PRESETS["paper"], epochs=epochs or PRESETS["paper"].epochs)),

@@ -8,7 +8,7 @@ import torch
 
 from poem.experiment.tables.inputs import Inputs, unlabelled_samples
 from poem.experiment.tables.loading import Columns
-from poem.learn.model import Model, embeddings, probabilities
+from poem.learn.model import Model, embeddings, line_weights, probabilities
 from poem.learn.model_file import as_model
 from poem.learn.samples import Sample, SampleOrigin, Samples
 from poem.learn.settings import choose_device
@@ -103,7 +103,7 @@ def explained(
     lines = _predictions(model, samples, choose_device("cpu"))
     for line, row in zip(lines, samples.rows, strict=True):
         output = 0 if model.scale else model.classes.index(str(line["prediction"]))
-        weights = model.network.eval().line_weights(row.graph, row.aux, output)
+        weights = line_weights(model, row, output)
         line["evidence"] = [{"line": number, "weight": weight} for number, weight in islice(weights.items(), top)]
     return list(zip(lines, samples.rows, strict=True))
 

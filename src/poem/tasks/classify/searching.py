@@ -186,7 +186,7 @@ def _loss(trial: optuna.Trial, samples: Samples, usual: Settings, device: str) -
         if trial.should_prune():
             raise optuna.TrialPruned
 
-    settings = replace(chosen_settings(usual, values), final_epochs=0, trees=0)
+    settings = replace(chosen_settings(usual, values), final_epochs=0, sparse=False, trees=0)
     try:
         fit(samples, settings, choose_device(device), on_epoch=report)
     except Diverged:

@@ -14,6 +14,7 @@ from poem.nn.classifier import Classifier
 from poem.nn.header import Header
 from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath, resumable
+from poem.tasks.classify.verdict import warn_if_no_better, with_controls
 
 
 class ModelInfo(Header):
@@ -79,8 +80,11 @@ def train(
         with ranks.first_ahead():
             samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
         model = fit(samples, settings, where, init=start, checkpoint=checkpoint, ranks=ranks)
+        model = with_controls(model, samples, settings)
         if output is not None and ranks.is_first:
             save_model(model, output)
+    if ranks.is_first:
+        warn_if_no_better(model)
     return model
 
 

@@ -58,7 +58,8 @@ class PoemTransfer:
 
     def pretrain(self, samples: Samples, seed: int) -> Method:
         device = choose_device(self.device)
-        model = fit(self.mapping, self.settings, device) if self.mapping else None
+        network_alone = replace(self.settings, sparse=False, trees=0)  # the probe reads only its embedding
+        model = fit(self.mapping, network_alone, device) if self.mapping else None
         if self.folder:
             self._save(model or untrained(samples, self.settings), samples, self.folder)
         return Probe(samples, lambda train: embeddings(model or untrained(train, self.settings), samples, device))
