@@ -43,12 +43,12 @@ def test_trees_learn_from_how_often_a_label_occurs():
 
 
 def test_trees_come_with_auxiliary_inputs_and_survive_saving(tmp_path):
-    rows = [{"code": f"int f(void) {{ return {n % 3}; }}", "size": n, "label": n % 2} for n in range(12)]
+    rows = [{"code": f"int f(void) {{ return {n % 3}; }}", "size": n, "label": n // 6} for n in range(12)]
     assert "trees" not in poem.info(poem.train(rows, ir="source", epochs=1))
     model = poem.train(rows, tmp_path / "m", aux="size", ir="source", epochs=1)
     assert poem.info(tmp_path / "m")["trees"] == 200
     assert poem.predict(tmp_path / "m", rows) == poem.predict(model, rows)
-    assert [line["prediction"] for line in poem.explain(model, rows)] == ["0", "1"] * 6
+    assert [line["prediction"] for line in poem.explain(model, rows)] == ["0"] * 6 + ["1"] * 6
     circular = replace(model.forest, children=np.zeros_like(model.forest.children))
     poem.save_model(replace(model, forest=circular), tmp_path / "m")
     with pytest.raises(poem.PoemError, match="damaged"):
