@@ -35,10 +35,9 @@ def outline(facts: Line, indent: str = "") -> Iterator[str]:
             yield printable(f"{indent}{name}:")
             yield from outline(value, indent + "  ")
         else:
-            text = (
-                ", ".join(value) if isinstance(value, list) else f"{value:.4g}" if isinstance(value, float) else value
-            )
-            yield printable(f"{indent}{name}: {'none' if text in ('', None) else text}")
+            parts = value if isinstance(value, list) else [] if value is None else [value]
+            text = ", ".join(f"{part:.4g}" if isinstance(part, float) else str(part) for part in parts)
+            yield printable(f"{indent}{name}: {text or 'none'}")
 
 
 def explanations(lines: Sequence[Line]) -> str:
@@ -62,9 +61,9 @@ def _explanation(line: Line) -> Iterator[str]:
 
 
 def _lines_of(path: str) -> list[str]:
-    """The lines of IR files refer to a source that is not at hand."""
+    """The lines of IR files, and often those of stored graphs, refer to a source that is not at hand."""
     from poem.frontend.syntax.source import Source  # every command loads this module, and must not wait for NumPy
 
-    if Path(path).suffix.lower() in (".ll", ".bc"):
+    if Path(path).suffix.lower() in (".ll", ".bc") or not Path(path).is_file():
         return []
     return Source(Path(path).read_bytes()).text.decode(errors="replace").split("\n")
