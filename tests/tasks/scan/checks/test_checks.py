@@ -24,7 +24,19 @@ def findings_in(file, language, text):
 
 
 @pytest.mark.parametrize(
-    "area", ["releases", "nulls", "divisions", "leaks", "results", "files", "recursion", "trust", "secrets-by-shape"]
+    "area",
+    [
+        "releases",
+        "nulls",
+        "divisions",
+        "leaks",
+        "results",
+        "files",
+        "recursion",
+        "trust",
+        "secrets-by-shape",
+        "terminators",
+    ],
 )
 def test_flaws_are_told_from_their_fixes(area):
     assert failures_in(CASES / area) == {}

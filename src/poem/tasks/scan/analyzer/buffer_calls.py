@@ -48,6 +48,7 @@ _TOUCHES = {
     for name in names.split()
 }
 _COMMON_AS_METHODS = (b"read", b"write", b"send", b"recv")
+_RECEIVE = (b"read", b"pread", b"recv", b"recvfrom")
 _ALIAS = re.compile(rb"#[ \t]*define[ \t]+(\w+)[ \t]+(\w+)[ \t\r]*$", re.MULTILINE)
 _FILLER = re.compile(rb"\s*(?:L?'[^\\']'|[1-9]\d?|0x[1-7][\da-fA-F])\s*")
 _ONE_MORE = re.compile(r"\(([^?|&<{}]+?)\s*\+\s*1\)")
@@ -77,6 +78,8 @@ def buffer_checks(
         arguments = [text[slice(*span)].strip() if is_repeatable(code[slice(*span)]) else None for span in spans]
         if checks := list(_checks(name, arguments, whole)):
             yield from (Edit(whole[0], b"("), *checks, Edit(whole[1], b")"))
+        if name in _RECEIVE and len(spans) > 2:  # or the analyzer takes it to keep the buffer, and sees no leak
+            yield from (Edit(spans[1][0], b"__poem_forget((char *)("), Edit(spans[1][1], b"))"))
         if name.endswith(b"memset"):
             yield from _length_of_filled(text, name, arguments, whole[1])
 

@@ -31,7 +31,7 @@ _CHECKERS = """
     alpha.unix.cstring.BufferOverlap
 """.split()
 _OPTIONS = {
-    "max-nodes": 6000,
+    "max-nodes": 5000,
     "unroll-loops": "true",
     "suppress-null-return-paths": "false",
     "widen-loops": "true",
@@ -50,6 +50,7 @@ _FRONT_END = (
     *("-analyze", "-analyzer-output=text", "-setup-static-analyzer", f"-analyzer-checker={','.join(_CHECKERS)}"),
     *("-analyzer-config", ",".join(f"{name}={value}" for name, value in _OPTIONS.items())),
     "-analyzer-inline-max-stack-depth=6",
+    "-analyzer-inlining-mode=all",  # or a function that one caller has entered would count as done
     "-MG",  # a missing header is listed as a dependency, and read as empty
     *("-fno-diagnostics-use-presumed-location", "-disable-pragma-debug-crash"),
 )
@@ -69,8 +70,8 @@ _BUILT_IN = "\n".join(
         *(f"#define HAVE_{name}_H 1" for name in _STANDARD_HEADERS),  # as the missing `config.h` would say
         "#define STDC_HEADERS 1",
         "void __poem_escape(void *);",
-        "#pragma GCC system_header",  # what it declares is known to keep no pointer
-        "void __poem_forget(void *);",
+        "#pragma GCC system_header",  # what it declares is known to keep no pointer, but for a `void *`
+        "void *__poem_forget(char *);",
         "int __poem_fails(void);\n",
     )
 ).encode()

@@ -45,7 +45,7 @@ def loop_edits(text: bytes, code: bytes, body: Span) -> Iterator[Edit]:
         elif way in _LAST and is_repeatable(condition[3]):
             last, arrays = b"(%s)%s" % (bound, _LAST[way]), _assigned_arrays(text, code, start)
             if arrays and not any(array in bound for array in arrays):
-                forgetting = b"".join(b"__poem_forget((void *)&%s[0]), " % array for array in arrays)
+                forgetting = b"".join(b"__poem_forget((char *)&%s[0]), " % array for array in arrays)
                 skip = b", %s %s %s ? (void)(%s%s = %s) : (void)0"
                 yield Edit(head[2][1], skip % (counter, way[1][:1], last, forgetting, counter, last))
             for access in _sure_accesses(text, code, start, counter, bound):

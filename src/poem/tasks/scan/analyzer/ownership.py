@@ -74,5 +74,5 @@ def allocation_edits(
             before, after = (MAY_FAIL, b")") if call[2] in may_fail else (b"", b"")
             if call[2] in declared:
                 before += b"({ __auto_type __poem = "
-                after = b"; __poem_forget((void *)__poem); __poem; })" + after
+                after = b"; __poem_forget((char *)__poem); __poem; })" + after
             yield from (Edit(call.start(), before), Edit(spans[-1][1] + 1, after))

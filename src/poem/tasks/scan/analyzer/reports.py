@@ -20,8 +20,8 @@ from poem.tasks.scan.findings import Finding, Gap, Step
 _MOST_STEPS = 12
 _MOST_BRANCHES = 3
 _NOISE = re.compile(
-    r"Taking |Loop condition|Control jumps| ?Execution |Left side of|'\?' condition|Entering loop|Looping back|Loop body"
-    r"|'Default' branch|.*' is (?:non-null|null|not equal to|equal to|[<>]=? |true|false|0)|.*__poem'"
+    r"Taking |Loop condition|Control jumps| ?Execution |Left side of|'\?' condition|Entering loop|Looping back"
+    r"|Loop body|'Default' branch|.*' is (?:non-null|null|not equal to|equal to|[<>]=? |true|false|0)|.*__poem'"
 )
 _UNDECLARED = re.compile(r"(?:undeclared|implicit declaration of) function '(\w+)'")
 _OPEN_CALL = re.compile(r"(\w+)\)?\s*\([^()]*$")

@@ -13,6 +13,7 @@ from poem.tasks.scan.analyzer.outline import Item
 # It stands first in each function's body. Its warning tells that no `#if` has hidden the function.
 MARKER = b'_Pragma("message \\"\\"")'
 _INCLUDE = re.compile(rb'#\s*include\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
+_TAG = re.compile(rb"\bstruct\s+(\w+)")  # a variable may share its name, and a macro would rename both
 _DROPPED = re.compile(rb"#\s*(?:error|warning|line|pragma)\b")
 
 
@@ -77,6 +78,7 @@ class Unit:
         """Its macros end with it, and its private names give way to those that are taken."""
         items = [item for item in wanted if item.kind != "directive" and not self._is_repeated(file, item)]
         private = {name for item in items if item.is_static and not item.owners for name in item.names}
+        private -= set(_TAG.findall(file.source.text)) - {name for item in items if item.is_type for name in item.names}
         renamed = sorted(private & (self._declared.keys() | self.host.words - _public_names(items)))
         macros = sorted({name for item in file.items if item.kind == "directive" for name in item.names})
         self._declared |= {name: file for item in items for name in item.names if name not in renamed}

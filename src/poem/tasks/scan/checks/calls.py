@@ -29,6 +29,12 @@ class Functions:
                 if (function := self._functions.get(symbol)) and function.graph.language in languages:
                     yield function
 
+    def cycles(self) -> Iterator[list[Function]]:
+        """The functions that call each other, or the one that calls itself."""
+        for component in self._call_graph.components:
+            if len(component) > 1 or component[0] in self._call_graph.callees[component[0]]:
+                yield [self._functions[symbol] for symbol in sorted(component) if symbol in self._functions]
+
     def callee(self, caller: Function, call: CallSite) -> Function | None:
         """None unless it is certain."""
         if len(call.targets) == 1 and call.is_own:

@@ -6,6 +6,8 @@ from poem.program.statements import Location
 from poem.tasks.scan.checks.calls import Functions
 from poem.tasks.scan.checks.divisions import zero_divisors
 from poem.tasks.scan.checks.leaks import leaks
+from poem.tasks.scan.checks.lookups import failed_lookups
+from poem.tasks.scan.checks.nesting import unbounded_nesting
 from poem.tasks.scan.checks.nulls import null_uses
 from poem.tasks.scan.checks.numbering import value_graph
 from poem.tasks.scan.checks.races import file_races
@@ -14,13 +16,17 @@ from poem.tasks.scan.checks.releases import released_values
 from poem.tasks.scan.checks.results import unchecked_results
 from poem.tasks.scan.checks.secrets import written_secrets
 from poem.tasks.scan.checks.temporary_files import temporary_files
+from poem.tasks.scan.checks.terminators import missing_terminators
 from poem.tasks.scan.checks.trust import blind_trust
 from poem.tasks.scan.checks.values import Block, CallSite, Event, ValueGraph
 from poem.tasks.scan.engine.checker import Checker, Subject, WholeProgram
 from poem.tasks.scan.findings import Finding
 
 _LANGUAGES = ("c", "java", "swift")
-_PATH_CHECKS = (released_values, null_uses, zero_divisors, leaks, file_races, temporary_files)
+_PATH_CHECKS = (
+    *(released_values, null_uses, failed_lookups, zero_divisors, leaks, missing_terminators),
+    *(file_races, temporary_files, unbounded_nesting),
+)
 _PATTERN_CHECKS = (unchecked_results, endless_recursion, blind_trust, written_secrets)
 
 

@@ -1,4 +1,7 @@
-"""Files, sockets and the like that Java or Swift code opens, and on some path neither closes nor hands on."""
+"""Files, sockets and the like that code opens, and on some path neither closes nor hands on.
+
+In C, memory and streams are left to Clang's analyzer.
+"""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +23,12 @@ _WRAPS = re.compile(
 )
 _STREAM_STEPS = re.compile(r"filter|map\w*|flatMap\w*|sorted|distinct|limit|skip|peek|onClose")
 _CANNOT_THROW = re.compile(r"print\w*|format|is[A-Z]\w*|hasNext\w*|toString|append|useDelimiter")
+_STREAMS = re.compile(r"f(d|re|mem)?open(64)?|tmpfile|open_memstream")
+_ONLY_USES = re.compile(  # in C, any other function that is not the program's may keep a descriptor
+    r"p?(read|write)v?(64)?|(send|recv)(to|from|msg)?|[lf](seek|stat|sync|truncate|chmod|chown|lock|cntl)(64)?|ioctl"
+    r"|bind|listen|accept4?|connect|shutdown|[gs]etsockopt|get(sock|peer)name|mmap(64)?|isatty|readdir(64)?"
+    r"|f(gets|getc|read|write|puts|printf|scanf|eof|error)|getline"
+)
 _OPEN_DESCRIPTOR = 3
 _DEEPEST_CALL = 4
 
@@ -34,7 +43,7 @@ class Opening(NamedTuple):
 
 def leaks(functions: Functions) -> Iterator[Finding]:
     returned: dict[str, Opening] = {}
-    for function in functions.of("java", "swift"):
+    for function in functions.of("c", "java", "swift"):
         for opening in _openings(functions, function, returned):
             search = _Search(functions, function, opening)
             if finding := search.finding():
@@ -47,6 +56,8 @@ def _openings(functions: Functions, function: Function, returned: dict[str, Open
     for point, event in function.events("call"):
         call = event.call
         assert call
+        if function.graph.language == "c" and (call.resource == "memory" or _STREAMS.fullmatch(event.name)):
+            continue
         if call.allocates and not call.is_own:
             step = function.step(
                 event.location, f"`{event.name}` {'allocates' if call.resource == 'memory' else 'opens'} it"
@@ -65,7 +76,7 @@ def _made(event: Event) -> int:
 class _Search:
     def __init__(self, functions: Functions, function: Function, opening: Opening) -> None:
         self._functions, self._function, self._opening = functions, function, opening
-        self._known: Known = _OPEN_DESCRIPTOR if function.graph.language == "swift" else function.conditions.not_null
+        self._known: Known = function.conditions.not_null if function.graph.language == "java" else _OPEN_DESCRIPTOR
         self._unprotected: Event | None = None  # a use of it that may throw past the close
         self._name = function.graph.names.get(opening.value, "")
         self.is_returned = self.is_kept = self._is_closed = False
@@ -76,7 +87,8 @@ class _Search:
         owner = self._owner()
         if owner is not None and _is_given_up(self._functions, function, owner):
             start.aliases[owner] = Alias()
-        paths = list(Walk(function, self._visit, self._functions.returns).ends(start, opening.point[1] + 1))
+        ends = Walk(function, self._visit, self._functions.returns).ends(start, opening.point[1] + 1)
+        paths = [path for path in ends if function.graph.language != "c" or not self._compares_it(path)]
         if paths:
             path = max(paths, key=lambda one: (self._score(one), -len(one.choices)))
             steps = choice_steps(function, list(path.choices[-3:])) if self._is_closed or self.is_returned else []
@@ -85,6 +97,12 @@ class _Search:
             step = function.step(self._unprotected.location, f"`{self._unprotected.name}` may throw")
             return self._report(0.7, [step], f" if `{self._unprotected.name}` throws")
         return None
+
+    def _compares_it(self, path: Path) -> bool:
+        """As `if (descriptor != other) close(descriptor)` does."""
+        conditions = (self._function.blocks[choice.block].condition for choice in path.choices)
+        deciders = self._function.conditions.deciders
+        return any(not path.aliases.keys().isdisjoint(deciders(one)) for one in conditions if one is not None)
 
     def _owner(self) -> int | None:
         """Closing a connection closes its statements, and closing those their results."""
@@ -97,6 +115,8 @@ class _Search:
 
     def _score(self, path: Path) -> float:
         thrown = self._exceptions(path)
+        if self._function.graph.language == "c" and self._function.graph.function == "main":
+            return 0.5  # the process ends there
         if not thrown:
             return 0.6 if self.is_kept else 0.75 if self._is_closed or self.is_returned else 0.85
         call = thrown[0].call
@@ -111,6 +131,7 @@ class _Search:
     def _report(self, score: float, steps: list[Step], when: str) -> Finding:
         opening = self._opening
         cwe, verb = (401, "freed") if opening.kind == "memory" else (772, "closed")
+        cwe = 775 if self._function.graph.language == "c" else cwe
         name = quoted(self._name) if self._name else f"the result of `{opening.event.name}`"
         note = f"{name} is not {verb}{when}" if when else f"{name} is never {verb}"
         last = opening.steps[-1]
@@ -169,6 +190,8 @@ def _takes(functions: Functions, function: Function, event: Event, position: int
         return True
     if call.has_receiver and position == 0:
         return False
+    if not call.targets and function.graph.language == "c":
+        return not _ONLY_USES.fullmatch(event.name)
     if not call.targets:
         return not call.callee or call.callee.startswith("?") or bool(_KEEPS.fullmatch(event.name))
     callee = functions.callee(function, call)

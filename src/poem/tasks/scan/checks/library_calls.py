@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 from poem.program.places import Constant
 from poem.program.statements import Call
+from poem.tasks.scan.checks.values import RESULT
 from poem.tasks.scan.engine.checker import Subject
 from poem.tasks.scan.library.entries import Entry
 from poem.tasks.scan.library.lookup import simple_name, split_name
 from poem.tasks.scan.library.positions import Position
 
 _FREES_BY_NAME = re.compile(r"(k|v|kv|x|g_)free")
+_OUTSIDE = ("remote", "local", "stored")
 _USUAL, _RARE = 0.8, 0.5  # null comes with ordinary input; or the caller often knows that it cannot
+_PARSES = re.compile(r"(Swift\.)?(U?Int\d*|Double|Float)(\.init)?\(_:(radix:)?\)")  # nil for text that is no number
+_PARSED = 0.7
 # For a type and the number of arguments, the methods whose documentation names null as a result.
 _NULLABLE = {
     ("System", 1): {"getProperty getenv": _USUAL},
@@ -44,6 +48,7 @@ class Role(NamedTuple):
     resource: str = ""
     allocates: bool = False
     may_be_null: float = 0
+    inputs: tuple[int, ...] = ()
 
 
 def library_role(call: Call, subject: Subject) -> Role:
@@ -59,8 +64,12 @@ def library_role(call: Call, subject: Subject) -> Role:
     if call.targets and not call.is_library:
         return Role()
     if context.unit.language == "c":
-        return Role(0, "memory") if len(call.arguments) == 1 and _FREES_BY_NAME.fullmatch(call.callee) else Role()
-    return Role(may_be_null=_may_be_null(call.callee, call, subject)) if context.unit.language == "java" else Role()
+        is_release = len(call.arguments) == 1 and _FREES_BY_NAME.fullmatch(call.callee)
+        return Role(0, "memory") if is_release else Role(inputs=_inputs(call.callee, call, subject))
+    if context.unit.language == "swift":
+        is_parsed = _PARSES.fullmatch(call.callee) and not any(isinstance(one, Constant) for one in call.arguments[:1])
+        return Role(may_be_null=_PARSED if is_parsed else 0)
+    return Role(may_be_null=_may_be_null(call.callee, call, subject))
 
 
 def _applies(entry: Entry, call: Call) -> bool:
@@ -72,6 +81,12 @@ def _position(position: Position, call: Call) -> int | None:
         return 0 if call.has_receiver else None
     number = position.base + call.has_receiver if isinstance(position.base, int) else len(call.arguments) - 1
     return number if 0 <= number < len(call.arguments) else None
+
+
+def _inputs(callee: str, call: Call, subject: Subject) -> tuple[int, ...]:
+    sources = (one for one in subject.context.rules("function", callee).sources if one.kind in _OUTSIDE)
+    found = {RESULT if at.base == "result" else _position(at, call) for source in sources for at in source.value}
+    return tuple(sorted(number for number in found if number is not None))
 
 
 def _may_be_null(callee: str, call: Call, subject: Subject) -> float:

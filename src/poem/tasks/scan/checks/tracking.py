@@ -52,13 +52,14 @@ class Tracker:
     functions: Functions
     harmed: Callable[[Function, Event, Collection[int]], int | None]  # which of these values the event must not get
     avoids_tests: bool = True
+    sees_offsets: bool = False  # `harmed` looks at addresses that are computed from the value, too
     _outcomes: dict[object, Outcome] = field(default_factory=dict)
 
     def follow(self, function: Function, start: Path, first_event: int = 0, depth: int = 0) -> Outcome:
         # The side of a test may be a block that other paths lead to as well.
         is_origin = not depth and (first_event or len(function.sources[start.block]) == 1)
         outcome, origin = Outcome(), start.block if is_origin else None
-        horizon = self._horizon(function, start.aliases, bool(depth))
+        horizon = float("inf") if self.sees_offsets else self._horizon(function, start.aliases, bool(depth))
         if horizon < start.block:
             return Outcome(returns=True)
 

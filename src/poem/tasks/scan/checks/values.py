@@ -16,6 +16,7 @@ from poem.program.statements import Location
 Definition: TypeAlias = tuple[Any, ...]
 Cell: TypeAlias = tuple[int, tuple[str | int, ...]]  # the value that points to an object, and fields and indexes in it
 ANY_POINTER = "*"  # among the written names: a store through a pointer that may lead to any field
+RESULT = -1  # as a position among a call's arguments
 GLOBAL = -1  # a global variable's number
 
 
@@ -31,6 +32,7 @@ class CallSite(NamedTuple):
     resource: str  # the kind of what it releases or allocates
     allocates: bool
     may_be_null: float  # how surely a library's result needs a test
+    inputs: tuple[int, ...]  # the arguments that it fills with data from outside, and `RESULT`
 
 
 class Event(NamedTuple):

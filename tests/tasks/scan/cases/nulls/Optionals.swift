@@ -23,3 +23,7 @@ func chainedOk() -> Int {
     let text: String? = nil
     return text?.count ?? 0
 }
+
+func parsedBad476(text: String) -> Int { return Int(text)! }
+
+func parsedLiteralOk() -> Int { return Int("12")! }
