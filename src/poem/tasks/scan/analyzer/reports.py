@@ -12,7 +12,7 @@ from poem.tasks.scan.analyzer.outline import words_in
 from poem.tasks.scan.analyzer.ownership import MAY_FAIL
 from poem.tasks.scan.analyzer.paths import Event, FlawPath, Place, path_of
 from poem.tasks.scan.analyzer.project import Project
-from poem.tasks.scan.analyzer.scoring import UNSURE, score_of
+from poem.tasks.scan.analyzer.scoring import UNSURE, score_of, without_bystanders
 from poem.tasks.scan.analyzer.subjects import RENAMED, cause_in, subject_of
 from poem.tasks.scan.analyzer.unit import Unit
 from poem.tasks.scan.findings import Finding, Gap, Step
@@ -53,8 +53,10 @@ class Reporter:
         for warning in self._outcome.warnings:
             kind = kind_of(warning.name, warning.main.message)
             path = kind and path_of(warning, self._unit, self._project.by_path)
-            if kind and path and (finding := self._finding(warning, self._narrowed(kind, path), path)):
-                yield finding
+            if kind and path:
+                path = without_bystanders(path, kind.cwe)
+                if finding := self._finding(warning, self._narrowed(kind, path), path):
+                    yield finding
 
     def _narrowed(self, kind: Kind, path: FlawPath) -> Kind:
         if kind.cwe == 476 and _follows_failure(path):

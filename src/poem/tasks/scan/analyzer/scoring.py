@@ -19,6 +19,16 @@ _USUAL = re.compile(r"Assuming (?:.* is (?:non-null|not equal to (?:null|NULL))|
 _COUNTS_USERS = re.compile(r"--|ref|count|cnt", re.IGNORECASE)
 
 
+def without_bystanders(path: FlawPath, cwe: int) -> FlawPath:
+    """What a caller assumed before a call that takes nothing from it has no part in a flaw that starts in that call."""
+    cause, first = cause_in(path, cwe), 0
+    for number, event in enumerate(path.events[:cause]):
+        if event.message.startswith("Calling") and event.place in path.sink.calls and event.place.arguments == [""]:
+            first = number
+    kept = [event for event in path.events[:first] if not event.message.startswith("Assuming")]
+    return path._replace(events=[*kept, *path.events[first:]])
+
+
 def score_of(kind: Kind, path: FlawPath, subject: str) -> float:
     cause = cause_in(path, kind.cwe)
     variable = re.search(r"\w+", subject)
@@ -42,7 +52,7 @@ def _doubt(kind: Kind, path: FlawPath, number: int, cause: int | None, variable:
     if call and (holds_cause or _is_given(call, variable)):
         if kind.cwe in (415, 416) and _COUNTS_USERS.search(event.place.text):
             return _INVARIANT
-        if kind.cwe in (401, 775) and not holds_cause and not call.before:
+        if kind.cwe in (401, 775) and not holds_cause and not call.before and not _USUAL.match(event.message):
             return _INVARIANT  # its result is ignored, so the caller knows that it keeps the pointer
         if not _USUAL.match(event.message):
             return kind.doubt * _IN_A_CALLEE
@@ -55,7 +65,10 @@ def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
         function = sink.file.function_at(sink.start)
         return bool(function and function.name == "main") or _is_in_union(path)
     if cwe == 476:
-        return any(event.message.startswith("Returning null") for event in path.events)
+        # A callee that returns null only sometimes does so for reasons that its caller may have ruled out.
+        returns = (event for event in path.events if event.message.startswith("Returning null"))
+        calls = {call for event in returns if (call := _finished_call(event, path.sink))}
+        return any(event.message.startswith("Assuming") and not calls.isdisjoint(event.calls) for event in path.events)
     return False
 
 
