@@ -49,17 +49,16 @@ def read_cases(data, clones):
 
 
 def passes_through(finding, methods):
-    """A step in a lambda or an anonymous class is also in the method around it."""
-    return any((step["path"], name) in methods for step in finding["trace"] for name in names_in(step["function"]))
+    return any((step["path"], step["function"]) in methods for step in finding["trace"])
 
 
-def names_in(function):
-    *outer, last = function.split(".")
-    return [*outer[1:], *(outer[-1:] if last == "<init>" else [last])]
+def is_of(found, cwe):
+    """CodeQL's query for CWE-78 reports the injection of arguments too."""
+    return is_alike(found, cwe) or (found, cwe) == (88, 78)
 
 
 def score(case, scan):
-    alerts = [finding for finding in scan["findings"] if is_alike(finding["cwe"], case.cwe)]
+    alerts = [finding for finding in scan["findings"] if is_of(finding["cwe"], case.cwe)]
     best = max((finding["score"] for finding in alerts if passes_through(finding, case.methods)), default=0)
     project = case.snapshot.project
     row = {"cve": case.cve, "cwe": case.cwe, "project": project, "split": split_of(project), "bytes": case.size}
