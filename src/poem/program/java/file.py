@@ -66,7 +66,7 @@ class JavaFileLowering(FileLowering):
             return
         tree, owner = self._context.tree, method.owner
         procedure.annotations = self._context.annotations(body.node)
-        procedure.is_public = any(tree.of_kind(listed, "public") for listed in tree.of_kind(body.node, "modifiers"))
+        procedure.is_public = "public" in method.modifiers or (owner.is_interface and "private" not in method.modifiers)
         for position, token in enumerate(declarations.parameter_tokens(tree, body.node), not method.is_static):
             if names := self._context.annotations(tree.parents[token]):
                 procedure.parameter_annotations[position] = names

@@ -119,3 +119,19 @@ def test_a_trust_manager_must_be_able_to_throw(tmp_path, body, accepts):
         public void checkServerTrusted(X509Certificate[] chain, String kind) throws CertificateException {{ {body} }}
     }}; }}"""
     assert [finding.cwe for finding in findings_in(tmp_path / "A.java", "java", text)] == [295] * accepts
+
+
+@pytest.mark.parametrize(
+    ("more", "kept"),
+    [
+        ("", ['"']),
+        ('.replace("\\"", "&quot;")', ["'"]),
+        ('.replace("\\"", "&#34;").replace("\'", "&#x27;")', []),
+        ('.replace(other, "&#" + code + ";")', []),
+    ],
+)
+def test_an_escaper_for_html_must_escape_both_quotes(tmp_path, more, kept):
+    text = f"""class A {{ String toHtml(String text, String other, int code) {{
+        return text.replace("&", "&amp;").replace("<", "&lt;"){more}; }} }}"""
+    findings = findings_in(tmp_path / "A.java", "java", text)
+    assert [finding.message.split("`")[5] for finding in findings] == kept

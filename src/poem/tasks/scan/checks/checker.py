@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from poem.program.statements import Location
 from poem.tasks.scan.checks.calls import Functions
 from poem.tasks.scan.checks.divisions import zero_divisors
+from poem.tasks.scan.checks.escapers import incomplete_escapers
 from poem.tasks.scan.checks.leaks import leaks
 from poem.tasks.scan.checks.lookups import failed_lookups
 from poem.tasks.scan.checks.nesting import unbounded_nesting
@@ -27,7 +28,7 @@ _PATH_CHECKS = (
     *(released_values, null_uses, failed_lookups, zero_divisors, leaks, missing_terminators),
     *(file_races, temporary_files, unbounded_nesting),
 )
-_PATTERN_CHECKS = (unchecked_results, endless_recursion, blind_trust, written_secrets)
+_PATTERN_CHECKS = (unchecked_results, endless_recursion, blind_trust, written_secrets, incomplete_escapers)
 
 
 def _judge_paths(graphs: Mapping[str, ValueGraph], whole: WholeProgram) -> Iterable[Finding]:
