@@ -1,6 +1,7 @@
 """The page of graphs, in a real browser."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 import poem
 from poem.graph.union import parts_of, union
 from poem.report.viewer import page as viewer
+from poem.report.viewer.names import functions_in
+from poem.report.viewer.sources import files_of
 from poem.report.viewer.text import excerpt
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -114,6 +117,15 @@ def test_syntax_and_its_instructions_mark_each_other(page, show, relations):
     assert (view.selected(), view.texts("#ast .selected text")) == (("free(buffer)", 9), ["call_expression"])
 
 
+@pytest.mark.skipif(not shutil.which("javac"), reason="javac is not on PATH")
+def test_a_call_in_bytecode_is_found_on_its_line(page, show):
+    view = show({"A.java": "class A {\n int g(int a) { return a; }\n int f(int b) { return g(b) * b; }\n}\n"})
+    view.click(3, "g")
+    assert view.texts("#ir .selected text") == ["call int function"]
+    page.locator("#functions .entry").click()
+    assert view.lines("selected") == [2]
+
+
 def test_a_variable_is_named_and_all_its_uses_are_marked(show):
     view = show({"a.c": CALLS}, "--ir", "source")
     view.click(5, "scaled")
@@ -192,6 +204,15 @@ def test_the_search_tells_overloads_apart(page, show):
     view.search("a.c")
     view.press("Enter")
     assert (page.title(), view.lines("selected")) == ("a.c", [])
+
+
+def test_swifts_initialisers_and_accessors_are_functions_too():
+    code = b"struct Box {\n init(side: Int) { }\n var area: Int { return 4 }\n}\n"
+    (file,) = files_of(poem.build_graph(code, "swift", "source"), code)
+    assert [(one.signature, one.line) for one in functions_in(file)] == [
+        ("Box.init(side: Int)", 2),
+        ("Box.area.get", 3),
+    ]
 
 
 def test_a_link_restores_the_view_and_the_keyboard_works_on_a_narrow_screen(page, show):

@@ -1,10 +1,13 @@
 """Which syntax and which instructions the page marks together."""
 
 from collections import Counter
+from copy import copy
 
 import numpy as np
 
 from poem.frontend.origins import origins
+from poem.frontend.syntax.tree import Tree
+from poem.frontend.syntax.walk import Walk
 from poem.graph.program import Ints
 from poem.report.viewer.sources import SourceFile
 
@@ -15,7 +18,11 @@ def syntax_of_instructions(file: SourceFile) -> Ints:
     if "Origin" in graph.edges:
         pairs = graph.edges["Origin"].tolist()
     else:
-        pairs = list(origins(graph, file.walk.tree, graph.labels[graph.ast_size :])) if file.walk else []
+        pairs = (
+            list(origins(graph, _with_unnamed_functions(file.walk), graph.labels[graph.ast_size :]))
+            if file.walk
+            else []
+        )
     labels, starts, users = graph.labels, graph.spans[:, 0].tolist(), set(graph.edges["DataFlow"][:, 1].tolist())
     sharing = Counter(starts[instruction] for instruction, _ in pairs)
 
@@ -25,3 +32,10 @@ def syntax_of_instructions(file: SourceFile) -> Ints:
 
     kept = [pair for pair in pairs if not only_ends_its_block(pair[0])]
     return file.nodes[np.array(kept, np.int32).reshape(-1, 2)]
+
+
+def _with_unnamed_functions(walk: Walk) -> Tree:
+    """Bytecode is matched to syntax by name, and in a graph's labels its own methods are all named `function`."""
+    tree = copy(walk.tree)
+    tree.labels = ["function" if walk.roles.get(node) == "function" else text for node, text in enumerate(tree.labels)]
+    return tree

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from poem.frontend.syntax.body import Body
-from poem.frontend.syntax.tree import MASKED, Tree
+from poem.frontend.syntax.tree import MASKED
+from poem.frontend.syntax.walk import Walk
 from poem.report.viewer.sources import SourceFile
+from poem.support.terminal import printable
 
 _LONGEST_SIGNATURE = 200
 
@@ -19,27 +20,36 @@ class Function(NamedTuple):
 
 
 def functions_in(file: SourceFile) -> list[Function]:
+    """In the order of their nodes."""
     if (walk := file.walk) is None:
         return []
     return [
-        Function(body.name, _signature(walk.tree, body), int(file.nodes[body.node]), int(file.graph.lines[body.node]))
-        for body in sorted(walk.bodies, key=lambda body: body.node)
-        if body.name
+        Function(name, _signature(walk, node, name), int(file.nodes[node]), int(file.graph.lines[node]))
+        for node, name in _function_nodes(file)
     ]
 
 
-def _signature(tree: Tree, body: Body) -> str:
-    name, last = body.name or "", tree.children[body.node][-1:] or [body.node]
-    head = " ".join(tree.text[tree.starts[body.node] : tree.starts[last[0]]].decode(errors="replace").split())
+def _function_nodes(file: SourceFile) -> list[tuple[int, str]]:
+    starts = file.graph.spans[: file.graph.ast_size, 0]
+    nodes = 1 + starts[1:].searchsorted([function.start for function in file.functions])  # the root starts there too
+    found = zip(nodes.tolist(), file.functions, strict=True)
+    return sorted((node, one.name) for node, one in found if node < len(starts) and starts[node] < one.end)
+
+
+def _signature(walk: Walk, node: int, name: str) -> str:
+    tree = walk.tree
+    last = tree.children[node][-1] if tree.children[node] else node
+    head = " ".join(tree.text[tree.starts[node] : tree.starts[last]].decode(errors="replace").split())
     call = re.search(rf"(?<![\w@])(?:\w+::)*{re.escape(name)}\W? ?[(<][^{{]*", head)
-    return ".".join(filter(None, (body.owner, call[0].strip() if call else name)))[:_LONGEST_SIGNATURE]
+    parts = walk.enclosing_type(node), call[0].strip() if call else name
+    return printable(".".join(filter(None, parts))[:_LONGEST_SIGNATURE])
 
 
 def names_in(file: SourceFile) -> dict[str, list[int]]:
     """For each name, a node and its line, then the next node and its line, and so on."""
     if file.walk is None:
         return {}
-    tree, starts = file.walk.tree, sorted(body.node for body in file.walk.bodies)
+    tree, starts = file.walk.tree, [node for node, _ in _function_nodes(file)]
     first: dict[tuple[str, int], int] = {}
     for token in tree.find({kind for kind in set(tree.kinds) if kind.endswith("identifier") or kind == MASKED}):
         if not tree.children[token] and tree.labels[token].isidentifier():

@@ -3,7 +3,7 @@
 A graph keeps no names, and with the paper's relations no origins or calls. So the page reads the source once more.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 from poem.frontend.c.openmp import with_openmp
 from poem.frontend.discovery import language_of
 from poem.frontend.languages import LANGUAGES, grammar_of, walk_code
-from poem.frontend.syntax.grammar import Outline
+from poem.frontend.syntax.grammar import FunctionSpan, Outline
 from poem.frontend.syntax.source import Source
 from poem.frontend.syntax.walk import Walk
 from poem.graph.program import Ints, ProgramGraph
@@ -26,13 +26,14 @@ class SourceFile(NamedTuple):
     nodes: Ints  # for each of its nodes, the number in the whole graph
     source: bytes  # empty for IR, and for a stored graph whose file has gone or is now another
     walk: Walk | None  # its tree has the graph's AST nodes; None if the source has changed since
+    functions: Sequence[FunctionSpan]
 
 
 def files_of(whole: ProgramGraph, given: bytes | None) -> Iterator[SourceFile]:
     for graph, nodes in parts_of(whole):
         graph = replace(graph, language=_language(graph), ir_route=_route(graph))
         source = _source_of(graph) if given is None or whole.files else given
-        yield SourceFile(graph, nodes, source, _walk(graph, source))
+        yield SourceFile(graph, nodes, source, *_read(graph, source))
 
 
 def _language(graph: ProgramGraph) -> str:
@@ -57,16 +58,18 @@ def _source_of(graph: ProgramGraph) -> bytes:
     return source if is_own else b""
 
 
-def _walk(graph: ProgramGraph, source: bytes) -> Walk | None:
+def _read(graph: ProgramGraph, source: bytes) -> tuple[Walk | None, Sequence[FunctionSpan]]:
     if not source or (language := graph.language) not in LANGUAGES:
-        return None
+        return None, ()
     grammar, outline = grammar_of(language), _outline(language, source)
     if graph.relations == "extended" and language in ("c", "cpp"):
         grammar = with_openmp(grammar)
     start = graph.spans[0, 0]
     around = (one for one in outline.functions if one.name == graph.function and one.start <= start < one.end)
-    walk = walk_code(grammar, outline, next(around, None))
-    return walk if np.array_equal(walk.tree.starts, graph.spans[: graph.ast_size, 0]) else None
+    walk = walk_code(grammar, outline, function := next(around, None))
+    if not np.array_equal(walk.tree.starts, graph.spans[: graph.ast_size, 0]):
+        return None, ()
+    return walk, [function] if function else outline.functions
 
 
 @lru_cache(1)  # the graphs of a file's functions come one after another

@@ -53,12 +53,14 @@ class ValueFlow:
         self._calls: list[_Call] = []
         self._callees: dict[str, list[_Callee]] = defaultdict(list)
         self._extended: set[int] = set()
+        self._paths: dict[tuple[int, int], str | None] = {}
 
     def add(self, file: SourceFile, graph_number: int, file_number: int, steps: Steps) -> None:
         if (walk := file.walk) is None:
             return
         if file.graph.relations == "extended":
             self._extended.add(graph_number)
+        self._paths[graph_number, file_number] = file.graph.path
         numbers, lines = file.nodes.tolist(), file.graph.lines.tolist()
         for body in walk.bodies:
             nodes = [_node_of(walk, body, step) for step in range(len(body.labels))]
@@ -80,6 +82,8 @@ class ValueFlow:
     def _callees_of(self, call: _Call) -> list[_Callee]:
         named = self._callees.get(call.name, [])
         if not call.is_in_file:
+            path = self._paths[call.result[:2]]
+            named = [one for one in named if self._paths[one.place[:2]] == path] or named
             return named if len(named) == 1 else []
         named = [one for one in named if one.place[:2] == call.result[:2]]
         named = [one for one in named if one.owner == call.owner] or named

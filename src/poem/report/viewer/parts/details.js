@@ -1,6 +1,6 @@
 // The panel below the panes: what is selected, where its value comes from and goes, and its edges.
 
-const MOST_ENTRIES = 200;
+const MOST_ENTRIES = 300;
 const ROLES = { local: "local variable", param: "parameter" };
 
 // Its line, with its own text marked if its graph is the open one.
@@ -45,6 +45,15 @@ function definitionsOf(graph, node) {
   return [...found.filter((place) => place.graph === graph.number), ...found.filter((place) => place.graph !== graph.number)];
 }
 
+function addFunctions(title, places) {
+  if (!places.length) return;
+  addList("functions", title, places, (place) => {
+    const entry = add(byId("functions"), "a", { class: "entry", href: addressOf(place), title: place.signature });
+    add(entry, "small", {}, `${baseName(data.graphs[place.graph].files[place.file])}:${place.line}`);
+    add(entry, "code", {}, place.signature);
+  });
+}
+
 function describeSelection(graph, { node, uses }) {
   const line = byId("selection"), label = graph.label(node), text = (graph.isSyntax(node) && graph.text(node)) || label;
   const kind = !graph.isSyntax(node) ? "IR" : graph.isVariable(node) ? (ROLES[label] ?? "variable") : !graph.isToken(node) || label === "function" ? label : "token";
@@ -60,8 +69,11 @@ function describeSelection(graph, { node, uses }) {
 
 function showDetails(graph, selection) {
   const { node, syntax } = selection;
-  for (const id of ["selection", "back", "forward", "edges"]) byId(id).replaceChildren();
-  if (node === null) return byId("selection").append("Select a token or a node to see its uses, its instructions and where its value goes.");
+  for (const id of ["selection", "functions", "back", "forward", "edges"]) byId(id).replaceChildren();
+  if (node === null) {
+    byId("selection").append("Select a token or a node to see its uses, its instructions and where its value goes.");
+    return addFunctions("Functions", graph.files[state.file].functions.map(([, signature, node, line]) => ({ ...graph.place(node), signature, line })));
+  }
   describeSelection(graph, selection);
   const value = syntax === null ? null : valueAt(graph, syntax);
   for (const [direction, title] of value === null ? [] : [["back", "Value comes from"], ["forward", "Value goes to"]]) {
@@ -70,14 +82,9 @@ function showDetails(graph, selection) {
     if (!steps.length && !graph.isExtended) add(byId(direction), "p", {}, "With --relations extended, values are also followed through memory.");
   }
   const definitions = graph.isToken(node) && !graph.isVariable(node) ? definitionsOf(graph, node) : [];
-  if (definitions.length) {
-    addList("edges", "Functions of this name", definitions, (place) => {
-      const entry = add(byId("edges"), "a", { class: "entry", href: addressOf(place) });
-      add(entry, "small", {}, `${baseName(data.graphs[place.graph].files[place.file])}:${place.line}`);
-      add(entry, "code", {}, place.signature);
-    });
-  }
+  addFunctions("Functions of this name", definitions);
   const edges = selection.edges.filter(({ from, to }) => [from, to].some((end) => end === node || end === syntax));
+  if (!edges.length) return;
   addList("edges", "Edges", edges, ({ relation, from, to, index }) => {
     const leaves = from === node || from === syntax, operand = relation === "DataFlow" ? ` (operand ${graph.operands[index]})` : "";
     const lead = (parent) => add(parent, "b", { style: `border-color: ${COLOURS[relation]}` }, `${relation}${operand} ${leaves ? "→" : "←"} `);

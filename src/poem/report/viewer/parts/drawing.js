@@ -41,6 +41,29 @@ function route(relation, from, to) {
   return `M${start},${from.y}C${bend},${from.y - loop} ${bend},${to.y + loop} ${end},${to.y}`;
 }
 
+// The selection's edges go around the boxes. Those of one relation and direction share a lane.
+function lanesOf(edges, boxes, { node, syntax, instructions }) {
+  const groups = new Map(), lanes = new Map();
+  for (const edge of edges) {
+    if (edge.relation === "ControlFlow" || edge.from === edge.to || !boxes.has(edge.from) || !boxes.has(edge.to)) continue;
+    addTo(groups, `${edge.relation} ${[node, syntax, ...instructions].includes(edge.from) && edge.from}`, edge);
+  }
+  const ends = [...groups.values()].flat().flatMap(({ from, to }) => [boxes.get(from).y, boxes.get(to).y]);
+  const [top, bottom] = [Math.min(...ends), Math.max(...ends)];
+  let x = 8 + Math.max(...[...boxes.values()].filter(({ y }) => top <= y && y <= bottom).map((box) => box.x + box.width));
+  for (const group of groups.values()) {
+    x += 8;
+    for (const edge of group) lanes.set(edge, x);
+  }
+  return lanes;
+}
+
+// An edge leaves below the middle of a box and arrives above it.
+function routeByLane(from, to, x) {
+  const [start, end] = [from.y + 3, to.y - 3], turn = 6 * Math.sign(end - start);
+  return `M${from.x + from.width},${start}H${x - 6}q6,0 6,${turn}V${end - turn}q0,${turn} -6,${turn}H${to.x + to.width}`;
+}
+
 // Sets each row's `box`, and gives the size of the drawing.
 function draw(svg, id, graph, selection, rows, withEveryEdge) {
   svg.replaceChildren();
@@ -58,14 +81,18 @@ function draw(svg, id, graph, selection, rows, withEveryEdge) {
     const marker = { id: `${id}-${relation}`, viewBox: "0 0 6 6", refX: 6, refY: 3, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" };
     add(add(edgeLayer, "marker", marker), "path", { d: "M0,0L6,3L0,6z", fill });
   }
-  const addEdge = ({ relation, from, to }, kind = "") => {
+  const lanes = lanesOf(selection.edges, boxes, selection);
+  const addEdge = (edge, kind = "") => {
+    const { relation, from, to } = edge;
     if (!boxes.has(from) || !boxes.has(to) || !selection.on.includes(relation)) return;
     const tip = STRUCTURE.includes(relation) ? {} : { "marker-end": `url(#${id}-${relation})` };
-    add(edgeLayer, "path", { class: `edge ${relation} ${kind}`, stroke: COLOURS[relation], d: route(relation, boxes.get(from), boxes.get(to)), ...tip });
+    const d = lanes.has(edge) ? routeByLane(boxes.get(from), boxes.get(to), lanes.get(edge)) : route(relation, boxes.get(from), boxes.get(to));
+    add(edgeLayer, "path", { class: `edge ${relation} ${kind}`, stroke: COLOURS[relation], d, ...tip });
   };
   for (const { node, parent } of rows) addEdge({ relation: "ASTChild", from: parent, to: node }, graph.parents[node] === parent ? "" : "shortened");
   const others = withEveryEdge ? selection.on.filter((name) => !STRUCTURE.includes(name)) : [];
-  for (const edge of graph.edgesAt(boxes.keys(), ["SequentialIR", ...others])) addEdge(edge);
+  const keyOf = ({ relation, index }) => `${relation} ${index}`, touching = new Set(selection.edges.map(keyOf));
+  for (const edge of graph.edgesAt(boxes.keys(), ["SequentialIR", ...others])) if (!touching.has(keyOf(edge))) addEdge(edge);
   for (const edge of selection.edges) addEdge(edge, "touching");
-  return [width + WIDEST_ARC, ROW * rows.length + 12];
+  return [Math.max(width + WIDEST_ARC, ...lanes.values()) + 4, ROW * rows.length + 12];
 }

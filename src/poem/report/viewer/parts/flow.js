@@ -19,7 +19,7 @@ function flowOf(graph) {
 // A callee's name, a field's name or an operator stands for its expression.
 function valueAt(graph, node) {
   const { forward, back } = flowOf(graph);
-  return [node, ...graph.ancestors(node).slice(0, 2)].find((one) => forward.has(one) || back.has(one)) ?? null;
+  return [node, ...graph.ancestors(node).slice(0, graph.isVariable(node) ? 0 : 2)].find((one) => forward.has(one) || back.has(one)) ?? null;
 }
 
 // The places one step `forward` or `back`. Operators on the way are passed over.

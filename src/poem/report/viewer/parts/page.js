@@ -114,10 +114,13 @@ const KEYS = {
 };
 
 function addChoices() {
+  let group, lastFolder;
   data.graphs.forEach((entry, number) => entry.files.forEach((file, index) => {
     const [, signature = entry.function] = file.functions[0] ?? [];
-    const title = entry.function ? `${file.path}${file.text && `:${file.firstLine}`}: ${signature}` : file.path;
-    add(byId("choice"), "option", { value: `${number} ${index}` }, title);
+    const title = entry.function ? `${baseName(file)}${file.text && `:${file.firstLine}`}: ${shortened(signature, 100)}` : baseName(file);
+    const folder = file.path.slice(0, -baseName(file).length);
+    if (folder !== lastFolder) group = add(byId("choice"), "optgroup", { label: (lastFolder = folder) || "./" });
+    add(group, "option", { value: `${number} ${index}` }, title);
   }));
   byId("choice").addEventListener("change", ({ target }) => {
     const [number, file] = target.value.split(" ").map(Number);

@@ -21,6 +21,7 @@ class SourcePane {
     const marked = selection.syntax ?? selection.node, isHere = (node) => graph.isSyntax(node) && graph.fileOf[node] === number;
     this.span = marked === null ? [-1, -1] : [graph.starts[marked], graph.ends[marked]];
     this.line = marked === null ? 0 : graph.lines[marked];
+    this.element.classList.toggle("several-lines", /[\r\n]/.test(file.text.slice(...this.span)));
     this.relatedSpans = [...selection.related].filter((node) => isHere(node) && !graph.isToken(node) && node !== marked).map((node) => [graph.starts[node], graph.ends[node], graph.lines[node]]);
     const around = marked === null ? null : graph.functionAround(marked);
     byId("place").textContent = byId("place").title = [baseName(file), around?.signature].filter(Boolean).join(" › ");
