@@ -35,7 +35,10 @@ def syntax_of_instructions(file: SourceFile) -> Ints:
 
 
 def _with_unnamed_functions(walk: Walk) -> Tree:
-    """Bytecode is matched to syntax by name, and in a graph's labels its own methods are all named `function`."""
+    """Bytecode is matched to syntax by name, and in a graph's labels the calls of its own methods are all named `function`."""
     tree = copy(walk.tree)
-    tree.labels = ["function" if walk.roles.get(node) == "function" else text for node, text in enumerate(tree.labels)]
+    tree.labels = tree.labels.copy()
+    for token, role in walk.roles.items():
+        if role == "function" and tree.kinds[tree.parents[token]] == "method_invocation":
+            tree.labels[token] = role
     return tree
