@@ -35,7 +35,7 @@ def syntax_of_instructions(file: SourceFile) -> Ints:
 
 
 def _with_unnamed_functions(walk: Walk) -> Tree:
-    """Bytecode is matched to syntax by name, and in a graph's labels the calls of its own methods are all named `function`."""
+    """Bytecode is matched to syntax by name, and a graph names each call of its own methods `function`."""
     tree = copy(walk.tree)
     tree.labels = tree.labels.copy()
     for token, role in walk.roles.items():
