@@ -1,13 +1,13 @@
 """Operators, and the uses of a number that the language itself makes dangerous: indexes, sizes and divisors."""
 
-from poem.program.places import Element, Operand, Place, Variable
+from poem.program.places import Constant, Element, Operand, Place, Variable
 from poem.program.statements import Assign
 from poem.program.types import Array, Named, Pointer, Scalar
 from poem.tasks.scan.flow.flags import LOWER, NUMBER, SCALAR, SIZED
 from poem.tasks.scan.flow.flows import append, set_text
 from poem.tasks.scan.flow.frame import Capacity, Frame
 from poem.tasks.scan.flow.gains import Gain, apply_gains
-from poem.tasks.scan.flow.graph import ARITHMETIC, DERIVE, PUSH, SinkSite
+from poem.tasks.scan.flow.graph import ARITHMETIC, DERIVE, EMPTY, PUSH, SinkSite
 from poem.tasks.scan.flow.heap import NOTHING, Value
 from poem.tasks.scan.flow.presumed import PARSED, assembles_bytes
 from poem.tasks.scan.flow.value_types import is_number, is_truth, size_of
@@ -18,6 +18,7 @@ _TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "!"))
 _COMMUTATIVE = frozenset(("+", "*", "&", "|", "^"))
 _DIVISOR = SinkSite(369, INPUT_KINDS, 1.0, "a divisor", "")
 _ARRAY_SIZE = SinkSite(789, INPUT_KINDS, 1.0, "the size of an array", "new")
+_FIRST_ELEMENT = SinkSite(129, INPUT_KINDS, 0.9, "the length of an array whose first element is needed", "", EMPTY)
 _FACTOR = SinkSite(190, INPUT_KINDS, 0.8, "a factor of a product that may overflow", "")
 
 
@@ -74,6 +75,7 @@ def _new(frame: Frame, assign: Assign, values: list[Value]) -> Value:
         if (length := frame.number(assign.operands[0])) is not None:
             frame.capacities[node] = Capacity(length, None)
         else:
+            frame.sizes[node] = values[0]
             frame.sink(values[0], _ARRAY_SIZE, frame.name(assign.operands[0]))
             apply_gains(frame, [Gain(owner, SIZED) for owner in heap.objects(values[0])])
     else:
@@ -113,6 +115,10 @@ def _compute(frame: Frame, assign: Assign, values: list[Value], node: int) -> No
 
 def check_indexes(frame: Frame, place: Place, base: Value) -> None:
     """The length of an array inside a record is not in the place, so only a first step can be compared with one."""
+    if frame.sizes and place.path[:1] == (Element(Constant(0)),) and frame.heap.site not in frame.body.repeated:
+        for size in filter(None, map(frame.sizes.get, frame.heap.objects(base))):
+            present = NOTHING.union(*(frame.heap.held(owner) for owner in frame.heap.objects(size)))
+            frame.sink(present or size, _FIRST_ELEMENT._replace(subject=frame.place_name(place)))
     for number, step in enumerate(place.path):
         if isinstance(step, Element) and step.index is not None and frame.number(step.index) is None:
             holder = frame.body.procedure.variables.get(place.base) if isinstance(place.base, Variable) else None

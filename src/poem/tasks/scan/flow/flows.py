@@ -33,7 +33,10 @@ def append(frame: Frame, node: int, pieces: Sequence[Value], before: str = "") -
 def _place_behind(frame: Frame, node: int, piece: Value, before: str, flags: int = 0) -> None:
     variable = [one for one in piece if frame.heap.owners[one] not in frame.literals or one != frame.heap.owners[one]]
     flags |= characters.after_prefix(before) | (BEHIND_UNKNOWN if before.startswith(UNKNOWN) else 0)
-    frame.heap.connect(variable, node, DERIVE, ("appended" if before else "first", flags))
+    is_confined = UNKNOWN not in before and any(separator in before[1:] for separator in "/\\")
+    frame.heap.connect(
+        variable, node, DERIVE, ("confined" if is_confined else "appended" if before else "first", flags)
+    )
 
 
 def set_text(frame: Frame, node: int, text: str) -> None:

@@ -28,6 +28,7 @@ class Frame:
         seen: the value that each temporary had when it was defined.
         makers: the statement that computed an object.
         derivations: how an object was made, and from which nodes.
+        sizes: the length of a new array, where that is not constant.
         shifted: the objects into whose middle a pointer may point.
         descriptions: the texts that are no literals, such as `Name(a b)`.
     """
@@ -42,6 +43,7 @@ class Frame:
         self.derivations: dict[int, tuple[str, Value]] = {}
         self.literals: dict[int, int | float | str | None] = {}
         self.capacities: dict[int, Capacity] = {}
+        self.sizes: dict[int, Value] = {}
         self.shifted: set[int] = set()
         self.functions: dict[int, str] = {}
         self.classes: dict[int, str] = {}

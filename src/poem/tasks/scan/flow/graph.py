@@ -36,6 +36,7 @@ RESULT, EVERY_PARAMETER = -1, -2  # positions
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4  # outcomes: the signs that a result may have
 TRUE, ANY_OUTCOME = NEGATIVE | POSITIVE, NEGATIVE | ZERO | POSITIVE
 THE_CALL_ITSELF = "the call"  # the kind of source of a sink without an argument
+EMPTY = -1  # the capacity of a sink whose number must not be zero
 PROBE = 0  # the weakness of a sink that only asks whether a mark arrives
 
 

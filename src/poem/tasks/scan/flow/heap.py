@@ -139,8 +139,10 @@ class Heap:
 
     @staticmethod
     def _shared_start(texts: set[str]) -> str:
-        """A builder that a loop appends to still starts as it did."""
-        shortest = min(texts, key=len, default="")
+        """A builder that a loop appends to still starts as it did. One of several constant folders stands for all."""
+        shortest = min(sorted(texts), key=len, default="")
+        if len(shortest) > 1 and all(UNKNOWN not in text and text.endswith(("/", "\\")) for text in texts):
+            return shortest
         is_shared = all(text.startswith(shortest) for text in texts)
         return shortest.removesuffix(UNKNOWN) + UNKNOWN if is_shared else UNKNOWN
 

@@ -7,6 +7,7 @@ from poem.tasks.scan.flow.flags import (
     ABOUT_SIZE,
     ABOUT_TEXT,
     ALONE,
+    ANYWHERE,
     BEHIND_UNKNOWN,
     EXACT,
     FLOOR,
@@ -32,7 +33,7 @@ _LARGEST_INT = 2**31 - 1
 
 
 class Label(NamedTuple):
-    flags: int = UNSCALED | ALONE
+    flags: int = UNSCALED | ALONE | ANYWHERE
     bound: int = NO_BOUND  # of its value if it is a scalar, or else of its length
     holes: frozenset[Path] = frozenset()  # the parts below the path that were overwritten or checked
 
@@ -139,8 +140,8 @@ def _derived(label: Label, way: str, gained: int) -> Label:
         flags, bound = flags & ~(SCALAR | ABOUT_SIZE) | LIMITED, NO_BOUND
     if way == "decoded":
         flags &= ~(ABOUT_TEXT | NORMALISED)
-    elif way == "appended":
-        flags &= ~(ALONE | NORMALISED)
+    elif way in ("appended", "confined"):
+        flags &= ~(ALONE | NORMALISED | (ANYWHERE if way == "confined" else 0))
     elif way == "derived" and not flags & SCALAR:
         flags &= ~BEHIND_UNKNOWN
     elif way == "host" and flags & SAFE_ADDRESS == SAFE_ADDRESS:

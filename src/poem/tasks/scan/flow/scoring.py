@@ -5,6 +5,7 @@ from typing import NamedTuple
 from poem.tasks.scan.flow import characters
 from poem.tasks.scan.flow.flags import (
     ALONE,
+    ANYWHERE,
     BEHIND_UNKNOWN,
     COMPARED,
     INDIRECT,
@@ -20,7 +21,7 @@ from poem.tasks.scan.flow.flags import (
     UPPER,
     safe_for,
 )
-from poem.tasks.scan.flow.graph import SinkSite
+from poem.tasks.scan.flow.graph import EMPTY, SinkSite
 from poem.tasks.scan.flow.labels import Label
 from poem.tasks.scan.flow.presumed import PRESUMED_KINDS
 from poem.tasks.scan.library.entries import INPUT_KINDS
@@ -65,7 +66,8 @@ def judge(site: SinkSite, kind: str, label: Label, language: str, distance: int)
         verdict = _text(site, kind, label)
     if verdict is None:
         return None
-    weight = _UNSURE if kind in ("stored", "local") and site.cwe in _USER_MAY_CHOOSE else _WEIGHTS[kind]
+    is_chosen = kind in ("stored", "local") and site.cwe in _USER_MAY_CHOOSE and (kind, site.cwe) != ("stored", 79)
+    weight = _UNSURE if is_chosen else _WEIGHTS[kind]
     return verdict._replace(score=verdict.score * weight * trust * (0.85 if label.flags & SHARED else 1))
 
 
@@ -76,7 +78,8 @@ def _text(site: SinkSite, kind: str, label: Label) -> Verdict | None:
     is_unsure = (
         characters.is_inspected(flags, cwe)
         or (cwe in (601, 918) and flags & BEHIND_UNKNOWN)
-        or (cwe == 22 and kind != "remote" and flags & ALONE)
+        or (cwe in (22, 79) and kind == "stored" and flags & ALONE)
+        or (cwe == 22 and kind == "local" and flags & ANYWHERE)
     )
     return Verdict(cwe, _UNSURE if is_unsure else 1)
 
@@ -95,6 +98,8 @@ def _length(site: SinkSite, label: Label) -> Verdict | None:
 def _number(site: SinkSite, label: Label, language: str) -> Verdict | None:
     flags, bound, cwe = label.flags, label.bound, site.cwe
     if cwe == 369:
+        return None if flags & (NONZERO | INDIRECT) else Verdict(cwe, 1, "nothing checks that it is not zero")
+    if site.capacity == EMPTY:
         return None if flags & (NONZERO | INDIRECT) else Verdict(cwe, 1, "nothing checks that it is not zero")
     is_limited = flags & (UPPER | LIMITED)
     if cwe in _AMOUNTS:
