@@ -18,6 +18,7 @@ class StepWalk(Walk):
     def __init__(self, tree: Tree, grammar: Grammar[Walk], never_return: Collection[str] = ()) -> None:
         super().__init__(tree, grammar, set(), never_return)
         self.written: dict[tuple[Body, int], tuple[int, Hashable]] = {}  # by step: the token and its variable
+        self.shadowed: dict[int, Hashable] = {}  # what a token reads that also declares, as in `if let x`
         self.closures: dict[tuple[Body, int], Body] = {}  # by the step that makes each
         self.enclosing: dict[Body, Body] = {}
         self.captured: set[Hashable] = set()  # the variables that a body shares with one inside it
@@ -46,6 +47,8 @@ class StepWalk(Walk):
         return self.emit("read", token)
 
     def write(self, token: int, variable: Hashable, step: int, *, fresh: bool = False) -> None:
+        if self.variable_of.get(token, variable) != variable:
+            self.shadowed[token] = self.variable_of[token]
         self._meet(token, variable)
         self.written[self.place.body, step] = token, variable
 

@@ -116,7 +116,7 @@ class MemberLowering(CallLowering):
 
     def on_read(self, step: int, _: str) -> Operand | None:
         token = self.nodes[step]
-        variable = self.walk.variable_of[token]
+        variable = self.walk.shadowed.get(token, self.walk.variable_of[token])
         if not isinstance(variable, str):
             return self.read(step, self.local(step, token, variable))
         name = declarations.plain(variable)

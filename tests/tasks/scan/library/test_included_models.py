@@ -51,7 +51,7 @@ def test_nothing_is_said_twice(language):
 def test_each_mark_is_made_and_used(language):
     made = {source.kind for source in of_kind(language, Source)}
     used = {kind for sink in of_kind(language, Sink) for kind in (*sink.source, *sink.requires.values())}
-    assert made - {*INPUT_KINDS} == used - {*INPUT_KINDS, CONSTANT}
+    assert made - {*INPUT_KINDS, "random", "parsed"} == used - {*INPUT_KINDS, CONSTANT}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

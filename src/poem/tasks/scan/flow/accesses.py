@@ -2,16 +2,14 @@
 
 from collections.abc import Hashable
 
-from poem.program.places import FunctionValue, Place, Variable
+from poem.program.places import Element, FunctionValue, Place, Variable
 from poem.program.statements import Store
 from poem.program.types import Array, Named, Type
 from poem.tasks.scan.engine.survey import fact_key
 from poem.tasks.scan.flow import declarations
 from poem.tasks.scan.flow.arithmetic import check_indexes
 from poem.tasks.scan.flow.frame import Capacity, Frame, key_of
-from poem.tasks.scan.flow.graph import (
-    GLOBAL,
-)
+from poem.tasks.scan.flow.graph import GLOBAL, PICK
 from poem.tasks.scan.flow.heap import Value
 from poem.tasks.scan.flow.invocation import Argument
 from poem.tasks.scan.flow.library_calls import call_library
@@ -45,10 +43,18 @@ class Accesses:
         check_indexes(frame, place, base)
         symbol = declarations.field_symbol(place)
         is_property = symbol and place.path and frame.language == "swift"
-        if symbol and is_property and (rules := frame.context.rules("function", symbol)) is not NO_RULES:
+        sources = declarations.field_rules(frame, place).sources
+        if (
+            symbol
+            and is_property
+            and not sources
+            and (rules := frame.context.rules("function", symbol)) is not NO_RULES
+        ):
             receiver = frame.part(base, frame.steps(place, base)[:-1])
             return call_library(frame, symbol, [Argument(None, receiver, None)], True, place.type, rules)[0]
         value = frame.part(base, frame.steps(place, base), place.type)
+        if frame.draws_weakly and value and place.path and isinstance(last := place.path[-1], Element):
+            self._heap.connect(frame.value(last.index), min(value), PICK)
         if not symbol:
             return value
         if isinstance(text := frame.context.fact(fact_key(place, frame.language) or ""), str):
@@ -56,7 +62,7 @@ class Accesses:
                 self._heap.set_text(node, text)
         elif place.path:
             frame.descriptions |= dict.fromkeys(value, symbol)
-        if sources := declarations.field_rules(frame, place).sources:
+        if sources:
             key = Known((symbol, *self._heap.objects(base)))
             if key not in self._heap.state:
                 made = (frame.source(one.kind, one.what or f"`{symbol}`", place.type) for one in sources)
@@ -79,6 +85,7 @@ class Accesses:
         if isinstance(place.base, Variable) and not place.path:
             self._assign(key_of(place.base), name, value, is_copied, place.type)
             return
+        frame.forget_zeros(base)
         for owner in heap.objects(base):
             if frame.is_null(owner):
                 continue

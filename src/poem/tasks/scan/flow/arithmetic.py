@@ -1,24 +1,28 @@
 """Operators, and the uses of a number that the language itself makes dangerous: indexes, sizes and divisors."""
 
+import re
+
 from poem.program.places import Constant, Element, Operand, Place, Variable
-from poem.program.statements import Assign
+from poem.program.statements import Assign, Call
 from poem.program.types import Array, Named, Pointer, Scalar
 from poem.tasks.scan.flow.flags import LOWER, NUMBER, SCALAR, SIZED
 from poem.tasks.scan.flow.flows import append, set_text
-from poem.tasks.scan.flow.frame import Capacity, Frame
+from poem.tasks.scan.flow.frame import ZEROS, Capacity, Frame
 from poem.tasks.scan.flow.gains import Gain, apply_gains
 from poem.tasks.scan.flow.graph import ARITHMETIC, DERIVE, EMPTY, PUSH, SinkSite
 from poem.tasks.scan.flow.heap import NOTHING, Value
 from poem.tasks.scan.flow.presumed import PARSED, assembles_bytes
-from poem.tasks.scan.flow.value_types import is_number, is_truth, size_of
+from poem.tasks.scan.flow.value_types import is_number, is_truth, is_unsigned, size_of
 from poem.tasks.scan.library.entries import INPUT_KINDS
 from poem.tasks.scan.library.lookup import simple_name
 
 _TESTS = frozenset(("==", "!=", "<", "<=", ">", ">=", "!"))
 _COMMUTATIVE = frozenset(("+", "*", "&", "|", "^"))
+_PARSES = re.compile(r"(U?Int\d*|Double|Float|UUID|URL|URLComponents)\.init|Data\.init\(base64")
 _DIVISOR = SinkSite(369, INPUT_KINDS, 1.0, "a divisor", "")
 _ARRAY_SIZE = SinkSite(789, INPUT_KINDS, 1.0, "the size of an array", "new")
 _FIRST_ELEMENT = SinkSite(129, INPUT_KINDS, 0.9, "the length of an array whose first element is needed", "", EMPTY)
+_FORCED = SinkSite(476, ("remote",), 0.8, "an optional that is forced with `!`, which crashes if it is nil", "!")
 _FACTOR = SinkSite(190, INPUT_KINDS, 0.8, "a factor of a product that may overflow", "")
 
 
@@ -31,6 +35,12 @@ def evaluate(frame: Frame, assign: Assign) -> Value:
         return NOTHING.union(*values)
     if operator == "cast":
         return _cast(frame, assign, values[0])
+    if (
+        operator == "unwrap"
+        and isinstance(call := frame.definition(assign.operands[0]), Call)
+        and _PARSES.match(str(call.callee))
+    ):
+        frame.sink(values[0], _FORCED)
     if operator == "new":
         return _new(frame, assign, values)
     types = [frame.type_of(operand) for operand in assign.operands]
@@ -60,6 +70,11 @@ def _cast(frame: Frame, assign: Assign, value: Value) -> Value:
     to, from_ = assign.type, frame.type_of(assign.operands[0])
     bits = to.bits if isinstance(to, Scalar) and not is_truth(to) else 0
     narrows = 0 < bits < 32 and not (isinstance(from_, Scalar) and from_.bits <= bits)
+    if isinstance(from_, Scalar) and is_unsigned(from_) and not is_unsigned(to) and bits == 32 <= from_.bits:
+        node = frame.typed_node("signed", to)
+        frame.heap.connect(value, node, ARITHMETIC, ("signed", None))
+        frame.derivations[node] = "number", value
+        return frozenset((node,))
     if not narrows and not (is_number(to) and not is_number(from_) and frame.language != "c"):
         return value
     copy = frame.copied(value, to)
@@ -73,7 +88,7 @@ def _new(frame: Frame, assign: Assign, values: list[Value]) -> Value:
         frame.classes[node] = assign.type.name
     if isinstance(assign.type, Array) and frame.language == "java" and values:
         if (length := frame.number(assign.operands[0])) is not None:
-            frame.capacities[node] = Capacity(length, None)
+            frame.capacities[node], frame.descriptions[node] = Capacity(length, None), ZEROS
         else:
             frame.sizes[node] = values[0]
             frame.sink(values[0], _ARRAY_SIZE, frame.name(assign.operands[0]))
@@ -86,7 +101,9 @@ def _new(frame: Frame, assign: Assign, values: list[Value]) -> Value:
 
 
 def _compute(frame: Frame, assign: Assign, values: list[Value], node: int) -> None:
-    operator, operands = assign.operator, assign.operands
+    operator, operands = "*" if assign.operator == "&*" else assign.operator, assign.operands
+    if operator == "|":
+        frame.descriptions[node] = " ".join(map(frame.describe, operands, values))[:400]
     numbers = [frame.number(operand) for operand in operands]
     for side, value in enumerate(values):
         if numbers[side] is not None:
@@ -97,7 +114,10 @@ def _compute(frame: Frame, assign: Assign, values: list[Value], node: int) -> No
             name = frame.name(operands[1])
             frame.sink(value, _DIVISOR._replace(subject=name or operator, confidence=0.9 if is_float else 1), name)
         elif side == 0 or operator not in ("<<", ">>"):
-            frame.heap.connect(value, node, ARITHMETIC, (operator, other))
+            way = operator
+            if operator == "-" and (len(values) == 1 or is_unsigned(assign.type)):
+                way = "negated" if len(values) == 1 else "wrapping"
+            frame.heap.connect(value, node, ARITHMETIC, (way, other))
         if operator == "*" and frame.language != "c" and isinstance(assign.type, Scalar) and not assign.type.is_float:
             name = frame.name(operands[side])
             if assign.type.bits <= 32 or frame.language == "swift":

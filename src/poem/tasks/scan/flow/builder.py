@@ -128,8 +128,8 @@ class _Builder:
         for key, value in (other or self._entry).items():
             own = state.get(key)
             if own is not value and (type(key) is not Known if own is None else not value <= own):
-                state[key] = value if own is None else own | value
-                changed = True
+                state[key] = value if own is None else self._heap.merged((id(state), key), own | value)
+                changed |= state[key] != own
         return changed
 
     def _assume(self, facts: Facts) -> None:

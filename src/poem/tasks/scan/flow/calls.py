@@ -86,6 +86,8 @@ class OwnCalls:
             heap.connect((site,), node, RETURN, (position, outcomes, False))
             if owner in self._frame.capacities or self._frame.language != "c":
                 heap.set_length(node, None)
+            if (room := self._frame.capacities.get(owner)) and room.elements and room.elements == room.bytes:
+                heap.marks[node] = heap.marks.get(node, (0, 0))[0], room.elements - 1
         return nodes
 
 

@@ -2,9 +2,10 @@
 
 import re
 
-from poem.program.places import Address, Constant
+from poem.program.places import Address, Constant, Temporary
 from poem.program.statements import Call
-from poem.program.types import Scalar
+from poem.program.types import Array, Scalar
+from poem.tasks.scan.flow import declarations
 from poem.tasks.scan.flow.accesses import Accesses, Known
 from poem.tasks.scan.flow.arithmetic import check_indexes
 from poem.tasks.scan.flow.calls import OwnCalls
@@ -46,8 +47,10 @@ class Dispatch:
         if key and key in heap.state:
             return heap.state[key]
         rules = frame.context.rules("function", symbol) if symbol else NO_RULES
-        is_modelled = any((rules.sources, rules.sinks, rules.sanitisers, rules.flows, rules.checks))
-        is_modelled &= not (call.targets and symbol.endswith(".toString()"))
+        is_own_method = call.targets and not call.is_library and frame.language != "c"
+        is_modelled = (
+            rules.sources or rules.sinks or rules.sanitisers or rules.checks or (rules.flows and not is_own_method)
+        )
         targets = () if is_modelled else self._calls.targets(call)
         is_inner = "$" in symbol or any(target.startswith(frame.body.procedure.symbol) for target in targets)
         shares = is_inner or any(owner in frame.functions for one in given for owner in heap.objects(one.value))
@@ -63,11 +66,21 @@ class Dispatch:
                 self._guards.tests[call] = tests
             if targets:
                 value |= {self._calls.follow(call, targets, [frame.value(operand) for operand in call.arguments])}
+        self._note_filling(call, bool(targets))
         if key:
             heap.state[key] = value
         elif call.has_receiver and given and split_name(symbol).member.startswith(("set", "next", "read", "re")):
             self._accesses.forget(given[0].value)
         return value
+
+    def _note_filling(self, call: Call, is_followed: bool) -> None:
+        """A callee may fill the buffers that it is given."""
+        frame = self._frame
+        for operand in call.arguments:
+            if isinstance(operand, Address) and is_followed and isinstance(operand.place.type, Array):
+                declarations.check_store(frame, operand.place, None, frame.value(operand))
+            elif frame.language == "java" and isinstance(operand, Temporary):
+                frame.forget_zeros(frame.value(operand))
 
     def _getter_key(self, call: Call, symbol: str, given: list[Argument]) -> Known | None:
         """A check of a getter's result holds for the next call of it."""

@@ -15,19 +15,20 @@ from collections.abc import Iterable
     NUMBER,  # a scalar that is no character
     EXACT,  # it equals something trusted
     UNSCALED,  # no arithmetic may have made it overflow
+    UNWRAPPED,  # no subtraction may have made it wrap around
     NORMALISED,
     PREFIXED,  # a check of its prefix has passed; only on an edge
     ALONE,  # no text was put before it
     BEHIND_UNKNOWN,  # text that is not known was put before it
     ANYWHERE,  # no constant folder was put before it
     SHARED,  # it lay in a field between two calls whose order is not known
-) = (1 << bit for bit in range(18))
+) = (1 << bit for bit in range(19))
 
 ABOUT_SIZE = UPPER | LIMITED | LOWER | NONZERO | FLOOR | SIZED | COMPARED | INDIRECT
 NO_BOUND = 1 << 64
 
 CHARACTERS = (";", "|", "&", "$", "`", "'", '"', "<", "/", "..", ".", "\n", "*", "(", "%", ":", "{")
-_FIRST_ABSENT = 18
+_FIRST_ABSENT = 19
 _FIRST_INSPECTED = _FIRST_ABSENT + len(CHARACTERS)
 _FIRST_WEAKNESS = _FIRST_INSPECTED + len(CHARACTERS)
 ABOUT_TEXT = -1 << _FIRST_ABSENT

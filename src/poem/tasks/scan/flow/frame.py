@@ -9,10 +9,12 @@ from poem.program.statements import Assign, Call, Load, Location
 from poem.program.types import Array, Named, Pointer, Scalar, Type
 from poem.tasks.scan.engine.checker import Subject
 from poem.tasks.scan.flow.characters import UNKNOWN
-from poem.tasks.scan.flow.graph import COPY, POP, REACH, SINK, Path, SinkSite, SourceSite
+from poem.tasks.scan.flow.graph import COPY, POP, REACH, SINK, WEAK_RANDOM, Path, SinkSite, SourceSite
 from poem.tasks.scan.flow.heap import NOTHING, Heap, Value
 from poem.tasks.scan.flow.value_types import marks_of, size_of
 from poem.tasks.scan.library.lookup import simple_name
+
+ZEROS = "zeros"  # the text of a new array that nothing has written to
 
 
 class Capacity(NamedTuple):
@@ -51,6 +53,7 @@ class Frame:
         self.descriptions: dict[int, str] = {}
         self.constants: dict[int, str] = {}
         self.sources: dict[int, SourceSite] = {}
+        self.draws_weakly = False
         self.targets: dict[int, tuple[str, ...]] = {}
 
     def define(self, target: Temporary, value: Value) -> None:
@@ -83,8 +86,10 @@ class Frame:
     def _addressed(self, place: Place) -> Value:
         """A pointer to an element stands for the whole array."""
         base = self.base(place)
+        if not place.path:
+            return base
         path = self.steps(place, base)
-        if place.path and isinstance(last := place.path[-1], Element):
+        if isinstance(last := place.path[-1], Element):
             path = path[:-1] if path and path[-1][0] == "[" else path
             value = self.part(base, path)
             if last.index != Constant(0):
@@ -178,6 +183,11 @@ class Frame:
         found = {self.descriptions.get(self.heap.owners[node], UNKNOWN) for node in value if not self.is_null(node)}
         return found.pop() if len(found) == 1 else UNKNOWN
 
+    def forget_zeros(self, value: Value) -> None:
+        for owner in self.heap.objects(value):
+            if self.descriptions.get(owner) == ZEROS:
+                del self.descriptions[owner]
+
     def is_null(self, node: int) -> bool:
         return self.literals.get(self.heap.owners[node], 1) in (None, 0)
 
@@ -194,6 +204,7 @@ class Frame:
         node = self.heap.node(("source", kind), what, location=location)
         if marks := marks_of(type_):
             self.heap.marks[node] = marks
+        self.draws_weakly |= kind == WEAK_RANDOM
         self.sources[node] = SourceSite(node, kind, what)
         return node
 

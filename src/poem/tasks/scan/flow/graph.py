@@ -25,18 +25,20 @@ Edge: TypeAlias = tuple[int, int, Any]  # the node that it leads to, an operatio
     SHIFT,  # index: that element is removed
     ITEM,  # its elements if it has any, or else itself
     BYPASS,  # call: what the callee leaves of an argument, if the callee cannot be followed
+    PICK,  # it is the index by which an element is chosen
     CALL,  # position; it leads to the call's node
     RETURN,  # (position, outcomes, only what the callee changed); it leaves the call's node
     EXIT,  # (position, outcomes); it leads to the node of a return statement
     GLOBAL,  # name
     SINK,  # SinkSite
-) = range(16)
+) = range(17)
 
 RESULT, EVERY_PARAMETER = -1, -2  # positions
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4  # outcomes: the signs that a result may have
 TRUE, ANY_OUTCOME = NEGATIVE | POSITIVE, NEGATIVE | ZERO | POSITIVE
 THE_CALL_ITSELF = "the call"  # the kind of source of a sink without an argument
 EMPTY = -1  # the capacity of a sink whose number must not be zero
+WEAK_RANDOM = "weak-random"  # the kind of source that makes what it picks predictable too
 PROBE = 0  # the weakness of a sink that only asks whether a mark arrives
 
 

@@ -7,7 +7,19 @@ from typing import NamedTuple, TypeAlias
 from poem.program.places import Constant, Operand, Temporary, Variable
 from poem.program.statements import Assign, Branch, Call, Load, Statement, Store
 from poem.program.types import Pointer, Type
-from poem.tasks.scan.flow.flags import CHARACTERS, COMPARED, EXACT, FLOOR, LIMITED, LOWER, NO_BOUND, NONZERO, UPPER
+from poem.tasks.scan.flow.flags import (
+    CHARACTERS,
+    COMPARED,
+    EXACT,
+    FLOOR,
+    LIMITED,
+    LOWER,
+    NO_BOUND,
+    NONZERO,
+    NUMBER,
+    SCALAR,
+    UPPER,
+)
 from poem.tasks.scan.flow.frame import Frame
 from poem.tasks.scan.flow.gains import Gain, inspect
 from poem.tasks.scan.flow.graph import ANY_OUTCOME, ARITHMETIC, NEGATIVE, POSITIVE, TRUE, ZERO
@@ -17,6 +29,7 @@ from poem.tasks.scan.flow.value_types import is_number, is_text, is_truth, is_un
 _NEGATED = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _SWAPPED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _DEEPEST = 8
+_MOST_CHOICES = 6  # the state of a machine has dozens, and each leads to more
 _LONGEST_CHAIN = 6
 
 
@@ -55,7 +68,7 @@ class Guards:
             return []
         owners = frame.heap.objects(self._seen(operand))
         choices: list[Facts] = []
-        for owner in owners:
+        for owner in owners if len(owners) <= _MOST_CHOICES - depth // 2 else ():
             maker = frame.makers.get(owner)
             if owner in frame.literals and not sign_of(frame.literals[owner]) & outcomes:
                 continue
@@ -119,7 +132,7 @@ class Guards:
         elif operator == "!=":
             flags |= NONZERO if number == 0 or right == Constant(0.0) else 0
         elif operator in ("<", "<="):
-            flags |= LIMITED if number is None else UPPER
+            flags |= LIMITED if number is None else UPPER | (SCALAR | NUMBER if type_ is None else 0)
             flags |= LOWER if is_unsigned(type_) or is_unsigned(frame.type_of(right)) else 0
             flags |= NONZERO if number is not None and number - (operator == "<") < 0 else 0
             bound = NO_BOUND if number is None else max(number - (operator == "<"), 0)
@@ -127,7 +140,7 @@ class Guards:
             least = None if number is None else number + (operator == ">")
             flags |= LOWER if least is None or least >= 0 else 0
             flags |= NONZERO | FLOOR if least is None or least > 1 else NONZERO if least == 1 else 0
-        return [Gain(owner, flags, bound) for owner in owners if flags]
+        return [Gain(owner, flags, bound) for owner in owners if flags and owner not in frame.literals]
 
     def _compares_text(self, type_: Type | None) -> bool:
         return self._frame.language == "swift" or (self._frame.language == "java" and is_text(type_))

@@ -4,10 +4,11 @@ A value is the set of nodes that an expression may be. Variables share nodes, so
 gives it a new node in every variable that holds it. A pointer is not told apart from what it points to.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
+from poem.analysis.engine import OutOfWorkError
 from poem.program.statements import Location
 from poem.tasks.scan.flow.characters import UNKNOWN
 from poem.tasks.scan.flow.graph import COPY, KILL, PUSH, Path, is_any_element
@@ -17,6 +18,8 @@ Value: TypeAlias = frozenset[int]
 State: TypeAlias = dict[Hashable, Value]
 NOTHING: Value = frozenset()
 _MOST_PARENTS = 6
+_MOST_VERSIONS = 4
+_MOST_NODES = 60_000
 _LONGEST_TEXT = 400
 
 
@@ -57,14 +60,32 @@ class Heap:
         count = self._made[role] = self._made.get(role, 0) + 1
         node = self._nodes.setdefault((self.site, role, count), len(self.spots))
         if node == len(self.spots):
-            self.spots.append((*(location or self.location), note))
-            self.owners.append(node if owner is None else owner)
-            self._versions.setdefault(self.owners[node], set()).add(node)
+            self._add((*(location or self.location), note), node if owner is None else owner)
         return node
+
+    def _add(self, spot: tuple[int, int, int, str], owner: int) -> None:
+        if len(self.spots) == _MOST_NODES:
+            raise OutOfWorkError
+        self._versions.setdefault(owner, set()).add(len(self.spots))
+        self.spots.append(spot)
+        self.owners.append(owner)
 
     def connect(self, value: Iterable[int], node: int, operation: int = COPY, argument: Any = None) -> None:
         for origin in value:
             self._edges.append((origin, node, operation, argument))
+
+    def merged(self, place: Hashable, value: Value) -> Value:
+        """Where paths meet, many nodes of one object become one, as in SSA form. So a long loop settles early."""
+        kept = set(value)
+        for owner, count in Counter(self.owners[node] for node in value).items():
+            if count > _MOST_VERSIONS or (place, owner) in self._nodes:
+                phi = self._nodes.setdefault((place, owner), len(self.spots))
+                if phi == len(self.spots):
+                    self._add((*self.location, ""), owner)
+                others = (value & self._versions[owner]) - {phi}
+                self.edges.setdefault((place, owner), []).extend((node, phi, COPY, None) for node in others)
+                kept = kept - others | {phi}
+        return frozenset(kept)
 
     def objects(self, value: Iterable[int]) -> list[int]:
         return sorted({self.owners[node] for node in value})

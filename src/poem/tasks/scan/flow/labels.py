@@ -9,6 +9,7 @@ from poem.tasks.scan.flow.flags import (
     ALONE,
     ANYWHERE,
     BEHIND_UNKNOWN,
+    COMPARED,
     EXACT,
     FLOOR,
     INDIRECT,
@@ -22,7 +23,9 @@ from poem.tasks.scan.flow.flags import (
     SAFE_ADDRESS,
     SAFE_PATH,
     SCALAR,
+    SIZED,
     UNSCALED,
+    UNWRAPPED,
     UPPER,
 )
 from poem.tasks.scan.flow.graph import Path, is_any_element, is_element
@@ -33,7 +36,7 @@ _LARGEST_INT = 2**31 - 1
 
 
 class Label(NamedTuple):
-    flags: int = UNSCALED | ALONE | ANYWHERE
+    flags: int = UNSCALED | UNWRAPPED | ALONE | ANYWHERE
     bound: int = NO_BOUND  # of its value if it is a scalar, or else of its length
     holes: frozenset[Path] = frozenset()  # the parts below the path that were overwritten or checked
 
@@ -155,6 +158,12 @@ def _computed(label: Label, operator: str, constant: int | None) -> Label:
         return Label(flags | (LIMITED if constant is None else UPPER), min(bound, constant or NO_BOUND))
     if operator == "greatest":
         return Label(flags | LOWER | FLOOR | (0 if constant == 0 else NONZERO), bound)
+    if operator == "negated" or (operator == "signed" and bound > _LARGEST_INT and not flags & (INDIRECT | LIMITED)):
+        return Label(flags & ~(LOWER | FLOOR), bound)
+    if operator == "wrapping":
+        if constant and constant > 1 and not flags & (FLOOR | INDIRECT):
+            return Label(flags & ~(UNWRAPPED | UPPER | LIMITED | COMPARED | SIZED))
+        operator = "-"
     if operator == "counter":
         return Label(
             flags | INDIRECT | LOWER | NONZERO | NUMBER, bound if bound == NO_BOUND else bound + (constant or 0)
@@ -164,6 +173,8 @@ def _computed(label: Label, operator: str, constant: int | None) -> Label:
             return label
         limit = NO_BOUND if constant is None else constant - (operator == "%")
         return Label(flags & ~NONZERO | LOWER | UNSCALED | (LIMITED if constant is None else 0), min(bound, limit))
+    if operator in ("/", ">>") and constant and _bound_after(NO_BOUND, operator, constant) <= 2**40:
+        flags |= LIMITED  # scaling a product back down
     if operator == "+" and constant and flags & LOWER:
         flags |= NONZERO | FLOOR
     if operator == "-" and constant and constant > 1 and not flags & (FLOOR | INDIRECT | LIMITED):

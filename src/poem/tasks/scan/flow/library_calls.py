@@ -7,7 +7,18 @@ from poem.program.places import Address
 from poem.program.types import Type
 from poem.tasks.scan.flow import characters
 from poem.tasks.scan.flow.characters import UNKNOWN
-from poem.tasks.scan.flow.flags import CHARACTERS, EXACT, NO_BOUND, PREFIXED, SAFE_ADDRESS, SIZED, safe_for
+from poem.tasks.scan.flow.flags import (
+    CHARACTERS,
+    EXACT,
+    LOWER,
+    NO_BOUND,
+    NUMBER,
+    PREFIXED,
+    SAFE_ADDRESS,
+    SCALAR,
+    SIZED,
+    safe_for,
+)
 from poem.tasks.scan.flow.flows import Flows, character_text
 from poem.tasks.scan.flow.frame import Capacity, Frame
 from poem.tasks.scan.flow.gains import Gain, apply_gains, inspect
@@ -36,6 +47,10 @@ from poem.tasks.scan.library.positions import Position
 
 _SIGNS = {"true": (TRUE, ZERO), "zero": (ZERO, TRUE), "nonnegative": (ZERO | POSITIVE, NEGATIVE)}
 _READS_A_BYTE = re.compile(r"getc(har)?(_unlocked)?$|^read$")
+_OF_SECRETS = re.compile(
+    r"(?i)pass(w|ph|code)|pwd|secret|token|credential|signature|\bsign|verif|auth(?!or(?!i))|salt|\bpin"
+)
+_MAY_BE_A_CHECKSUM = 0.75
 _ANY_OF = re.compile(r"pbrk|cspn|Any|CharacterFrom")
 
 
@@ -55,6 +70,8 @@ def call_library(
     if marks := marks_of(type_):
         for node in value - result:
             heap.marks.setdefault(node, marks)
+    if "Unsigned" in invocation.member and invocation.member.startswith(("read", "get")):
+        heap.marks |= dict.fromkeys(value, (SCALAR | NUMBER | LOWER, 255 if "Byte" in invocation.member else NO_BOUND))
     del heap.temporaries["result"]
     return value, call.tests
 
@@ -133,7 +150,7 @@ class _LibraryCall:
         site = SinkSite(
             sink.cwe,
             sink.source if sink.argument else (THE_CALL_ITSELF,),
-            sink.confidence,
+            sink.confidence * (_MAY_BE_A_CHECKSUM if sink.cwe == 328 and not _guards_a_secret(frame) else 1),
             sink.what,
             call.shown,
             room or None,
@@ -143,9 +160,15 @@ class _LibraryCall:
         if not sink.argument:
             frame.sink((frame.source(THE_CALL_ITSELF, ""),), site)
         for argument in call.read(sink.argument):
+            if buffers and self._is_length_of(argument.value, buffers[0].value):
+                continue
             own = frame.capacity(argument.value) if sink.cwe == 120 else None
             if not (own and own.bytes and capacity and capacity.bytes and own.bytes <= capacity.bytes):
                 frame.sink(argument.value, site, frame.name(argument.operand))
+
+    def _is_length_of(self, number: Value, buffer: Value) -> bool:
+        ways = (self._frame.derivations.get(owner, ("", NOTHING)) for owner in self._heap.objects(number))
+        return any(way == "length" and self._heap.objects(of) == self._heap.objects(buffer) for way, of in ways)
 
     def _note_allocation(self, sinks: list[Sink]) -> None:
         frame, call = self._frame, self._call
@@ -165,8 +188,9 @@ class _LibraryCall:
         others = call.at(check.other) if check.other else []
         if check.test == "class":
             is_whole = not any(is_number(one.type) for one in call.at(check.value))
+            sought = character_text(frame, others[0]) if others else UNKNOWN
             if is_whole or self._heap.site in frame.body.repeated:
-                inspect(frame, value, CHARACTERS, is_whole)
+                inspect(frame, value, CHARACTERS if UNKNOWN in sought else list(sought), is_whole)
             return None
         text = character_text(frame, others[0]) if others else UNKNOWN
         if_so, if_not = _gains(check, text, bool(_ANY_OF.search(call.member)))
@@ -200,6 +224,12 @@ class _LibraryCall:
         self._frame.targets[site] = lambdas
         self._heap.connect(value, site, CALL, EVERY_PARAMETER)
         return site
+
+
+def _guards_a_secret(frame: Frame) -> bool:
+    """Most uses of a weak hash name a file or follow a protocol, so only the names around it tell."""
+    procedure = frame.body.procedure
+    return any(map(_OF_SECRETS.search, (procedure.symbol, *(variable.name for variable in procedure.variables))))
 
 
 def _gains(check: Check, other: str, is_set: bool) -> tuple[int, int]:

@@ -18,6 +18,7 @@ from poem.tasks.scan.flow.flags import (
     SHARED,
     SIZED,
     UNSCALED,
+    UNWRAPPED,
     UPPER,
     safe_for,
 )
@@ -62,6 +63,8 @@ def judge(site: SinkSite, kind: str, label: Label, language: str, distance: int)
         verdict = _length(site, label)
     elif site.cwe in _NUMERIC:
         verdict = _number(site, label, language) if label.flags & SCALAR else None
+    elif site.cwe == 476:
+        verdict = Verdict(476, 1)
     else:
         verdict = _text(site, kind, label)
     if verdict is None:
@@ -102,6 +105,8 @@ def _number(site: SinkSite, label: Label, language: str) -> Verdict | None:
     if site.capacity == EMPTY:
         return None if flags & (NONZERO | INDIRECT) else Verdict(cwe, 1, "nothing checks that it is not zero")
     is_limited = flags & (UPPER | LIMITED)
+    if not flags & UNWRAPPED and not is_limited:
+        return Verdict(191, 0.9, "it may be smaller than what is subtracted from it, and so wrap around")
     if cwe in _AMOUNTS:
         if flags & INDIRECT or bound <= _MODEST_AMOUNT or is_limited:
             is_negative = cwe == 789 and language == "c" and not flags & (LOWER | INDIRECT)
@@ -112,7 +117,8 @@ def _number(site: SinkSite, label: Label, language: str) -> Verdict | None:
     if site.capacity is not None and bound > site.capacity and not flags & LIMITED:
         return Verdict(cwe, 1, f"it may be larger than {site.capacity}")
     if flags & INDIRECT:
-        return None
+        is_unchecked = language == "swift" and cwe == 787 and not flags & (UPPER | LIMITED | SIZED | COMPARED)
+        return Verdict(cwe, 0.75, "nothing limits it") if is_unchecked else None
     if site.capacity is None and not is_limited and not flags & SIZED:
         return Verdict(cwe, _UNSURE if flags & COMPARED or (cwe == 129 and bound < 256) else 0.85, "nothing limits it")
     return None if flags & (LOWER | SIZED) else Verdict(cwe, 0.9, "nothing checks that it is not negative")

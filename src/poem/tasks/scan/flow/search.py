@@ -88,6 +88,9 @@ class Search:
                 elif operation == edge.BYPASS:
                     if not all(target in self._graphs.summaries for target in fact.entry.graph.targets[argument]):
                         self._add(fact.at(node))
+                elif operation == edge.PICK:
+                    if self._kind == edge.WEAK_RANDOM:
+                        self._add(fact.at(node))
                 elif operation == edge.CALL:
                     self._call(fact, node, argument)
                 elif operation == edge.EXIT:

@@ -67,7 +67,7 @@ func authoriseOk(_ request: inout URLRequest, key: String) {
     request.setValue("Bearer \(key)", forHTTPHeaderField: "Authorization")
 }
 
-func FN_resetBad338(_ account: Account) {
+func resetBad338(_ account: Account) {
     let letters = Array("abcdef0123456789")
     let token = String((0..<32).map { _ in letters[Int(drand48() * 16)] })
     account.send(token)
