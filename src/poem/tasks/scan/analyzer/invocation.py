@@ -31,7 +31,8 @@ _CHECKERS = """
     alpha.unix.cstring.BufferOverlap
 """.split()
 _OPTIONS = {
-    "max-nodes": 5000,
+    "max-nodes": 2000,  # for each function; with shallow calls they reach as many blocks as 5,000 do with deep ones
+    "max-inlinable-size": 40,
     "unroll-loops": "true",
     "suppress-null-return-paths": "false",
     "widen-loops": "true",
@@ -49,7 +50,7 @@ _WARNINGS = """
 _FRONT_END = (
     *("-analyze", "-analyzer-output=text", "-setup-static-analyzer", f"-analyzer-checker={','.join(_CHECKERS)}"),
     *("-analyzer-config", ",".join(f"{name}={value}" for name, value in _OPTIONS.items())),
-    "-analyzer-inline-max-stack-depth=6",
+    "-analyzer-inline-max-stack-depth=3",  # a function without branches does not count
     "-analyzer-inlining-mode=all",  # or a function that one caller has entered would count as done
     "-MG",  # a missing header is listed as a dependency, and read as empty
     *("-fno-diagnostics-use-presumed-location", "-disable-pragma-debug-crash"),

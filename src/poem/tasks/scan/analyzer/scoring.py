@@ -8,7 +8,7 @@ import re
 
 from poem.tasks.scan.analyzer.kinds import Kind
 from poem.tasks.scan.analyzer.paths import Event, FlawPath, Place
-from poem.tasks.scan.analyzer.subjects import cause_in
+from poem.tasks.scan.analyzer.subjects import cause_in, released_at
 
 UNSURE = 0.6
 _LEAST = 0.3
@@ -64,12 +64,25 @@ def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
     if cwe in (401, 775):
         function = sink.file.function_at(sink.start)
         return bool(function and function.name == "main") or _is_in_union(path)
+    if cwe in (415, 416) and cause is not None:
+        return _leaves_a_container(path, cause)
     if cwe == 476:
         # A callee that returns null only sometimes does so for reasons that its caller may have ruled out.
         returns = (event for event in path.events if event.message.startswith("Returning null"))
         calls = {call for event in returns if (call := _finished_call(event, path.sink))}
         return any(event.message.startswith("Assuming") and not calls.isdisjoint(event.calls) for event in path.events)
     return False
+
+
+def _leaves_a_container(path: FlawPath, cause: int) -> bool:
+    """The analyzer does not know that an element which was taken out of a list or a tree is no longer found there."""
+    release, sink = path.events[cause], path.sink.place
+    released = released_at(release.place)
+    earlier = (event for event in path.events[:cause] if event.in_macro and len(event.place.arguments) > 1)
+    if released and released not in re.findall(r"\w+", sink.line):
+        return any(released in event.place.arguments for event in earlier)
+    call = _finished_call(release, path.sink) or release.place
+    return len(call.arguments) > 1 and call.file is sink.file and sink.start <= call.start and not path.sink.calls
 
 
 def _is_in_union(path: FlawPath) -> bool:

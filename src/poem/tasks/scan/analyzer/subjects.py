@@ -45,10 +45,10 @@ def subject_of(path: FlawPath, cwe: int, message: str) -> str:
     if cwe in (401, 775):
         return "" if cause is None else _assigned_at(path.events[cause].place)
     text = _CAST.sub("", sink.text)
-    if cwe in (415, 590, 761, 762, 910) and (released := _released(sink)):
+    if cwe in (415, 590, 761, 762, 910) and (released := released_at(sink)):
         return released
     if cwe == 416 and not path.sink.in_macro:
-        earlier = (_released(event.place) for event in path.events[cause:][::-1] if "released" in event.message)
+        earlier = (released_at(event.place) for event in path.events[cause:][::-1] if "released" in event.message)
         same = next((name for name in earlier if name and re.search(rf"(?<![\w>.]){re.escape(name)}", text)), "")
         text = same or _LAST_STEP.sub("", text.lstrip("*"))
     is_plain = not path.sink.in_macro and not sink.arguments
@@ -58,11 +58,11 @@ def subject_of(path: FlawPath, cwe: int, message: str) -> str:
     if found := next(filter(None, at_cause), None):
         return RENAMED.sub("", found[1] or found[2])
     if cwe == 416 and cause is not None:
-        return _released(path.events[cause].place)
+        return released_at(path.events[cause].place)
     return text if len(text) <= _LONGEST_NAME and re.search(r"\w", text) and not path.sink.in_macro else ""
 
 
-def _released(place: Place) -> str:
+def released_at(place: Place) -> str:
     found = _RELEASED.match(place.text)
     written = found[1] if found else _CAST.sub("", place.arguments[-1] if place.arguments else place.text)
     return written if re.fullmatch(rf"[*&]?{_VARIABLE}", written) else ""

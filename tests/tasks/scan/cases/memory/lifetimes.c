@@ -1,4 +1,6 @@
 #include <stdlib.h>
+#include <sys/queue.h>
+#include <unistd.h>
 
 struct message { char *text; };
 void drop(char *text);
@@ -27,4 +29,29 @@ void made_elsewhere_Bad401(void) {
 
 void made_elsewhere_Ok(void) {
     drop(make());
+}
+
+char *received_Bad401(int from) {
+    char *text = calloc(16, 1);
+    if (!text) return NULL;
+    if (read(from, text, 15) < 0) return NULL;
+    return text;
+}
+
+int rare_side_Bad476(struct message *m) { return m ? 0 : m->text[0]; }
+
+int calls_the_other_side(void) {
+    struct message m = {""};
+    return rare_side_Bad476(&m);
+}
+
+struct job { int number; TAILQ_ENTRY(job) link; };
+TAILQ_HEAD(jobs, job);
+
+int next_in_line_Ok(struct jobs *jobs) {
+    struct job *done = TAILQ_FIRST(jobs);
+    TAILQ_REMOVE(jobs, done, link);
+    free(done);
+    struct job *next = TAILQ_FIRST(jobs);
+    return next ? next->number : 0;
 }
