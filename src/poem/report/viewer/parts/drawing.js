@@ -1,11 +1,12 @@
 // Rows and edges as SVG. Each node has a row, so that both views read from top to bottom like the source.
 
-const ROW = 22, INDENT = 10, CHARACTER = 7.25, LONGEST_LABEL = 34, WIDEST_ARC = 90, GUTTER = 44;
+const ROW = 22, INDENT = 10, CHARACTER = 7.25, LONGEST_LABEL = 28, WIDEST_ARC = 90, GUTTER = 44;
 const COLOURS = Object.fromEntries(data.relations.map(({ name, colour }) => [name, colour]));
 
-// What the label leaves out: the name behind `local`, or a function's.
+// What the label leaves out: the name behind `local`, or a function's or file's.
 function nameOf(graph, node) {
   if (!graph.isSyntax(node)) return "";
+  if (graph.parents[node] < 0) return graph.files.length > 1 ? baseName(graph.files[graph.fileOf[node]]) : "";
   const around = graph.functionAround(node);
   if (around?.node === node) return around.name;
   return graph.isToken(node) && ["local", "param", "function", "label"].includes(graph.label(node)) && graph.text(node) !== graph.label(node) ? graph.text(node) : "";
@@ -19,7 +20,7 @@ function addBox(parent, attributes, x, y, text, faint = "") {
 }
 
 function drawRow(layer, graph, selection, row, index, id) {
-  const { node, depth, hidden } = row, y = 16 + ROW * index, x = GUTTER + (depth === undefined ? 40 : INDENT * depth);
+  const { node, depth, hidden } = row, y = 16 + ROW * index, x = GUTTER + (depth === undefined ? 30 : INDENT * depth);
   const attributes = { id: `${id}-${index}`, role: "option", "data-row": index };
   if (node === undefined) return addBox(layer, { ...attributes, class: "fold" }, x, y, `⋯ ${hidden.toLocaleString("en")} more`);
   const isValue = graph.isSyntax(node) ? graph.isToken(node) : !graph.isInstruction[node], mark = markOf(selection, node);
@@ -37,7 +38,7 @@ function route(relation, from, to) {
   const reach = Math.min(WIDEST_ARC, 18 + 3 * Math.sqrt(Math.abs(to.y - from.y))), loop = from === to ? 12 : 0;
   const onLeft = relation === "ControlFlow", [start, end] = onLeft ? [from.x, to.x] : [from.x + from.width, to.x + to.width];
   const apart = 7 * (Object.keys(COLOURS).indexOf(relation) % 4); // two relations may join the same nodes
-  const bend = onLeft ? start - 0.55 * reach : Math.max(start, end) + reach + apart;
+  const bend = onLeft ? start - 0.5 * reach : Math.max(start, end) + reach + apart;
   return `M${start},${from.y}C${bend},${from.y - loop} ${bend},${to.y + loop} ${end},${to.y}`;
 }
 

@@ -23,7 +23,9 @@ function astRows(graph, file, selection, { whole, opened }) {
   show(graph.lasts[centre] - centre <= SMALL_SUBTREE ? range(centre, graph.lasts[centre] + 1) : graph.children(centre).slice(0, UNFOLDED_AT_ONCE));
   const siblings = centre === root ? [] : graph.children(graph.parents[centre]), place = siblings.indexOf(centre);
   show(siblings.slice(Math.max(place - CONTEXT, 0), place + CONTEXT + 1));
-  show(nearest([...selection.related].filter(graph.isSyntax), (node) => Math.abs(node - centre)));
+  for (const node of nearest([...selection.related].filter(graph.isSyntax), (node) => Math.abs(node - centre))) {
+    show([node, graph.root(graph.fileOf[node]), graph.functionAround(node)?.node ?? node]);
+  }
   for (const node of opened) show([node, ...graph.children(node).filter((child) => !shown.has(child)).slice(0, UNFOLDED_AT_ONCE)]);
   const above = [];
   return ascending(shown).map((node) => {

@@ -49,7 +49,7 @@ class ViewPane {
 
   reveal() {
     const { x, y, width } = this.rows[this.cursor]?.box ?? {}, { clientWidth, clientHeight } = this.element;
-    const right = Math.min((x + width + 30) * this.scale - clientWidth, (x - 10) * this.scale);
+    const right = Math.min((x + width + 8) * this.scale - clientWidth, (x - 10) * this.scale);
     this.element.scrollTo(right, y * this.scale - clientHeight / 2);
   }
 
