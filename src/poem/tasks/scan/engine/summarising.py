@@ -14,6 +14,7 @@ from poem.tasks.scan.engine.checker import Subject, UnitContext
 from poem.tasks.scan.engine.registry import CHECKERS
 from poem.tasks.scan.engine.survey import Fact, Survey, fact_key, survey
 from poem.tasks.scan.findings import Finding, Gap, Step
+from poem.tasks.scan.library.assertions import branch_on_assertions
 from poem.tasks.scan.library.entries import Entry
 from poem.tasks.scan.library.lookup import Library
 from poem.tasks.scan.library.receivers import resolve_receivers
@@ -64,6 +65,8 @@ def _summaries(context: UnitContext) -> UnitSummaries:
     resolve_receivers(unit, context.rules)
     _name_lambdas(unit.procedures)
     for procedure in unit.procedures:
+        if unit.language == "java":
+            branch_on_assertions(procedure)
         _fold_constants(procedure, context)
         body = Body(procedure, Context())
         try:
