@@ -19,4 +19,12 @@ def program_tables():
         | {"Functions found": f"{line['found']} of {line['functions']}"}
         for project, line in read("cpp-functions").items()
     ]
-    return {"c-types": types, "c-calls": calls, "cpp-functions": functions}
+    speed = read("programs-speed")
+    runs = {"An empty cache": "cold", "A tenth of the files": "tenth", "After an edit to one file": "after_edit"}
+    costs = [
+        {f"On {speed['cores']} cores of an {speed['hardware']}": title}
+        | {"Lines": f"{speed[key].get('lines', speed['cold']['lines']):,}", "Seconds": f"{speed[key]['seconds']:.0f}"}
+        | {"Memory": f"{speed[key]['megabytes'] / 1024:.1f} GB"}
+        for title, key in runs.items()
+    ]
+    return {"c-types": types, "c-calls": calls, "cpp-functions": functions, "programs-speed": costs}

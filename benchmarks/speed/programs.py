@@ -7,48 +7,23 @@ The folders are copied, and read as one program. It needs an otherwise idle mach
 
 import argparse
 import json
-import os
 import random
-import shutil
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from projects import copied, cost, edit_one
 
-from poem.frontend.discovery import source_files
-from poem.frontend.languages import LANGUAGES, grammar_of
+from poem.frontend.languages import LANGUAGES
 from poem.frontend.pool import core_count
-from poem.frontend.syntax.source import Source
-from poem.support.errors import warn
 from poem.support.machine import cpu_name
 
 GRAPH = (sys.executable, "-m", "poem", "graph", "--ir", "source", "--relations", "extended", "--per", "function")
-SAMPLING_SECONDS = 0.1
 
 
 def run(paths, language, cache):
-    """Memory is the largest sum, at any one moment, over the command and all its descendants."""
     output = cache.with_suffix(".graphs")
-    output.unlink(missing_ok=True)  # an earlier run's would hide a failure
-    command = (*GRAPH, "--language", language, "-o", output, *paths)
-    before, start, peak = os.times(), time.perf_counter(), 0
-    with tempfile.TemporaryFile() as messages:
-        environment = os.environ | {"POEM_CACHE_DIR": str(cache)}
-        process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=messages)
-        while process.poll() is None:
-            with suppress(psutil.Error):  # one has just ended
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-            time.sleep(SAMPLING_SECONDS)
-        seconds, after = time.perf_counter() - start, os.times()
-        if not output.exists():
-            messages.seek(0)
-            sys.exit(messages.read().decode())
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return {"seconds": round(seconds, 2), "cpu_seconds": round(cpu, 2), "megabytes": peak >> 20}
+    return cost((*GRAPH, "--language", language, "-o", output, *paths), output, cache)
 
 
 def tenth_of(lines):
@@ -61,25 +36,8 @@ def tenth_of(lines):
     return chosen
 
 
-def edit_one(lines, language):
-    """Adds a call to the first function of a file of middling length. A header would stand for many files."""
-    files = sorted((file for file in lines if file.suffix != ".h"), key=lambda file: (lines[file], file))
-    for file in files[len(files) // 2 :]:
-        text = Source(file.read_bytes()).text
-        if functions := grammar_of(language).outline(text).functions:
-            body = text.index(b"{", functions[0].start) + 1
-            file.write_bytes(text[:body] + b"\nedited();\n" + text[body:])
-            return file
-    sys.exit("no function was found to edit")
-
-
 def measure(folders, language, scratch):
-    copies = [scratch / "code" / f"{number}-{folder.resolve().name}" for number, folder in enumerate(folders)]
-    for folder, copy in zip(folders, copies, strict=True):
-        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git"), ignore_dangling_symlinks=True)
-        (copy / ".git").mkdir()  # each keeps to its own headers
-    files = [file for copy in copies for file in source_files(copy, [language], warn)]
-    lines = {file: file.read_bytes().count(b"\n") for file in files}
+    copies, lines = copied(folders, language, scratch)
     tenth = tenth_of(lines)
     small = {"lines": sum(lines[file] for file in tenth), **run(tenth, language, scratch / "tenth")}
     cold = {"lines": sum(lines.values()), **run(copies, language, scratch / "whole")}

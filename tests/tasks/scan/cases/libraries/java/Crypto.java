@@ -12,8 +12,8 @@ class Crypto {
         Cipher.getInstance("AES/GCM/NoPadding");
     }
 
-    void hashBad328() throws Exception {
-        MessageDigest.getInstance("MD5");
+    void hashBad328(String password) throws Exception {
+        MessageDigest.getInstance("MD5").digest(password.getBytes());
     }
 
     void hashOk() throws Exception {

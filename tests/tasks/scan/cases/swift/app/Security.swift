@@ -6,9 +6,9 @@ func fingerprintBad328(_ password: String) -> String {
     Insecure.MD5.hash(data: Data(password.utf8)).map { String(format: "%02x", $0) }.joined()
 }
 
-func digestBad328(_ data: Data) -> [UInt8] {
+func digestBad328(_ password: Data) -> [UInt8] {
     var digest = [UInt8](repeating: 0, count: Int(CC_SHA1_DIGEST_LENGTH))
-    data.withUnsafeBytes { _ = CC_SHA1($0.baseAddress, CC_LONG(data.count), &digest) }
+    password.withUnsafeBytes { _ = CC_SHA1($0.baseAddress, CC_LONG(password.count), &digest) }
     return digest
 }
 
