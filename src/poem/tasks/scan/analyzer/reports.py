@@ -89,7 +89,8 @@ class Reporter:
         # A name that nothing declares may be a macro that does anything.
         if cwe not in (415, 416) and words_in(sink.line.encode()) & self._guessed:
             return None
-        if cwe in (401, 457, 476) and self._passes_a_guess(path):
+        is_outer_record = cwe in (124, 127) and "->" in sink.text and "[" not in sink.text  # as by `container_of`
+        if is_outer_record or (cwe in (401, 457, 476) and self._passes_a_guess(path)):
             score = min(score, UNSURE)
         events = path.events[:1] if warning.name.startswith("-W") else _telling(path.events)
         steps = [*(_step(event.place, event.message) for event in events), _step(sink, detail)]

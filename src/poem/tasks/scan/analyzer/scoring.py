@@ -67,11 +67,20 @@ def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
     if cwe in (415, 416) and cause is not None:
         return _leaves_a_container(path, cause)
     if cwe == 476:
+        if cause is not None and _is_chosen_by_a_macro(path, cause):
+            return True
         # A callee that returns null only sometimes does so for reasons that its caller may have ruled out.
         returns = (event for event in path.events if event.message.startswith("Returning null"))
         calls = {call for event in returns if (call := _finished_call(event, path.sink))}
         return any(event.message.startswith("Assuming") and not calls.isdisjoint(event.calls) for event in path.events)
     return False
+
+
+def _is_chosen_by_a_macro(path: FlawPath, cause: int) -> bool:
+    """An accessor such as `(c->has_x ? c->x : NULL)` is used where the author knows which side holds."""
+    line = path.events[cause].place.line
+    assumed = (event for event in path.events[: cause + 1] if event.message.startswith("Assuming"))
+    return any(event.in_macro and event.place.line == line for event in assumed)
 
 
 def _leaves_a_container(path: FlawPath, cause: int) -> bool:

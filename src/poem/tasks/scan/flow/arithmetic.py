@@ -138,7 +138,8 @@ def check_indexes(frame: Frame, place: Place, base: Value) -> None:
     if frame.sizes and place.path[:1] == (Element(Constant(0)),) and frame.heap.site not in frame.body.repeated:
         for size in filter(None, map(frame.sizes.get, frame.heap.objects(base))):
             present = NOTHING.union(*(frame.heap.held(owner) for owner in frame.heap.objects(size)))
-            frame.sink(present or size, _FIRST_ELEMENT._replace(subject=frame.place_name(place)))
+            is_only = len(frame.heap.objects(base)) == 1  # or else the number's state may be that of another branch
+            frame.sink((is_only and present) or size, _FIRST_ELEMENT._replace(subject=frame.place_name(place)))
     for number, step in enumerate(place.path):
         if isinstance(step, Element) and step.index is not None and frame.number(step.index) is None:
             holder = frame.body.procedure.variables.get(place.base) if isinstance(place.base, Variable) else None

@@ -10,10 +10,11 @@ from poem.tasks.scan.flow.constants import ConstantHit, ConstantSearch
 from poem.tasks.scan.flow.graph import PROBE, THE_CALL_ITSELF, SinkSite, SourceSite, Summary
 from poem.tasks.scan.flow.graphs import Graphs
 from poem.tasks.scan.flow.presumed import PRESUMED_KINDS
-from poem.tasks.scan.flow.scoring import PRESUMED, SURE, Verdict, judge
-from poem.tasks.scan.flow.search import Hit, Search, history
+from poem.tasks.scan.flow.scoring import PRESUMED, SURE, Verdict, judge, trust_after
+from poem.tasks.scan.flow.search import Hit, Search, direct_way, history, meeting_place
 
 _LONGEST_TRACE = 30
+_REPEAT = 0.7
 _SECRETS = (259, 321, 798)
 
 
@@ -34,9 +35,11 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
             if verdict and (key not in best or best[key][0].score < verdict.score):
                 best[key] = verdict, hit
         cut_short |= search.cut_short if kind not in PRESUMED_KINDS else set()
-    for (symbol, _), (verdict, hit) in best.items():
-        if all((symbol, probe) in marked for probe in hit.site.requires):
-            yield _from_source(graphs, hit, verdict)
+    proven = [
+        pair for (symbol, _), pair in best.items() if all((symbol, one) in marked for one in pair[1].site.requires)
+    ]
+    for verdict, hit in _one_for_a_cause(proven):
+        yield _from_source(graphs, hit, verdict)
     for found in ConstantSearch(graphs).hits():
         if all((found.history[-1][0], probe) in marked for probe in found.site.requires):
             yield _from_constant(graphs, found)
@@ -44,12 +47,24 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
     whole.gaps += [Gap(graphs[symbol].path, graphs[symbol].function, reason) for symbol in cut_short]
 
 
+def _one_for_a_cause(found: Sequence[tuple[Verdict, Hit]]) -> Iterator[tuple[Verdict, Hit]]:
+    """A value that is handed down to many sinks is one mistake, so the others that lie far from it rank lower."""
+    causes = set()
+    for verdict, hit in sorted(found, key=lambda pair: (-pair[0].score, pair[1].fact.distance)):
+        cause = verdict.cwe, id(hit.fact.source), meeting_place(hit.fact)
+        is_repeat = cause in causes and hit.fact.distance > 1
+        causes.add(cause)
+        yield verdict._replace(score=verdict.score * (_REPEAT if is_repeat else 1)), hit
+
+
 def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
-    site, symbol, score = hit.site, hit.fact.entry.symbol, round(verdict.score, 3)
+    site, symbol = hit.site, hit.fact.entry.symbol
+    nodes = [*history(hit.fact), (symbol, hit.node)]
+    detours = {procedure for procedure, _ in nodes} - direct_way(hit.fact)
+    score = round(verdict.score * trust_after(len(detours)), 3)
     if hit.fact.source.kind == THE_CALL_ITSELF:
         message = f"`{site.subject}` is unsafe: {site.what or 'see its documentation'}"
         return Finding(site.cwe, score, message, (graphs.step(symbol, hit.node, site.what),), site.subject)
-    nodes = [*history(hit.fact), (symbol, hit.node)]
     origin = graphs[nodes[0][0]].spots[nodes[0][1]][3]
     name = _last_name(graphs, nodes)
     message = f"`{name}` comes from {origin} and is" if name else f"{origin[:1].upper()}{origin[1:]} is"

@@ -37,6 +37,7 @@ _WEIGHTS = {"remote": SURE, "stored": 0.85, "local": 0.85, RANDOM: 0.85} | dict.
 _MODEST_AMOUNT = 2**24
 _UNSURE = 0.6
 _NEAR, _PER_STEP = 4, 0.93  # each further call, return or global on the way lowers the score
+_FEW_DETOURS, _MOST_DOUBTED = 2, 5
 # Whoever starts a program may choose its files, addresses and settings, so these are flaws only if the input is remote.
 _USER_MAY_CHOOSE = (15, 79, 113, 114, 117, 400, 427, 470, 501, 502, 601, 606, 611, 918)
 
@@ -74,15 +75,21 @@ def judge(site: SinkSite, kind: str, label: Label, language: str, distance: int)
     return verdict._replace(score=verdict.score * weight * trust * (0.85 if label.flags & SHARED else 1))
 
 
+def trust_after(detours: int) -> float:
+    """Each procedure that the value came back from may have made it safe in a way that was not understood."""
+    return _PER_STEP ** min(max(detours - _FEW_DETOURS, 0), _MOST_DOUBTED)
+
+
 def _text(site: SinkSite, kind: str, label: Label) -> Verdict | None:
     flags, cwe = label.flags, site.cwe
     if flags & NUMBER or characters.is_harmless(flags, cwe):
         return None
+    if cwe == 22 and kind == "local" and flags & ANYWHERE:  # the user names a file of their own
+        return Verdict(cwe, _UNSURE * _UNSURE)
     is_unsure = (
         characters.is_inspected(flags, cwe)
         or (cwe in (601, 918) and flags & BEHIND_UNKNOWN)
         or (cwe in (22, 79) and kind == "stored" and flags & ALONE)
-        or (cwe == 22 and kind == "local" and flags & ANYWHERE)
     )
     return Verdict(cwe, _UNSURE if is_unsure else 1)
 

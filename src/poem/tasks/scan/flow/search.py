@@ -45,7 +45,7 @@ class Fact:
     label: Label
     previous: "Fact | None"
     source: SourceSite
-    distance: int = 0  # how many calls, returns and globals lie between the source and it
+    distance: int = 0  # how many calls, returns, globals and guessed fields lie between the source and it
     callee: "Fact | None" = None
 
     def at(self, node: int, entry: _Entry | None = None, further: int = 0) -> "Fact":
@@ -84,7 +84,8 @@ class Search:
                     self._add(fact.at(node))
                 elif operation < edge.BYPASS:
                     if taint := follow(operation, argument, fact.path, fact.label):
-                        self._add(Fact(fact.entry, node, *taint, fact, fact.source, fact.distance))
+                        distance = fact.distance + (operation == edge.POP and _is_guess(fact, argument))
+                        self._add(Fact(fact.entry, node, *taint, fact, fact.source, distance))
                 elif operation == edge.BYPASS:
                     if not all(target in self._graphs.summaries for target in fact.entry.graph.targets[argument]):
                         self._add(fact.at(node))
@@ -218,6 +219,27 @@ class Search:
                     self._add(
                         Fact(root, root.graph.parameters[0], fact.path, label, fact, fact.source, fact.distance + 1)
                     )
+
+
+def _is_guess(fact: Fact, steps: Path) -> bool:
+    """Of an object that is untrusted as a whole, not every field need be. In C, its bytes were read from the input."""
+    return not fact.path and fact.entry.graph.language != "c" and not all(map(is_element, steps))
+
+
+def meeting_place(fact: Fact) -> str:
+    """The procedure from which the value only goes down into calls. One check there would stop it."""
+    while fact.entry.position is not None and fact.previous:
+        fact = fact.previous
+    return fact.entry.symbol
+
+
+def direct_way(fact: Fact | None) -> set[str]:
+    """The procedures from the source to the fact, without those from which the value came back."""
+    symbols = set()
+    while fact:
+        symbols.add(fact.entry.symbol)
+        fact = fact.previous
+    return symbols
 
 
 def history(fact: Fact) -> list[tuple[str, int]]:

@@ -77,7 +77,7 @@ def summary(scan: Scan, *, lists_gaps: bool) -> str:
     counts = {
         "in the baseline": sum(alert.flagged and alert.known for alert in alerts),
         "suppressed": sum(alert.suppressed for alert in alerts),
-        "in test code (--all lists them)": sum(alert.ranked_low for alert in alerts),
+        "in test code or examples (--all lists them)": sum(alert.ranked_low for alert in alerts),
         "excluded": len(scan.excluded),
         "NOT scanned": len(scan.failures),
     }
