@@ -3,34 +3,6 @@
 from result_files import by_method, read
 from vectorize_tables import real_tables
 
-LANGUAGES = {"c": "C", "java": "Java", "swift": "Swift"}
-# A row's title, the kind of test set that it reads, and which of that set's rates.
-SCANNER_ROWS = [
-    ("Real flaws found", "real", "found"),
-    ("The same functions flagged after their fix", "real", "alarms"),
-    ("Functions flagged in mature projects", "untouched", "alarms"),
-    ("Planted flaws found there, without injections", "planted", "found_without_injections"),
-    ("Flaws found in Juliet, a synthetic test suite", "juliet", "found"),
-    ("Safe functions flagged in Juliet", "juliet", "alarms"),
-]
-
-
-def scanner_headlines():
-    sets = {title: read(f"scan-{language}")["sets"] for language, title in LANGUAGES.items()}
-    return [
-        {"Included scanners": row} | {title: _rates(found, kind, rate) for title, found in sets.items()}
-        for row, kind, rate in SCANNER_ROWS
-    ]
-
-
-def _rates(sets, kind, rate):
-    cells = []
-    for name, found in sets.items():
-        project, _, own_kind = name.rpartition(", ")
-        if own_kind == kind and (figure := found["tools"]["poem"][rate]):
-            cells.append(f"{figure['share']:.1%} " + (f"in {project}" if project else f"of {figure['of']:,}"))
-    return ", ".join(cells) or "-"
-
 
 def other_headlines():
     tasks = {
@@ -85,8 +57,8 @@ def _coarsening():
 def _speed():
     figures = read("speed")["figures"]
     gains = [one["theirs"] / one["own"] for one in figures if one["what"].startswith("an epoch on")]
-    (scan,) = (one for one in figures if one["what"].startswith("a second scan"))
+    scan = read("scan-speed-c")
     return (
-        f"{scan['what'].replace('a second', 'A')} takes {scan['theirs']:.0f} seconds. A training epoch is "
+        f"A scan of {scan['lines']:,} lines of C takes {scan['cold']['seconds']:.0f} seconds. A training epoch is "
         f"{min(gains):.1f} to {max(gains):.1f} times as fast as the same network in PyTorch Geometric."
     )

@@ -9,9 +9,10 @@ import sys
 from pathlib import Path
 
 from claims import claim_table
-from headlines import other_headlines, scanner_headlines
+from headlines import other_headlines
 from program_tables import program_tables
 from result_files import read, scores
+from scan_tables import scan_tables
 from vectorize_tables import real_tables
 
 import poem
@@ -170,7 +171,7 @@ def scan_example(path):
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
     tables |= {"claims": claim_table(), "speed": speed_table()} | program_tables()
-    tables |= {"scanner-headlines": scanner_headlines(), "other-headlines": other_headlines()}
+    tables |= {"other-headlines": other_headlines()} | scan_tables()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     texts = {name: markdown(rows) for name, rows in tables.items()}

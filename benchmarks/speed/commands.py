@@ -14,7 +14,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from corpora import functions
-from timing import Figure, in_turn, seconds
+from timing import Figure, in_turn
 
 POEM = (sys.executable, "-m", "poem")
 EMPTY = "import typer; app = typer.Typer(rich_markup_mode=None); app.command()(lambda: None); app()"
@@ -35,8 +35,6 @@ def figures(options):
         graph = partial(_run, folder, *POEM, "graph", ".", "--ir", "source", "--no-cache", "-o", "all.graphs")
         times = in_turn({count: partial(_on_cores, count, graph) for count in (1, 2)}, 1)
         yield Figure(f"graphs of {lines} on 2 cores", times[2], "1 core", times[1])
-        first, second = (seconds(partial(_run, folder, *POEM, "scan", ".")) for _ in range(2))
-        yield Figure(f"a second scan of {lines}", second, "the first", first)
 
 
 def corpus_figures(options):
@@ -73,7 +71,7 @@ def _run(folder, *command, watch=lambda process: None):
     with tempfile.TemporaryFile() as messages:
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=messages)
         watched = watch(process)
-        if process.wait() not in ((0, 1) if "scan" in command else (0,)):
+        if process.wait():
             messages.seek(0)
             sys.exit(messages.read().decode())
     return watched

@@ -27,11 +27,13 @@ _living: WeakValueDictionary[tuple[Hashable, ...], Interned] = WeakValueDictiona
 _lock = threading.Lock()
 
 
-@lru_cache(maxsize=_KEPT)
-def interned(kind: type[Interned], *parts: Hashable) -> Any:
+def _intern(kind: type[Interned], *parts: Hashable) -> Interned:
     """No two kinds may have equal parts."""
     new = object.__new__(kind)
     new.parts = parts
     new.fill(*parts)
     with _lock:
         return _living.setdefault(parts, new)
+
+
+interned: Callable[..., Any] = lru_cache(maxsize=_KEPT)(_intern)

@@ -38,7 +38,8 @@ class Root(Interned):
         is_single: bool = True,
         via: "AccessPath | None" = None,
     ) -> "Root":
-        return interned(cls, kind, name, number, site, is_single, via)
+        root: Root = interned(cls, kind, name, number, site, is_single, via)
+        return root
 
     def fill(self, kind: Kind, name: str, number: int, site: int, is_single: bool, via: "AccessPath | None") -> None:
         self.kind, self.name, self.number, self.site, self.is_single, self.via = (
@@ -60,7 +61,8 @@ class AccessPath(Interned):
     __slots__ = "is_single", "root", "shape", "steps"
 
     def __new__(cls, root: Root, steps: Steps = (), shape: Shape = UNKNOWN) -> "AccessPath":
-        return interned(cls, root, steps, shape)
+        path: AccessPath = interned(cls, root, steps, shape)
+        return path
 
     def fill(self, root: Root, steps: Steps, shape: Shape) -> None:
         self.root, self.steps, self.shape = root, steps, shape

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import safetensors.torch
@@ -151,8 +151,8 @@ def _take_forest(tensors: dict[str, Tensor], header: Header) -> Forest:
 def _take_sparse_path(tensors: dict[str, Tensor], header: Header) -> tuple[SparsePath, Blend]:
     path = SparsePath(**{name: tensors.pop(_SPARSE + name).numpy() for name in SparsePath.ARRAYS})
     path.check(len(header["classes"]))
-    stored = header["blend"]
-    return path, Blend(**stored | {"shares": tuple(stored["shares"])})
+    blend = Blend(**header["blend"])
+    return path, replace(blend, shares=tuple(blend.shares))
 
 
 def _network_class(kind: str, path: StrPath) -> type[Backbone]:

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +82,7 @@ class SparseLearner:
         """Too many rows are dealt into parts with the same mix of classes, and their paths are averaged."""
         entries = np.diff(self._matrix.indptr)[self._graph_of_row[rows]].sum()
         count, ordered = max(1, math.ceil(entries / _MOST_ENTRIES)), sorted(rows, key=self._samples.labels.__getitem__)
-        table = sum(self._fit(ordered[n::count]) for n in range(count)) / np.float64(count)
+        table = reduce(np.add, (self._fit(ordered[n::count]) for n in range(count))) / count
         return SparsePath(self._keys, table[:-1].astype(np.float16), table[-1].copy())
 
     def scores(self, path: SparsePath, rows: Sequence[int]) -> Floats:

@@ -35,7 +35,8 @@ _RECORD: ContextVar[list[str]] = ContextVar("warnings")
 @contextmanager
 def recording_warnings() -> Iterator[list[str]]:
     """They are still raised. `warnings.catch_warnings` would hold them back until a long run has ended."""
-    token = _RECORD.set(record := [])
+    record: list[str] = []
+    token = _RECORD.set(record)
     try:
         yield record
     finally:

@@ -68,7 +68,8 @@ class Unread(NamedTuple):
 
 def unread_code(source: Source, language: str, graphs: Sequence[ProgramGraph]) -> list[Unread]:
     """`graphs` are those of the file's functions, in order, or the one of the whole file."""
-    return unread_in(source, language, [(graph.function, *graph.spans[0].tolist()) for graph in graphs])
+    spans = [(graph.function, int(graph.spans[0, 0]), int(graph.spans[0, 1])) for graph in graphs]
+    return unread_in(source, language, spans)
 
 
 def unread_in(source: Source, language: str, functions: Sequence[tuple[str | None, int, int]]) -> list[Unread]:

@@ -60,7 +60,7 @@ def page(graphs: Iterable[tuple[ProgramGraph, bytes | None]]) -> str:
 
 
 def _title(graph: ProgramGraph) -> str:
-    paths = {file.path for file in graph.files} or {graph.path}
+    paths = {file.path for file in graph.files} or {graph.path or ""}
     place = f"a program of {len(paths)} files" if len(paths) > 1 else paths.pop()
     return ": ".join(filter(None, (place, graph.function))) or graph.language
 
@@ -76,7 +76,7 @@ def _entry(graph: ProgramGraph, source: bytes | None, number: int, flow: ValueFl
         path = printable(file.graph.path or graph.language)
         index = {"functions": functions_in(file), "names": list(names_in(file).items())}
         listings.append({"path": path, "text": text, "firstLine": first_line, **index})
-    columns = {
+    columns: dict[str, ArrayLike] = {
         "wordIds": graph.word_ids,
         "lines": graph.lines,
         "starts": spans[:, 0],

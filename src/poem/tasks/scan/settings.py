@@ -55,14 +55,14 @@ class ScanTable(BaseModel):
     cwe: Annotated[frozenset[int], PlainValidator(_checked(weakness_numbers))] = frozenset()
     exclude: Annotated[_Texts, AfterValidator(_checked(_patterns))] = []
     baseline: _Text | None = None
-    changed_since: _Text | None = Field(None, alias="changed-since")
+    changed_since: _Text | None = Field(default=None, alias="changed-since")
     strict: bool = False
     gaps: bool = False
     format: Literal["text", "json", "sarif", "html"] | None = None
     model: _Texts = []
-    include: _Texts = Field([], alias="I")
-    define: _Texts = Field([], alias="D")
-    compile_commands: _Text | None = Field(None, alias="compile-commands")
+    include: _Texts = Field(default=[], alias="I")
+    define: _Texts = Field(default=[], alias="D")
+    compile_commands: _Text | None = Field(default=None, alias="compile-commands")
     jobs: Annotated[int, Field(ge=1)] | None = None
 
 

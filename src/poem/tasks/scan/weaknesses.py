@@ -51,7 +51,8 @@ def weakness(number: int) -> Weakness:
         why = "A model of this project marks this use of the value as unsafe."
         fix = "Check the value first, or pass it through one of the project's sanitisers."
         start = Weakness(number, f"Weakness {number}", "medium", why, fix, (), number)
-    return start._replace(**table | {"broader": tuple(table.get("broader", start.broader))})
+    table["broader"] = tuple(table.get("broader", start.broader))
+    return start._replace(**table)
 
 
 def weakness_numbers(written: int | str | Iterable[int | str]) -> frozenset[int]:

@@ -14,7 +14,7 @@ from poem.tasks.scan.analyzer.edits import CALL, Access, Edit, Span, is_call, is
 class _Touch(NamedTuple):
     argument: int
     is_write: bool
-    count: str = ""  # of the elements, in which {1} is argument 1 and LENGTH measures a string
+    length: str = ""  # of the elements, in which {1} is argument 1 and LENGTH measures a string
     last: str = ""  # or the index of the last one
 
 
@@ -92,9 +92,9 @@ def _checks(name: bytes, arguments: Sequence[bytes | None], call: Span) -> Itera
         buffer = written[touch.argument]
         access = Access(name.decode(), buffer[1:-1].encode("latin-1").decode(errors="replace"), touch.is_write, call)
         # The analyzer cannot compare `n + 1` with `n`, which may wrap.
-        one_more = len(touch.count) == 3 and _ONE_MORE.fullmatch(touch.count.format(*written))
+        one_more = len(touch.length) == 3 and _ONE_MORE.fullmatch(touch.length.format(*written))
         # An address may lie just past the end, and so needs no branch for a count of 0.
-        for sign, index in (("&", "0"), ("&", touch.count), ("", one_more[1] if one_more else touch.last)):
+        for sign, index in (("&", "0"), ("&", touch.length), ("", one_more[1] if one_more else touch.last)):
             plain = _least_formatted(arguments) if index == "FORMATTED" else index
             subscript = plain.replace("LENGTH", length).format(*written)
             check = f"(void){sign}(({element} *){buffer})[{subscript}], "

@@ -38,11 +38,11 @@ def _judge(_: Mapping[str, Any], whole: WholeProgram) -> list[Finding]:
 
 def _surest(findings: Sequence[Finding]) -> list[Finding]:
     """A warning and the analyzer may see one flaw, and several files may lead to it."""
-    best: dict[tuple[str, int, int], Finding] = {}
+    best: dict[tuple[str, int, int, str], Finding] = {}
     for finding in sorted(findings, key=lambda finding: (-finding.score, len(finding.trace), finding)):
         sink = finding.trace[-1]
         family = 787 if 121 <= finding.cwe <= 127 else finding.cwe
-        best.setdefault((sink.path, sink.line, family, *[finding.subject] * (family in (401, 775))), finding)
+        best.setdefault((sink.path, sink.line, family, finding.subject if family in (401, 775) else ""), finding)
     return list(best.values())
 
 

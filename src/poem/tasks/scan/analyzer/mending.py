@@ -30,6 +30,7 @@ class Request(NamedTuple):
     insertions: Sequence[Span]
     donors: Sequence[Span]
     stand_ins: Sequence[StandIn] = ()  # that its headers are known to need
+    rounds: int = _MOST_ROUNDS
 
 
 class Outcome(NamedTuple):
@@ -44,7 +45,7 @@ def analyse_mended(request: Request) -> Outcome:
     """Raises `CompileError` past a limit."""
     mender, deadline = _Mender(request), time.monotonic() + 2 * request.job.timeout
     headers: dict[str, None] = {}
-    for number in range(_MOST_ROUNDS):
+    for number in range(request.rounds):
         run = run_analyzer(request.job, mender.texts(), max(1, deadline - time.monotonic()))
         headers |= dict.fromkeys(run.headers)
         errors = [diagnostic for diagnostic in run.diagnostics if diagnostic.is_error]

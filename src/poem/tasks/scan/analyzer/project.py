@@ -19,7 +19,6 @@ from poem.tasks.scan.analyzer.files import File
 from poem.tasks.scan.analyzer.imports import Importer
 from poem.tasks.scan.analyzer.mending import Outcome, Request, analyse_mended
 from poem.tasks.scan.analyzer.ownership import allocation_edits, releases
-from poem.tasks.scan.analyzer.stand_ins import StandIn
 from poem.tasks.scan.analyzer.switches import constant_globals, decided_tests
 from poem.tasks.scan.analyzer.unit import Unit
 from poem.tasks.scan.engine.checker import WholeProgram
@@ -51,7 +50,7 @@ class Project:
         sure = [one for one in handovers if one.is_sure and defined[one.function,] == 1]
         self._importer = Importer(self.files, self._attributes, releases(sure, self._declared.releasers))
         self._edits = cache(self._find_edits)
-        self._first_guesses = self._guesses_for_headers()
+        self._of_headers = self._mended_headers()
 
     def analysed(self, host: File) -> tuple[Unit, Outcome]:
         imports = self._importer.imports(host)
@@ -60,7 +59,9 @@ class Project:
         inferred = (flag for file in imports for flag in self._completed[file][0].flags[len(file.job.flags) :])
         folders = [flag for flag in dict.fromkeys(inferred) if flag.startswith("-idirafter") and flag not in job.flags]
         job = replace(job, flags=(*job.flags, *folders))
-        request = Request(job, unit.text, list(unit.insertions()), unit.donors, self._first_guesses.get(host, ()))
+        request = Request(job, unit.text, list(unit.insertions()), unit.donors)
+        if shared := self._of_headers.get(host):  # what failed for its header would fail again, and slowly
+            request = request._replace(rounds=1) if shared.failure else request._replace(stand_ins=shared.stand_ins)
         try:
             return unit, self._cache.outcome(request, headers, analyse_mended)
         except CompileError as error:
@@ -75,7 +76,7 @@ class Project:
                 if job.language == "cpp":  # that of a C file was reported when the program was loaded
                     whole.on_error(with_path(job.path, error))
 
-    def _guesses_for_headers(self) -> dict[File, Sequence[StandIn]]:
+    def _mended_headers(self) -> dict[File, Outcome]:
         """Files that start with the same header of the project share its stand-ins, which saves each a run of Clang."""
         sharing: dict[tuple[object, ...], list[tuple[File, int]]] = {}
         for file, (job, headers) in self._completed.items():
@@ -85,7 +86,7 @@ class Project:
                 if own in self.by_path:
                     sharing.setdefault((own, job.language, file.job.flags), []).append((file, include.end()))
                     break
-        guesses: dict[File, Sequence[StandIn]] = {}
+        outcomes: dict[File, Outcome] = {}
         for files in sharing.values():
             first, end = min(files, key=lambda pair: pair[0].real_path)
             if len(files) >= _LEAST_SHARING:
@@ -93,8 +94,8 @@ class Project:
                 with suppress(CompileError):
                     request = Request(job, first.source.text[:end] + b"\n", [], [])
                     outcome = self._cache.outcome(request, headers, analyse_mended)
-                    guesses |= {file: outcome.stand_ins for file, _ in files}
-        return guesses
+                    outcomes |= {file: outcome for file, _ in files}
+        return outcomes
 
     def _find_edits(self, file: File) -> list[Edit]:
         decided = decided_tests(file.reading.switches, self._constants)

@@ -43,7 +43,8 @@ class Evaluator(Terms):
         self.names: dict[int, str] = {}
 
     def entry(self) -> State:
-        locals_, memory = {}, {}
+        locals_: dict[Local, int] = {}
+        memory: dict[Cell, int] = {}
         for position, parameter in enumerate(self._body.procedure.parameters):
             locals_[local := (parameter.name, parameter.number)] = value = self.term("parameter", position)
             if local in self._body.addressed:
@@ -67,7 +68,7 @@ class Evaluator(Terms):
         return self._events, State(self._locals, self._memory)
 
     def condition(self, branch: Branch) -> int | None:
-        return branch.condition and self.truth(self.value(branch.condition))
+        return self.truth(self.value(branch.condition)) if branch.condition else None
 
     def _name(self, operand: Operand | None) -> str:
         return name_of(operand, self._body, self._arrow)

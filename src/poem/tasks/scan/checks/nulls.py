@@ -129,6 +129,7 @@ def _from_call(
     call = event.call
     assert call
     step = function.step(event.location, f"`{event.name}` may return {word}")
+    steps: tuple[Step, ...]
     if call.may_be_null:
         steps, score = (step,), call.may_be_null
     elif (callee := functions.callee(function, call)) and (result := returned.get(callee.symbol)):

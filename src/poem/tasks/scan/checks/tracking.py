@@ -167,4 +167,4 @@ def _ends_loop(function: Function, choice: Choice, value: int) -> bool:
 def _is_first(function: Function, value: int, origin: int) -> bool:
     """It is no phi that has taken the value on after its origin."""
     definition = function.values[value]
-    return definition[0] != "phi" or definition[1] <= origin
+    return definition[0] != "phi" or int(definition[1]) <= origin

@@ -75,7 +75,7 @@ def operands(definition: Definition) -> Sequence[int]:
     if kind in ("literal", "parameter", "variable", "new", "phi"):
         return ()
     if kind in ("content", "address"):
-        return definition[1][:1]
+        return (definition[1][0],)
     return definition[2:] if kind == "result" else definition[1:]
 
 

@@ -122,8 +122,8 @@ class _Builder:
         if not state:
             state |= self._entry
         lost = [key for key in state if type(key) is Known and key not in other]
-        for key in lost:
-            del state[key]
+        for known in lost:
+            del state[known]
         changed = bool(lost)
         for key, value in (other or self._entry).items():
             own = state.get(key)

@@ -41,7 +41,7 @@ def parameter_sources(frame: Frame, number: int) -> list[Source]:
         if not source.type or _has_type(frame, type_, source.type)
     ]
     if not (found := named or own or shared) and is_callers_input(procedure, number, frame.language):
-        return [Source(parameter_of="*", kind=CALLER, what=f"a parameter of the public `{procedure.name}`")]
+        return [Source.model_construct(kind=CALLER, what=f"a parameter of the public `{procedure.name}`")]
     return found
 
 

@@ -185,7 +185,7 @@ class Guards:
     @cached_property
     def _counters(self) -> dict[Variable | None, int]:
         """The variables that a loop counts up, and how many comparisons keep each below something."""
-        frame, counters = self._frame, {}
+        frame, counters = self._frame, dict[Variable | None, int]()
         for statement in frame.body.repeated:
             step = frame.definition(frame.uncast(statement.value)) if isinstance(statement, Store) else None
             if isinstance(step, Assign) and isinstance(statement, Store) and step.operator == "+":

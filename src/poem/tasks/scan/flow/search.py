@@ -175,8 +175,8 @@ class Search:
         if fact.distance == FARTHEST:
             return
         sites = self._graphs.call_sites(entry.symbol)
-        for caller, call in sites:
-            back = Fact(self._root(caller), call, fact.path, fact.label, last, fact.source, fact.distance + 1)
+        for symbol, call in sites:
+            back = Fact(self._root(symbol), call, fact.path, fact.label, last, fact.source, fact.distance + 1)
             self._return(back, call, position, outcomes, fact, None, True)
         if position == 0 and not sites and fact.path and not is_element(fact.path[0]):
             self._share_field(fact)
@@ -244,7 +244,7 @@ def direct_way(fact: Fact | None) -> set[str]:
 
 def history(fact: Fact) -> list[tuple[str, int]]:
     """The procedures and nodes from the source to the fact."""
-    nodes = []
+    nodes: list[tuple[str, int]] = []
     pending: list[tuple[Fact | None, _Entry | None]] = [(fact, None)]
     while pending and len(nodes) < 5000:
         current, inside = pending.pop()

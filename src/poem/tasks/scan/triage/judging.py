@@ -42,7 +42,7 @@ def judge(
 
     def is_touched(step: Step) -> bool:
         target = sources.target(step.path)
-        return target in wanted.files and target in files and files[target].has_changed_at(step)
+        return target is not None and target in wanted.files and target in files and files[target].has_changed_at(step)
 
     for function in functions:
         function.alerts = []
