@@ -6,7 +6,7 @@
 
 int rights_Bad367(const char *path) { if (access(path, W_OK) != 0) return -1; return open(path, O_WRONLY); }
 int link_Bad367(const char *path) { struct stat s; return lstat(path, &s) == 0 && S_ISREG(s.st_mode) ? open(path, O_RDONLY) : -1; }
-int descriptor_Ok(const char *path) { struct stat s; int d = open(path, O_WRONLY); return fstat(d, &s) ? -1 : d; }
+int descriptor_Ok(const char *path) { struct stat s; int d = open(path, O_WRONLY); if (fstat(d, &s)) { close(d); return -1; } return d; }
 int exclusive_Ok(const char *path) { return access(path, F_OK) ? open(path, O_WRONLY | O_CREAT | O_EXCL, 0600) : -1; }
 int other_path_Ok(const char *path, const char *log) { return access(path, R_OK) ? -1 : open(log, O_WRONLY); }
 FILE *fixed_name_Bad377(void) { return fopen("/tmp/report.txt", "w"); }

@@ -34,6 +34,14 @@ class Assertions {
         new File("/srv", name).delete();
     }
 
+    void firstWordBad78(HttpServletRequest request) throws IOException {
+        Runtime.getRuntime().exec(new String[] {request.getParameter("name"), "755"});
+    }
+
+    void splitIntoWordsBad78(HttpServletRequest request) throws IOException {
+        Runtime.getRuntime().exec("chmod 755 " + request.getParameter("name"));
+    }
+
     void chmodOk(HttpServletRequest request) throws IOException {
         Runtime.getRuntime().exec(new String[] {"chmod", "755", request.getParameter("name")});
     }
