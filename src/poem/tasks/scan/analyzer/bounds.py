@@ -9,6 +9,7 @@ from poem.tasks.scan.analyzer.paths import FlawPath
 _VARIABLE = re.compile(r"(?:of|in) '(\w+)' at")
 _AT = re.compile(r"at (?:negative )?(index|byte offset) (-?\d+)")
 _HOLDS = re.compile(r"holds only (?:a single |(\d+) )(?:'([^']+)' )?(element|byte)")
+_FIELD = re.compile(r"the field '(\w+)'")
 _BUFFER = re.compile(r"[\w.>-]*\w")
 
 
@@ -33,6 +34,19 @@ def describe_access(path: FlawPath) -> tuple[int, str, str]:
         unit = "byte" if holds[2] == "char" else holds[3]
         message += f": it holds only {holds[1] or 1} {unit}{'s' * bool(holds[1])}"
     return cwe, buffer, message
+
+
+def is_layout_idiom(path: FlawPath, cwe: int) -> bool:
+    """C steps from a field to the record around it, and from a header to the data behind it."""
+    sink, field = path.sink.place, _FIELD.search(path.sink.message)
+    if cwe in (124, 127):
+        return "->" in sink.text and "[" not in sink.text
+    if not field or cwe not in (126, 787, 121, 122):
+        return False
+    places = (sink, *path.sink.calls)
+    functions = [(place.file.source.text, place.file.function_at(place.start)) for place in places]
+    named = re.compile(rb"(?:\.|->)%s\b" % field[1].encode())
+    return not any(named.search(text, one.start, one.end) for text, one in functions if one)
 
 
 def _overflow(detail: str, file: File) -> int:

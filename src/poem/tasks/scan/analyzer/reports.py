@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from poem.tasks.scan.analyzer.bounds import describe_access
+from poem.tasks.scan.analyzer.bounds import describe_access, is_layout_idiom
 from poem.tasks.scan.analyzer.guards import BOUNDARY
 from poem.tasks.scan.analyzer.invocation import UNIT, Diagnostic
 from poem.tasks.scan.analyzer.kinds import FAILED_ALLOCATION, Kind, kind_of
@@ -49,14 +49,15 @@ class Reporter:
         names = [*(one.name for one in outcome.stand_ins), *(found[1] for found in undeclared)]
         self._guessed = {name.encode() for name in names}
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[tuple[Finding, Step | None]]:
+        """Each with the place in a callee from which its null pointer came back, if it did."""
         for warning in self._outcome.warnings:
             kind = kind_of(warning.name, warning.main.message)
             path = kind and path_of(warning, self._unit, self._project.by_path)
             if kind and path:
                 path = without_bystanders(path, kind.cwe)
                 if finding := self._finding(warning, self._narrowed(kind, path), path):
-                    yield finding
+                    yield finding, _null_from_callee(path) if finding.cwe in (476, 690) else None
 
     def _narrowed(self, kind: Kind, path: FlawPath) -> Kind:
         if kind.cwe == 476 and _follows_failure(path):
@@ -89,8 +90,8 @@ class Reporter:
         # A name that nothing declares may be a macro that does anything.
         if cwe not in (415, 416) and words_in(sink.line.encode()) & self._guessed:
             return None
-        is_outer_record = cwe in (124, 127) and "->" in sink.text and "[" not in sink.text  # as by `container_of`
-        if is_outer_record or (cwe in (401, 457, 476) and self._passes_a_guess(path)):
+        is_guessed = cwe in (401, 457, 476) and self._passes_a_guess(path)
+        if is_guessed or is_layout_idiom(path, cwe) or (cwe == 1335 and self._guessed and path.sink.in_macro):
             score = min(score, UNSURE)
         events = path.events[:1] if warning.name.startswith("-W") else _telling(path.events)
         steps = [*(_step(event.place, event.message) for event in events), _step(sink, detail)]
@@ -107,6 +108,12 @@ def _follows_failure(path: FlawPath) -> bool:
     cause = cause_in(path, 476)
     before = path.events[: len(path.events) if cause is None else cause + 1]
     return any(_is_failure(event) or re.match(r"Assuming that .* fails", event.message) for event in before[-4:])
+
+
+def _null_from_callee(path: FlawPath) -> Step | None:
+    cause = cause_in(path, 476)
+    event = None if cause is None else path.events[cause]
+    return _step(event.place, "") if event and event.calls != path.sink.calls[: len(event.calls)] else None
 
 
 def _is_failure(event: Event) -> bool:

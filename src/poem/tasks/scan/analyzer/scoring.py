@@ -11,11 +11,12 @@ from poem.tasks.scan.analyzer.paths import Event, FlawPath, Place
 from poem.tasks.scan.analyzer.subjects import cause_in, released_at
 
 UNSURE = 0.6
-_LEAST = 0.3
+UNLIKELY = 0.3
 _ASIDE = 0.25  # of a kind's doubt, for a branch that hardly bears on the flaw
 _IN_A_CALLEE = 2
 _INVARIANT = 0.25
 _USUAL = re.compile(r"Assuming (?:.* is (?:non-null|not equal to (?:null|NULL))|that '\w+' is successful)")
+_CHOICE = re.compile(r"Assuming|Control jumps to the 'default'|'Default' branch")
 _COUNTS_USERS = re.compile(r"--|ref|count|cnt", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def score_of(kind: Kind, path: FlawPath, subject: str) -> float:
     score = kind.score - doubt
     if _is_unsure(kind.cwe, path, cause):
         score = min(score - 0.1, UNSURE)
-    return round(max(score, _LEAST), 2)
+    return round(max(score, UNLIKELY), 2)
 
 
 def _doubt(kind: Kind, path: FlawPath, number: int, cause: int | None, variable: str) -> float:
@@ -72,8 +73,16 @@ def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
         # A callee that returns null only sometimes does so for reasons that its caller may have ruled out.
         returns = (event for event in path.events if event.message.startswith("Returning null"))
         calls = {call for event in returns if (call := _finished_call(event, path.sink))}
-        return any(event.message.startswith("Assuming") and not calls.isdisjoint(event.calls) for event in path.events)
+        return _chooses_in(path, calls)
+    if cwe == 457:  # a callee whose result is looked at says by it whether it has written
+        silent = (event for event in path.events if event.message.startswith("Returning without writing"))
+        calls = {call for event in silent if (call := _finished_call(event, path.sink)) and call.before}
+        return _chooses_in(path, calls)
     return False
+
+
+def _chooses_in(path: FlawPath, calls: set[Place]) -> bool:
+    return any(_CHOICE.match(event.message) and not calls.isdisjoint(event.calls) for event in path.events)
 
 
 def _is_chosen_by_a_macro(path: FlawPath, cause: int) -> bool:
