@@ -18,7 +18,7 @@ from poem.tasks.scan.flow.scoring import accepts
 
 FARTHEST = 9  # on real code, longer paths are nearly all false
 MOST_ENTRIES = 24  # paths and labels with which one procedure is entered
-_MOST_FACTS_PER_NODE = 12  # on average, in one procedure
+_MOST_FACTS, _MOST_FACTS_PER_NODE = 15_000, 12  # in one procedure
 _MOST_LABELS = 3
 
 
@@ -31,7 +31,7 @@ class _Entry:
     position: int | None = None
     path: Path = ()
     labels: dict[tuple[int, Path], list[Label]] = field(default_factory=dict)
-    exits: list[tuple["Fact", int, int, int]] = field(default_factory=list)
+    exits: dict[tuple[object, ...], tuple["Fact", int, int, int]] = field(default_factory=dict)  # by what a caller gets
     waiting: list[tuple["Fact", int, int]] = field(default_factory=list)
 
 
@@ -68,6 +68,7 @@ class Search:
         self._entries: dict[tuple[object, ...], _Entry] = {}
         self._entry_counts: Counter[str] = Counter()
         self._fact_counts: Counter[str] = Counter()
+        self._full: set[str] = set()
         self._shared: set[tuple[str, Path, Label]] = set()
         self._pending: list[deque[Fact]] = [deque() for _ in range(FARTHEST + 1)]
         self.cut_short: set[str] = set()
@@ -108,7 +109,7 @@ class Search:
 
     def _add(self, fact: Fact) -> None:
         entry = fact.entry
-        if fact.distance > FARTHEST:
+        if fact.distance > FARTHEST or entry.symbol in self._full:
             return
         if marks := entry.graph.marks.get(fact.node):
             if marks[0] & EXACT:
@@ -123,8 +124,9 @@ class Search:
         ):
             return
         self._fact_counts[entry.symbol] += 1
-        if self._fact_counts[entry.symbol] > _MOST_FACTS_PER_NODE * (len(entry.graph.spots) + 50):
+        if self._fact_counts[entry.symbol] > min(_MOST_FACTS_PER_NODE * (len(entry.graph.spots) + 50), _MOST_FACTS):
             self.cut_short.add(entry.symbol)
+            self._full.add(entry.symbol)
             return
         labels[:] = [label for label in labels if not fact.label.covers(label)]
         if len(labels) == _MOST_LABELS:
@@ -142,7 +144,7 @@ class Search:
                 self._return(fact, call, position, edge.ANY_OUTCOME, fact, None, False)
                 continue
             entry.waiting.append((fact, call, position))
-            for last, site, left_at, outcomes in entry.exits:
+            for last, site, left_at, outcomes in entry.exits.values():
                 self._return_to(fact, call, last, site, left_at, outcomes)
 
     def _enter(self, key: tuple[object, ...], fact: Fact, call: int, target: str, position: int) -> _Entry | None:
@@ -161,15 +163,16 @@ class Search:
         for node in nodes:
             self._add(fact.at(call).at(node, entry, 1))
         if position >= len(graph.parameters):
-            entry.exits.append((fact, call, position, edge.ANY_OUTCOME))
+            entry.exits[()] = fact, call, position, edge.ANY_OUTCOME
         return entry
 
     def _exit(self, fact: Fact, site: int, position: int, outcomes: int) -> None:
         entry = fact.entry
         if entry.position is not None:
-            entry.exits.append((fact, site, position, outcomes))
-            for caller, call, _ in entry.waiting:
-                self._return_to(caller, call, fact, site, position, outcomes)
+            if (key := (position, outcomes, fact.path, fact.label)) not in entry.exits:
+                entry.exits[key] = fact, site, position, outcomes
+                for caller, call, _ in entry.waiting:
+                    self._return_to(caller, call, fact, site, position, outcomes)
             return
         last = fact.at(site) if position == RESULT else fact
         if fact.distance == FARTHEST:
@@ -183,6 +186,8 @@ class Search:
 
     def _return_to(self, caller: Fact, call: int, last: Fact, site: int, position: int, outcomes: int) -> None:
         entry = last.entry
+        if caller.entry.symbol in self._full:
+            return
         if entry.position is None or (position == entry.position and last.path == entry.path):
             self._return(caller, call, position, outcomes, last, None, False)
         elif position == RESULT or entry.position != EVERY_PARAMETER:
