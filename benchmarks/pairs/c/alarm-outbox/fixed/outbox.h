@@ -1,0 +1,1 @@
+int outbox_post(int sock, char *message);

@@ -1,0 +1,1 @@
+unsigned long rows_per_shard(unsigned long rows, unsigned long shards);

@@ -1,0 +1,1 @@
+int thermal_read(int *millidegrees);

@@ -1,0 +1,25 @@
+#include <stdio.h>
+
+static int read_group(FILE *in, int level)
+{
+    int c;
+
+    if (level > 32)
+        return -1;
+    while ((c = fgetc(in)) != EOF) {
+        if (c == ')')
+            return 0;
+        if (c == '(' && read_group(in, level + 1) != 0)
+            return -1;
+    }
+    return -1;
+}
+
+int main(void)
+{
+    if (fgetc(stdin) != '(' || read_group(stdin, 0) != 0) {
+        fputs("malformed manifest\n", stderr);
+        return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,1 @@
+int library_remove(const char *id);

@@ -1,0 +1,1 @@
+int announce_title(const char *title);

@@ -1,0 +1,14 @@
+package com.example.hr;
+
+import java.util.List;
+import org.springframework.ldap.core.AttributesMapper;
+import org.springframework.ldap.core.LdapTemplate;
+import org.springframework.ldap.filter.EqualsFilter;
+
+record Roster(LdapTemplate ldap) {
+    List<String> members(String team) {
+        AttributesMapper<String> name = attrs -> String.valueOf(attrs.get("cn"));
+        String filter = new EqualsFilter("departmentNumber", team).encode();
+        return ldap.search("ou=people", filter, name);
+    }
+}

@@ -1,0 +1,18 @@
+import Foundation
+#if canImport(FoundationXML)
+import FoundationXML
+#endif
+import Vapor
+
+struct HoursController {
+    let branches: XMLDocument
+
+    func show(req: Request) throws -> [String] {
+        let town = try req.query.get(String.self, at: "town")
+        return try hours(in: town).compactMap(\.stringValue)
+    }
+
+    private func hours(in town: String) throws -> [XMLNode] {
+        try branches.nodes(forXPath: "/branches/branch[@town='\(town)']/hours")
+    }
+}

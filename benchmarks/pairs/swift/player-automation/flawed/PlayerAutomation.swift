@@ -1,0 +1,18 @@
+import AppKit
+
+final class PlayerAutomation: NSObject, NSApplicationDelegate {
+    func application(_ application: NSApplication, open urls: [URL]) {
+        for link in urls where link.host == "volume" {
+            setVolume(link.lastPathComponent)
+        }
+    }
+
+    private func setVolume(_ level: String) {
+        let source = "set volume output volume \(level)"
+        var failure: NSDictionary?
+        NSAppleScript(source: source)?.executeAndReturnError(&failure)
+        if failure != nil {
+            NSSound.beep()
+        }
+    }
+}
