@@ -14,6 +14,7 @@ from poem.tasks.scan.flow.scoring import PRESUMED, SURE, Verdict, judge, trust_a
 from poem.tasks.scan.flow.search import Hit, Search, direct_way, history, meeting_place
 
 _LONGEST_TRACE = 30
+_SHORTEST_SHOWN = 3
 _REPEAT = 0.7
 _SECRETS = (259, 321, 798)
 
@@ -74,7 +75,11 @@ def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
 
 def _from_constant(graphs: Graphs, hit: ConstantHit) -> Finding:
     """A secret is not repeated in the report."""
-    shown = "A constant" if hit.site.cwe in _SECRETS or not hit.site.matches else f"The constant {hit.text[:40]!r}"
+    shown = (
+        "A constant"
+        if hit.site.cwe in _SECRETS or not hit.site.matches or len(hit.text) < _SHORTEST_SHOWN
+        else f"The constant {hit.text[:40]!r}"
+    )
     name = _last_name(graphs, hit.history)
     message = f"{shown}{f' in `{name}`' if name else ''} is used as {_use(hit.site)}"
     trace = _trace(graphs, hit.history, "the constant is written here", hit.site)

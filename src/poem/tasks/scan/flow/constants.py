@@ -15,6 +15,9 @@ from poem.tasks.scan.library.lookup import split_name
 _MOST_STATES = 1500  # for one sink
 _DEEPEST_CALLS = 4
 _KEEPS_A_CONSTANT = ("whole", "decoded")
+_OF_BYTES = (259, 321, 329, 336, 337, 760, 798, 1204)  # keys, vectors, seeds and salts may be written as lists
+_LATER_ELEMENT = re.compile(r"\[([3-9]|\d\d+)\]")  # the first few may be a header before bytes that are not constant
+_BYTE = r"^(-?\d{1,3}|.)$"
 _INITIALISERS = ("<fields>", "<init>", "init")
 
 
@@ -23,6 +26,7 @@ class _State(NamedTuple):
     node: int
     path: Path
     calls: tuple[tuple[str, int], ...] = ()
+    is_listed: bool = False  # it is one of the bytes of a list
 
 
 class ConstantHit(NamedTuple):
@@ -51,7 +55,8 @@ class ConstantSearch:
         while pending and len(following) < _MOST_STATES:
             state = pending.popleft()
             text = self._graphs[state.symbol].constants.get(state.node)
-            if text and all(map(is_element, state.path)) and re.search(site.matches or "", text, re.DOTALL):
+            wanted = _BYTE if state.is_listed else site.matches or ""
+            if text and all(map(is_element, state.path)) and re.search(wanted, text, re.DOTALL):
                 nodes = [(state.symbol, state.node)]
                 while later := following[state]:
                     nodes.append((later.symbol, later.node))
@@ -83,7 +88,7 @@ class ConstantSearch:
         ]
 
     def _before(self, state: _State, site: SinkSite) -> Iterator[_State]:
-        symbol, node, path, calls = state
+        symbol, node, path, calls, is_listed = state
         graph = self._graphs[symbol]
         for origin, operation, argument in self._edges(symbol).get(node, ()):
             if operation == edge.RETURN:
@@ -95,8 +100,11 @@ class ConstantSearch:
                     one not in self._graphs.summaries for one in graph.targets[argument]
                 ):
                     yield state._replace(node=origin)
-            elif (earlier := _path_before(operation, argument, path, site)) is not None:
-                yield _State(symbol, origin, earlier, calls)
+            elif operation == edge.PUSH and not path:
+                if site.cwe in _OF_BYTES and _LATER_ELEMENT.fullmatch("".join(argument)):
+                    yield _State(symbol, origin, (), calls, is_listed=True)
+            elif (earlier := _path_before(operation, argument, path)) is not None:
+                yield _State(symbol, origin, earlier, calls, is_listed)
         if node in graph.parameters:
             yield from self._arguments(state, graph.parameters.index(node))
         for name in [name for name, cell in graph.globals.items() if cell == node]:
@@ -115,7 +123,7 @@ class ConstantSearch:
                     yield from (_State(method, origin, state.path) for origin in self._leaving(method, edge.EXIT, 0))
 
 
-def _path_before(operation: int, argument: Any, path: Path, site: SinkSite) -> Path | None:
+def _path_before(operation: int, argument: Any, path: Path) -> Path | None:
     if operation in (edge.COPY, edge.MARK, edge.SINK):
         return path
     if operation == edge.DERIVE:
@@ -125,8 +133,6 @@ def _path_before(operation: int, argument: Any, path: Path, site: SinkSite) -> P
     if operation == edge.KILL:
         return None if path[: len(argument)] == argument else path
     if operation == edge.PUSH:
-        if not path:  # the bytes of a key that is written as a list
-            return () if all(step[1:-1].isdecimal() for step in argument) and not site.matches else None
         fits = all(
             step == wanted or (is_element(step) and is_element(wanted) and any(map(is_any_element, (step, wanted))))
             for step, wanted in zip(argument, path, strict=False)

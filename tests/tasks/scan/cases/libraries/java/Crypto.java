@@ -16,6 +16,14 @@ class Crypto {
         MessageDigest.getInstance("MD5").digest(password.getBytes());
     }
 
+    Object listedVectorBad329() {
+        return new IvParameterSpec(new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
+    }
+
+    Object listedZerosBad329() {
+        return new IvParameterSpec(new byte[] {0, 0, 0, 0, 0, 0, 0, 0});
+    }
+
     void hashOk() throws Exception {
         MessageDigest.getInstance("SHA-256");
     }
