@@ -25,7 +25,8 @@ def scan(folders, cache):
 
 def peers(options, output):
     if options.language == "c" and shutil.which("cppcheck"):
-        yield "cppcheck", ("cppcheck", "-q", "--enable=warning", f"-j{core_count()}", f"--output-file={output}")
+        checks = ("--enable=warning", "--max-configs=1")  # by default it tries 12 settings of a file's macros
+        yield "cppcheck", ("cppcheck", "-q", *checks, f"-j{core_count()}", f"--output-file={output}")
     if options.rules and shutil.which("semgrep"):
         offline = ("--metrics=off", "--disable-version-check")
         yield "Semgrep", ("semgrep", "scan", *offline, "--config", options.rules, "--json", "-o", output)
@@ -38,6 +39,7 @@ def measure(options, scratch):
         edit_one(lines, options.language)
         result["after_edit"], findings = scan(copies, scratch / "first")
         result["agrees_with_cold"] = findings == scan(copies, scratch / "second")[1]
+        print(result, flush=True)
         for name, command in peers(options, output := scratch / "peer"):
             result[name] = cost((*command, *copies), output, scratch)
     return result
