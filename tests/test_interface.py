@@ -56,6 +56,8 @@ def json_lines(model):
         "predict, of a table": poem.predict(model, rows[:1])[0],
         "explain": poem.explain(model, source)[0],
         "embed": poem.embed(model, source)[0],
+        "similar": (match := poem.similar(source, rows[:1])[0]),
+        "similar, a function": match["query"],
         "info": poem.info(model),
         "evaluate": poem.evaluate(rows, folds=2, methods="majority", ir="source", jobs=1)[0],
         "search": poem.search(rows, trials=1, epochs=1, ir="source", jobs=1)[0],

@@ -55,9 +55,9 @@ def _connect(context: Context, address: str | None) -> None:
         context.with_resource(poem.on_ray(address))
 
 
-Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines (each also .gz) or Parquet.")]
+Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines, Parquet; any .graphs.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
-Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Source files, folders or tables.")]
+Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Files, folders, tables or .graphs.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, in the format that the name says.")
 ]
@@ -74,6 +74,7 @@ AuxColumns = Annotated[
 ]
 AuxValues = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the model's numeric inputs.")]
 Group = Annotated[str | None, Option(metavar="COL", help="Rows with one value here stay on one side of a split.")]
+Line = Annotated[str | None, Option(metavar="COL", help="Each row is about this line of its code, such as a loop.")]
 Id = Annotated[str | None, Option("--id", metavar="COL", help="Carried through to the output. [default: id]")]
 
 Language = Annotated[

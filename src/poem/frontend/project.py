@@ -34,22 +34,22 @@ class JobMaker:
         self._openmp = template.relations == "extended"
         if flags and (ignored := ignored_flags(flags, openmp=self._openmp)):
             warn(f"ignoring flags that do not affect parsing: {' '.join(ignored)}")
-        self._template = template
+        self.template = template
         self._flags = flags
         self._database = CompileCommands(None if database is None else Path(database))
         self._headers = Headers()
 
     def for_code(self, code: str, language: str) -> Job:
-        return replace(self._template, language=language, code=code, flags=self._flags_for(language))
+        return replace(self.template, language=language, code=code, flags=self._flags_for(language))
 
     def for_file(self, path: Path, language: str | None) -> Job:
         language = language or self._headers.language_of(path)
         if language is None:
             raise _unknown_language(path)
         flags = self._flags_for(language)
-        if language in ("c", "cpp") and (self._template.ir != "source" or self._template.relations != "paper"):
+        if language in ("c", "cpp") and (self.template.ir != "source" or self.template.relations != "paper"):
             flags = self._database.flags_of(path, language, openmp=self._openmp) + flags
-        return replace(self._template, language=language, path=str(path), flags=flags)
+        return replace(self.template, language=language, path=str(path), flags=flags)
 
     def for_paths(
         self, paths: Iterable[StrPath], language: str | None, on_error: OnError, in_folders: Sequence[str] = ()

@@ -21,6 +21,7 @@ from poem.learn.sparse_path import SparsePath
 from poem.nn.backbone import Backbone
 from poem.nn.classifier import Classifier
 from poem.nn.header import TrainingRecord
+from poem.nn.headless import Headless
 from poem.nn.lines import shares_by_line
 from poem.support.errors import PoemError, warn
 from poem.version import __version__
@@ -44,6 +45,7 @@ class Model:
     forest: Forest | None = None
     sparse: SparsePath | None = None
     blend: Blend | None = None  # it comes with the sparse path
+    line: str | None = None  # if it judges places, the column that named their lines
 
     @classmethod
     def of(cls, network: Backbone, samples: Samples, record: TrainingRecord) -> "Model":
@@ -60,10 +62,11 @@ class Model:
             front_end=FRONT_END_VERSION,
             training={"poem": __version__, "rows": len(samples), **record},
             scale=Scale.of(samples.amounts) if samples.is_regression else None,
+            line=samples.line,
         )
 
     def __repr__(self) -> str:
-        return f"<Model of {', '.join(self.languages)} code: {', '.join(self.classes)}>"
+        return f"<Model of {', '.join(self.languages)} code: {', '.join(self.classes) or 'an encoder'}>"
 
 
 def probabilities(model: Model, samples: Samples, device: torch.device) -> Floats:
@@ -127,6 +130,11 @@ def network_of(model: Model, kind: type[Network]) -> Network:
 def check_reads_source(model: Model) -> None:
     if not model.network.READS_SOURCE:
         raise PoemError(f"this is {model.network.DESCRIPTION}, and of no use here")
+
+
+def check_has_labels(model: Model) -> None:
+    if isinstance(model.network, Headless):
+        raise PoemError("this is an encoder, which knows no labels; give it to `embed`, `similar` or `train --init`")
 
 
 def warn_of_front_end(model: Model, current: int = FRONT_END_VERSION) -> None:

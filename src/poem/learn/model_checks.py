@@ -17,7 +17,7 @@ from poem.learn.model import Model
 from poem.nn.header import Header
 
 _LISTS_OF_NAMES = ("classes", "aux", "languages", "routes", "words", "pieces", "weaknesses", "counted_words")
-_TYPES = {"kind": str, "front_end": int, "trees": int} | dict.fromkeys(
+_TYPES = {"kind": str, "line": str, "front_end": int, "trees": int} | dict.fromkeys(
     ("architecture", "training", "scale", "blend"), dict
 )
 _MOST_LAYERS = 64

@@ -22,6 +22,7 @@ from poem.learn.sparse_path import SparsePath
 from poem.nn.backbone import Backbone
 from poem.nn.classifier import Classifier
 from poem.nn.header import Header
+from poem.nn.headless import Headless
 from poem.nn.vocabulary import Vocabulary
 from poem.support.errors import PoemError
 from poem.support.files import StrPath, write_atomically
@@ -79,6 +80,8 @@ def describe_model(model: Model) -> Header:
         "training": model.training.copy(),
         **model.network.own_header(),
     }
+    if model.line:
+        described["line"] = model.line
     if model.scale:
         described["scale"] = asdict(model.scale)
     if model.forest:
@@ -130,6 +133,7 @@ def load_model(path: StrPath) -> Model:
             forest=forest,
             sparse=sparse,
             blend=blend,
+            line=header.get("line"),
         )
         check_model(model)
     except _DAMAGE as error:
@@ -156,7 +160,7 @@ def _take_sparse_path(tensors: dict[str, Tensor], header: Header) -> tuple[Spars
 
 
 def _network_class(kind: str, path: StrPath) -> type[Backbone]:
-    known = {Classifier.KIND: lambda: Classifier, **entries("networks")}
+    known = {Classifier.KIND: lambda: Classifier, Headless.KIND: lambda: Headless, **entries("networks")}
     if kind not in known:
         raise PoemError(f"{path}: this poem knows no model of the kind {kind!r}; upgrade poem")
     network: type[Backbone] = known[kind]()

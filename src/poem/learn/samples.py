@@ -50,6 +50,7 @@ class Samples:
     aux_names: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()  # where the rows came from
     skipped: int = 0  # rows that gave no graph
+    line: str | None = None  # if each graph is of a place, the column that named its line
 
     def __len__(self) -> int:
         return len(self.rows)

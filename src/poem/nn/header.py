@@ -35,6 +35,7 @@ class Header(TypedDict, total=False):
     architecture: dict[str, Any]  # the fields of its kind's `Shape`
     training: TrainingRecord
     weaknesses: list[str]
+    line: str
     scale: dict[str, Any]
     trees: int
     blend: dict[str, Any]

@@ -13,11 +13,10 @@ def column(*values):
     return read_table([{"x": value} for value in values], ()), "x"
 
 
-@pytest.mark.parametrize("learn", [poem.train, poem.train_scanner, poem.evaluate])
-def test_a_graph_is_not_taken_for_code(learn):
+def test_a_graph_is_not_taken_for_code():
     graph = poem.build_graph("int a;", ir="source")
     with pytest.raises(poem.PoemError, match="row 1: code must be source text or a path, not a ProgramGraph"):
-        learn([{"code": graph, "label": label} for label in (0, 1)], language="c")
+        poem.train_scanner([{"code": graph, "label": label} for label in (0, 1)], language="c")
 
 
 @pytest.mark.parametrize("cell", [("int", "a"), {"int a;"}, {"a": 1}, np.array(["int a;"]), object(), len, iter("a")])

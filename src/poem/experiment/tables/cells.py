@@ -13,6 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from poem.experiment.tables.table import Table
+from poem.graph.program import ProgramGraph
 
 _BYTES = (bytes, bytearray, memoryview)
 _AN_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")  # how Python prints an object that has no text
@@ -67,6 +68,14 @@ def code(table: Table, column: str) -> list[str]:
             raise table.error(index, f"{column} must be source text or a path, not a {type(cell).__name__}")
     found = texts(table, column)
     return [_GUARD.sub("", text) for text in found] if table.separator else found
+
+
+def graphs(table: Table, column: str) -> list[ProgramGraph]:
+    found = table.cells(column)
+    for index, cell in enumerate(found):
+        if not isinstance(cell, ProgramGraph):
+            raise table.error(index, f"{column} must be a graph, as in row 1, not a {type(cell).__name__}")
+    return found
 
 
 def names(table: Table, column: str) -> list[str]:
@@ -133,6 +142,14 @@ def weights(table: Table, column: str) -> list[float]:
     if min(values) < 0:
         raise table.error(values.index(min(values)), f"{column} is {min(values):g}, but a weight is 0 or more")
     return values
+
+
+def line_numbers(table: Table, column: str) -> list[int]:
+    values = numbers(table, column)
+    for index, value in enumerate(values):
+        if not (1 <= value < 2**31 and value.is_integer()):
+            raise table.error(index, f"{column} is {value:g}, but lines count 1, 2, 3 and so on")
+    return list(map(int, values))
 
 
 def optional_numbers(table: Table, column: str) -> list[float | None]:

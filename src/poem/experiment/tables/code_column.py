@@ -1,4 +1,4 @@
-"""A table's code: whether each cell is text or a path, and in which language."""
+"""A table's code: whether each cell is text, a path or a graph, and in which language."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from poem.frontend.discovery import language_of
 from poem.frontend.job import LLVM, Job
 from poem.frontend.languages import LANGUAGES, language_named
 from poem.frontend.project import JobMaker
+from poem.graph.program import ProgramGraph
 from poem.support.errors import PoemError, warn
 
 _COMMENT_OR_STRING = re.compile(r"""/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?""", re.DOTALL)
@@ -25,11 +26,14 @@ _SIGN_OF_CODE = re.compile(r"[;{(=]")
 
 def jobs_of(
     table: Table, column: str | None, maker: JobMaker, language: str | None, default: str | None
-) -> Iterator[Job]:
+) -> Iterator[Job | ProgramGraph]:
     """`language` overrides what the table says, and `default` serves where it says nothing."""
     column = column or table.find("code") or table.find("path")
     if column is None:
         raise table.lacks("code", "path")
+    if isinstance(table.cells(column)[0], ProgramGraph):
+        yield from cells.graphs(table, column)
+        return
     texts = cells.code(table, column)
     holds_paths = table.find(column) == table.find("path") or all(map(_names_a_file, filter(None, texts)))
     paths = texts if holds_paths else _optional(table, "path")

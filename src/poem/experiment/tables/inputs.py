@@ -5,30 +5,35 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import chain, groupby
 from typing import Any
 
 from poem.experiment.tables.loading import Columns, Loader
+from poem.experiment.tables.stored_graphs import StoredGraphs, is_graph_file
 from poem.experiment.tables.table import TableSource, is_table
 from poem.frontend.job import Job
 from poem.frontend.project import JobMaker
+from poem.graph.program import ProgramGraph
+from poem.graph.shards import Corpus
+from poem.graph.store import load_graphs
 from poem.learn.model import Model, check_reads_source, warn_of_mismatches
 from poem.learn.samples import Samples
 from poem.support.errors import OnError, PoemError, raise_error, warn
 
-Inputs = TableSource | Iterable[TableSource]
+Inputs = TableSource | ProgramGraph | Iterable[TableSource | ProgramGraph]
 _ROUTE_GAP = 0.25
 
 
 def each_input(inputs: Inputs) -> list[Any]:
-    """Paths and tables. A list of rows is one table."""
+    """Paths, tables and graphs. A list of rows is one table."""
     is_one = isinstance(inputs, str | os.PathLike | Mapping) or hasattr(inputs, "columns")
     listed: list[Any] = list(inputs) if not is_one and isinstance(inputs, Iterable) else [inputs]
     if not listed or isinstance(listed[0], Mapping):
         return [listed]
     for item in listed:
-        if not isinstance(item, str | os.PathLike | list) and not hasattr(item, "columns"):
-            raise PoemError(f"expected a path, a list of dicts or a DataFrame, not a {type(item).__name__}")
+        if not isinstance(item, str | os.PathLike | list | ProgramGraph) and not hasattr(item, "columns"):
+            raise PoemError(f"expected a path, a graph, a list of dicts or a DataFrame, not a {type(item).__name__}")
         if isinstance(item, str) and re.search(r"\n|\{.*\}", item) and not os.access(item, os.F_OK):
             raise PoemError('a string is taken as a path; give source text as [{"code": text}]')
     return listed
@@ -50,8 +55,13 @@ def labelled_samples(
     relations: str = "paper",
 ) -> Samples:
     loader = Loader(JobMaker(Job(language or "c", ir=ir, relations=relations), flags), columns, on_error, language)
-    for table in each_input(tables):
-        loader.add_table(table)
+    given = each_input(tables)
+    graphs, others = list(filter(_holds_graphs, given)), [item for item in given if not _holds_graphs(item)]
+    if not others:
+        raise PoemError("graphs have no labels; also give a table with the label and path of each")
+    stored = StoredGraphs(map(Corpus().keep, _graphs_in(graphs))) if graphs else None
+    for table in others:
+        loader.add_table(table, stored)
     samples = loader.load(jobs)
     samples.classes()
     if columns.weight and not samples.is_weighted:
@@ -69,8 +79,31 @@ def labelled_samples(
     return samples
 
 
-def _is_source(item: Any) -> bool:
-    return isinstance(item, str | os.PathLike) and not is_table(item)
+def _holds_graphs(item: Any) -> bool:
+    return isinstance(item, ProgramGraph) or is_graph_file(item)
+
+
+def _graphs_in(items: Iterable[Any]) -> Iterable[ProgramGraph]:
+    return chain.from_iterable([item] if isinstance(item, ProgramGraph) else load_graphs(item) for item in items)
+
+
+def _kind_of(item: Any) -> str:
+    if _holds_graphs(item):
+        return "graphs"
+    return "sources" if isinstance(item, str | os.PathLike) and not is_table(item) else "tables"
+
+
+def load_inputs(loader: Loader, inputs: Inputs, jobs: int | None) -> Samples:
+    """Source files, graphs and tables, in the order given."""
+    for kind, items in groupby(each_input(inputs), _kind_of):
+        if kind == "sources":
+            loader.add_paths(list(items))
+        elif kind == "graphs":
+            loader.add_graphs(_graphs_in(items))
+        else:
+            for table in items:
+                loader.add_table(table)
+    return loader.load(jobs)
 
 
 def table_samples(
@@ -110,14 +143,13 @@ def unlabelled_samples(
     on_error: OnError,
 ) -> Samples:
     check_reads_source(model)
+    if columns.line and not model.line:
+        raise PoemError("the model did not learn from lines; train it with --line")
+    if model.line and per != "file":
+        raise PoemError("the model judges lines, not functions; leave out --per")
+    columns = replace(columns, line=columns.line or model.line)
     maker = JobMaker(Job(language or "c", ir=model.ir, per=per, relations=model.network.relations), flags)
     loader = Loader(maker, columns, on_error, language, model.languages, _checked_aux(model, aux))
-    for are_sources, items in groupby(each_input(inputs), _is_source):
-        if are_sources:
-            loader.add_paths(list(items))
-        else:
-            for table in items:
-                loader.add_table(table)
-    samples = loader.load(jobs)
+    samples = load_inputs(loader, inputs, jobs)
     warn_of_mismatches(model, samples)
     return samples

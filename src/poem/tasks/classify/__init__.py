@@ -8,6 +8,7 @@ TASK = Task(
         "predict": "commands:predict",
         "explain": "commands:explain",
         "embed": "commands:embed",
+        "similar": "commands:similar",
         "evaluate": "commands:evaluate",
         "search": "commands:search",
         "info": "commands:info",

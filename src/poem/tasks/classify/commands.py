@@ -1,17 +1,17 @@
-"""`poem train`, `predict`, `explain`, `embed`, `info`, `evaluate` and `search`."""
+"""`poem train`, `predict`, `explain`, `embed`, `similar`, `info`, `evaluate` and `search`."""
 
 import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 import poem
 from poem.cli import options
 from poem.cli.formats import ROW_FORMATS
 from poem.cli.output import check_output, output_format, reporting_failures, tell, write_lines, write_text
 from poem.experiment.score_tables import score_table
-from poem.tasks.classify.tables import explanations, outline, prediction_table, trial_table
+from poem.tasks.classify.tables import explanations, match_table, outline, prediction_table, trial_table
 
 
 def train(
@@ -25,6 +25,7 @@ def train(
     aux: options.AuxColumns = None,
     group: options.Group = None,
     id: options.Id = None,
+    line: options.Line = None,
     language: options.Language = None,
     ir: options.Route = "auto",
     relations: Annotated[
@@ -65,6 +66,7 @@ def predict(
     aux: options.AuxValues = None,
     code: options.Code = None,
     id: options.Id = None,
+    line: options.Line = None,
     language: options.Language = None,
     per: options.Per = "file",
     form: Annotated[Literal["table", "json", "csv"] | None, options.format_option("table")] = None,
@@ -136,6 +138,35 @@ def embed(
         write_lines(lines, chosen, path=output)
 
 
+def similar(
+    context: Context,
+    query: Annotated[Path, Argument(metavar="QUERY", help="A file, folder, table or .graphs file.")],
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...", help="Where to look.")] = None,
+    function: Annotated[str | None, Option(metavar="NAME", help="Of the query, only this function.")] = None,
+    top: Annotated[int, Option(metavar="N", help="The most matches for each function.")] = 5,
+    threshold: Annotated[
+        float | None, Option(metavar="SCORE", help="The lowest score. [default: 0.7 for near-duplicates]")
+    ] = None,
+    model: Annotated[
+        Path | None, Option("--model", metavar="MODEL", help="Compare the embeddings of `code` or of your model.")
+    ] = None,
+    code: options.Code = None,
+    id: options.Id = None,
+    language: options.Language = None,
+    per: options.Per = "function",
+    form: Annotated[Literal["table", "json"] | None, options.format_option("table")] = None,
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Find the functions most like those of QUERY. With one path alone, find the near-duplicates in it."""
+    chosen = output_format(output, filter(None, [query, *(paths or ()), model]), "table", "json", chosen=form)
+    with reporting_failures() as on_error:
+        lines = poem.similar(**options.keywords(context, "output"), on_error=on_error)
+        write_lines(lines, chosen, match_table, output)
+        if not lines:
+            tell("found no similar code")
+
+
 def info(model: options.ModelFile, form: options.TableOrJson = "table") -> None:
     """Show what a model predicts, from what, and how it was trained."""
     facts = poem.info(model)
@@ -155,6 +186,7 @@ def evaluate(
     aux: options.AuxColumns = None,
     group: options.Group = None,
     id: options.Id = None,
+    line: options.Line = None,
     split: Annotated[
         Literal["random", "grouped", "leave-one-group-out"] | None,
         Option(help="[default: grouped with --group, or else random]"),

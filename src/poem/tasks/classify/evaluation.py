@@ -26,6 +26,7 @@ def evaluate(
     aux: str | Sequence[str] = (),
     group: str | None = None,
     id: str | None = None,
+    line: str | None = None,
     split: str | None = None,
     split_column: str | None = None,
     folds: int = 10,
@@ -61,7 +62,7 @@ def evaluate(
     chosen = methods_for_table(names_in(methods), network, epochs, has_aux=bool(names_in(aux)), regression=regression)
     run = Run("evaluate", split, seed, device, jobs, None if out is None else Path(out, "evaluate.json"))
 
-    columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight)
+    columns = Columns(code, label, names_in(aux), group, split_column, id, columns_of(chosen), regression, weight, line)
 
     def leave_out(error: PoemError) -> None:
         run.review.left_out.append(str(error))

@@ -8,7 +8,7 @@ import torch
 
 from poem.experiment.tables.inputs import Inputs, unlabelled_samples
 from poem.experiment.tables.loading import Columns
-from poem.learn.model import Model, embeddings, line_weights, probabilities
+from poem.learn.model import Model, check_has_labels, embeddings, line_weights, probabilities
 from poem.learn.model_file import as_model
 from poem.learn.samples import Sample, SampleOrigin, Samples
 from poem.learn.settings import choose_device
@@ -35,6 +35,7 @@ def predict(
     aux: Mapping[str, float | str] | None = None,
     code: str | None = None,
     id: str | None = None,
+    line: str | None = None,
     language: str | None = None,
     per: str = "file",
     flags: Sequence[str] = (),
@@ -45,12 +46,15 @@ def predict(
     """For each file or row: its `path` or `row`, any `id`, the `prediction` and, of classes, the `probabilities`.
 
     Args:
-        inputs: source files, folders, and tables as for `train`. For text, pass `[{"code": text}]`.
+        inputs: source files, folders, graphs, `.graphs` files, and tables as for `train`.
+            For text, pass `[{"code": text}]`.
         aux: the model's auxiliary inputs, for files, or in place of a table's columns.
+        line: for a model that learned from lines, their column. By default it has the name that it had then.
         per: with `function`, one result for each function, with its `function` and `line`.
     """
     model, where = as_model(model), choose_device(device)
-    columns = Columns(code, None, model.aux_names, id=id)
+    check_has_labels(model)
+    columns = Columns(code, None, model.aux_names, id=id, line=line)
     samples = unlabelled_samples(model, inputs, columns, aux or {}, language, per, flags, jobs, on_error)
     return _predictions(model, samples, where)
 
@@ -98,6 +102,7 @@ def explained(
 ) -> list[tuple[Prediction, Sample]]:
     """Each result of `explain` with its sample, which has the code. Without `top`, every line is in the evidence."""
     model = as_model(model)
+    check_has_labels(model)
     columns = Columns(code, None, model.aux_names, id=id)
     samples = unlabelled_samples(model, inputs, columns, aux or {}, language, per, flags, jobs, on_error)
     lines = _predictions(model, samples, choose_device("cpu"))

@@ -1,4 +1,4 @@
-"""Predictions with any evidence, trials and a model's facts, as text."""
+"""Predictions with any evidence, matches, trials and a model's facts, as text."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -20,6 +20,15 @@ def prediction_cells(line: Line) -> dict[str, str]:
     if "probabilities" not in line:
         return {"prediction": f"{line['prediction']:.4g}"}
     return {"prediction": line["prediction"], "probability": f"{line['probabilities'][line['prediction']]:.3f}"}
+
+
+def match_table(lines: Sequence[Line]) -> str:
+    def cell(origin: Line) -> str:
+        place = f"{origin['path']}, row {origin['row']}" if "row" in origin else f"{origin['path']}:{origin['line']}"
+        return f"{place} {origin['function'] or origin.get('id', '')}".rstrip()
+
+    rows = [{"score": f"{one['score']:.3f}", "query": cell(one["query"]), "match": cell(one["match"])} for one in lines]
+    return aligned(rows) if rows else ""
 
 
 def trial_table(lines: Sequence[Line]) -> str:

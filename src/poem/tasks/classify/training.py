@@ -33,6 +33,7 @@ def train(
     aux: str | Sequence[str] = (),
     group: str | None = None,
     id: str | None = None,
+    line: str | None = None,
     language: str | None = None,
     ir: str = "auto",
     relations: str | None = None,
@@ -48,15 +49,17 @@ def train(
     """Learn to predict a label from code. Under `torchrun`, the ranks share the work and the first writes the model.
 
     Args:
-        tables: one or more of: a table's path, a list of dicts, a pandas DataFrame.
+        tables: one or more of: a table's path, a list of dicts, a pandas DataFrame. With `.graphs` files among
+            them, each row's `path` and any `function` name one of their graphs.
         output: where to write the model. With it, an interrupted run resumes when it is started again.
-        code: the column of source text. By default `code`, or else `path` for file names.
+        code: the column of source text or of graphs. By default `code`, or else `path` for file names.
         label: the column to predict.
         regression: the label is an amount, such as a time, and not a class.
         weight: a column of what a wrong answer costs. With it, classes are not balanced.
         aux: columns of numbers to learn from besides the code.
         group: rows with the same value in this column are held out together.
         id: a column that names the rows.
+        line: a column of line numbers. Each label is then about what starts on that line, such as a loop or a call.
         language, ir, flags, jobs: as for `build_graphs`.
         relations: `paper` or `extended`; each row is a program by itself. By default `paper`, or those of `init`.
         init: a model whose vocabulary and graph network are the starting point.
@@ -75,7 +78,7 @@ def train(
     relations = relations or (start.network.relations if start else "paper")
     if start and relations != start.network.relations:
         raise PoemError(f"the starting model reads the {start.network.relations} relations, not the {relations} ones")
-    columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight)
+    columns = Columns(code, label, names_in(aux), group, id=id, regression=regression, weight=weight, line=line)
     with resumable(output, "checkpoint", tables, owns=ranks.is_first) as checkpoint:
         with ranks.first_ahead():
             samples = labelled_samples(tables, columns, language, ir, flags, jobs, on_error, relations)
