@@ -38,7 +38,7 @@ class _Command(NamedTuple):
             if flag.startswith("@"):
                 _warn(f"cannot read the response file {self.folder / flag[1:]}")
         flags = parsing_flags(words[1:], language, self.folder, openmp=openmp)
-        return Entry(compiler, flags, optimising_flags(words[1:], self.folder))
+        return Entry(compiler, flags, optimising_flags(words[1:], self.folder, language))
 
 
 class CompileCommands:

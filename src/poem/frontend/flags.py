@@ -50,15 +50,19 @@ def parsing_flags(flags: Iterable[str], language: str, folder: Path, *, openmp: 
     return tuple(word for flag in line.flags for word in line.for_parsing(flag, language))
 
 
-def optimising_flags(flags: Iterable[str], folder: Path) -> tuple[str, ...]:
-    """For C: those that change how it is read, and those that change how its loops are compiled."""
+def optimising_flags(flags: Iterable[str], folder: Path, language: str = "c") -> tuple[str, ...]:
+    """Those that change how the code is read, and those that change how its loops are compiled."""
     line = _CommandLine(flags, folder)
-    return tuple(word for flag in line.flags for word in line.for_optimising(flag))
+    return tuple(word for flag in line.flags for word in line.for_optimising(flag, language))
 
 
 def ignored_optimising_flags(flags: Iterable[str]) -> list[str]:
     line = _CommandLine(flags, Path())
-    return [" ".join(flag).rstrip() for flag in line.flags if not line.for_optimising(flag)]
+    return [
+        " ".join(flag).rstrip()
+        for flag in line.flags
+        if not any(line.for_optimising(flag, language) for language in ("c", "cpp"))
+    ]
 
 
 def ignored_flags(flags: Iterable[str], *, openmp: bool = False) -> list[str]:
@@ -99,9 +103,9 @@ class _CommandLine:
             return (name,) if language == "cpp" else ()
         return (name,) if _PLAIN.match(name) and _suits(name, language) else ()
 
-    def for_optimising(self, flag: Flag) -> Sequence[str]:
+    def for_optimising(self, flag: Flag, language: str) -> Sequence[str]:
         if not _OPTIMISING.match(flag[0]):
-            return self.for_parsing(flag, "c")
+            return self.for_parsing(flag, language)
         name, _, values = flag[0].partition("=")
         # One by one, so that a check that only gcc has does not take the others with it.
         return [f"{name}={one}" for one in values.split(",")] if values and "sanitize" in name else flag[:1]

@@ -12,7 +12,7 @@ from poem.tasks.vectorize.measure.loop_file import read_measurements
 from poem.tasks.vectorize.model.dataset import LoopRows
 from poem.tasks.vectorize.study.methods import LoopPoem
 from poem.tasks.vectorize.study.run import INCLUDED, score
-from poem.tasks.vectorize.vectorizer import SETTINGS
+from poem.tasks.vectorize.vectorizer import SETTINGS, Setting
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def speedup_in_the_second_run(measurements, rows, settings):
     for row, setting in zip(rows, settings, strict=True):
         loop = loops[row["id"]]
         times = loop.nanoseconds[1][loop.program.trip_counts.index(row["trip_count"])]
-        speedups.append(times[0] / times[1 + SETTINGS.index(tuple(setting))] if setting else 1)
+        speedups.append(times[0] / times[1 + SETTINGS.index(Setting(*setting))] if setting else 1)
     return geometric_mean(speedups)
 
 

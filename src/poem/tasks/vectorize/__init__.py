@@ -8,6 +8,7 @@ TASK = Task(
         "train-vectorizer": "commands:train_vectorizer",
         "generate loops": "commands:generate",
         "measure loops": "commands:loops",
+        "measure program": "commands:program",
     },
     studies={"vectorization": "study.run:STUDY"},
     networks={"loops": "model.network:LoopNetwork"},

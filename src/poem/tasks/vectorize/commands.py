@@ -1,4 +1,4 @@
-"""`poem vectorize`, `train-vectorizer`, `generate loops` and `measure loops`."""
+"""`poem vectorize`, `train-vectorizer`, `generate loops`, `measure loops` and `measure program`."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -15,9 +15,14 @@ from poem.support.errors import PoemError
 
 def vectorize(
     context: Context,
-    paths: Annotated[list[Path], Argument(metavar="FILE...", help="C files or folders. Compiler flags follow --.")],
+    paths: Annotated[
+        list[Path], Argument(metavar="FILE...", help="C or C++ files, or folders. Compiler flags follow --.")
+    ],
     allow_reassociation: Annotated[
         bool, Option("--allow-reassociation", help="Also offer pragmas that reorder floating-point arithmetic.")
+    ] = False,
+    restructure: Annotated[
+        bool, Option("--restructure", help="Also reshape loop nests, where that is proved to keep their results.")
     ] = False,
     only: Annotated[list[str] | None, Option(metavar="FILE:LINE", help="Consider only these loops.")] = None,
     trip_count: Annotated[int | None, Option(metavar="N", help="How many iterations the loops typically run.")] = None,
@@ -25,11 +30,11 @@ def vectorize(
     write: Annotated[bool, Option("--write", help="Change the files, in place of printing a diff.")] = False,
     guard: Annotated[bool, Option("--guard", help="Do not warn that gcc never sees the pragmas.")] = False,
     verify: Annotated[bool, Option("--verify", help="Keep only gains measured on your program.")] = False,
-    build: Annotated[str | None, Option(metavar="CMD", help="For --verify: builds the program.")] = None,
-    run: Annotated[str | None, Option(metavar="CMD", help="For --verify: is timed, and must print the same.")] = None,
-    check: Annotated[str | None, Option(metavar="CMD", help="For --verify: must succeed after a run.")] = None,
-    budget: Annotated[float, Option(metavar="SECONDS", help="For --verify: when to stop trying.")] = 600,
-    top: Annotated[int, Option(metavar="N", help="For --verify: the settings to try on each loop; 35 is all.")] = 4,
+    build: Annotated[str | None, Option(metavar="CMD", help="Builds the program, to find its hot loops.")] = None,
+    run: Annotated[str | None, Option(metavar="CMD", help="Runs it, and must print the same.")] = None,
+    check: Annotated[str | None, Option(metavar="CMD", help="Must succeed after a run.")] = None,
+    budget: Annotated[float, Option(metavar="SECONDS", help="When to stop measuring.")] = 600,
+    top: Annotated[int, Option(metavar="N", help="For --verify: the settings to try on each loop.")] = 4,
     model: Annotated[Path | None, Option("--model", metavar="MODEL", help="From `poem train-vectorizer`.")] = None,
     compiler: Annotated[
         str | None,
@@ -39,32 +44,30 @@ def vectorize(
     ] = None,
     compile_commands: options.CompileCommands = None,
 ) -> None:
-    """Add Clang's vectorization pragmas to the innermost loops that they should make faster."""
-    from poem.tasks.vectorize.api import Request, advise, commands_of
+    """Make loops faster, with Clang's vectorization pragmas or by reshaping their nests."""
+    from poem.tasks.vectorize.adviser import Request
+    from poem.tasks.vectorize.api import advise, commands_of
     from poem.tasks.vectorize.project import Project
     from poem.tasks.vectorize.report import notes, patch_folder, unified_diff
 
     commands = commands_of(build, run, check)
-    if verify != bool(commands):
+    if verify and not commands:
         raise PoemError("--verify, --build and --run go together")
-    request = Request(allow_reassociation, only or (), trip_count, write, commands, budget, top)
+    request = Request(allow_reassociation, restructure, only or (), trip_count, write, commands, verify, budget, top)
     with reporting_failures() as report:
-        files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report)
+        files = advise(paths, request, Project(compiler, context.obj, compile_commands, guard), model, report, tell)
         results = [result for file in files for result in file.results()]
         if form == "json":
             write_lines(results, "json")
         elif not write:
-            changed = [file for file in files if file.settings]
+            changed = [file for file in files if file.is_changed]
             folder = patch_folder(file.path for file in changed)
             if folder != Path.cwd():
                 tell(f"apply the patch in {folder}")
             for file in changed:
-                diff = unified_diff(file.path, file.loops.content, file.patched, folder)
+                diff = unified_diff(file.path, file.loops.content, file.patched(), folder)
                 write_text([diff.decode(errors="surrogateescape")])
-        for note in (
-            *(f"{file.path}: no loops" for file in files if not file.advice),
-            *notes(results, verified=verify),
-        ):
+        for note in notes(files, restructures=restructure, verified=verify):
             tell(note)
 
 
@@ -129,3 +132,31 @@ def loops(
         tell(f"{count:,} {problem}")
     if not timed:
         raise PoemError("no loop could be measured")
+
+
+def program(
+    context: Context,
+    paths: Annotated[
+        list[Path], Argument(metavar="FILE...", help="C or C++ files, or folders. Compiler flags follow --.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="JSON Lines, packed if it ends in .gz.")],
+    build: Annotated[str, Option(metavar="CMD", help="Builds the program with Clang.")],
+    run: Annotated[str, Option(metavar="CMD", help="Runs it on typical input, about 50 times in all.")],
+    budget: Annotated[float, Option(min=1, max=30 * 86400, metavar="SECONDS", help="When to give up.")] = 3600,
+    clang: options.Clang = None,
+    compile_commands: options.CompileCommands = None,
+) -> None:
+    """Time the loops of a program with each plausible pragma, for `poem train-vectorizer`."""
+    from poem.tasks.vectorize.measure.program_loops import measure_program
+    from poem.tasks.vectorize.program import Commands, Program
+    from poem.tasks.vectorize.project import Project
+    from poem.tasks.vectorize.sources import Sources
+
+    if str(output) == "-":
+        raise PoemError("measurements are written to a file, not to stdout")
+    output_format(output, paths, "json")
+    with reporting_failures() as report:
+        sources = Sources(paths, Project(clang, context.obj, compile_commands, guard=False), True, report)
+        measured = measure_program(sources, Program(Commands(build, run), budget, True, tell), Path.cwd().name, report)
+        measured.write(output)
+        tell(f"{output} holds {len(measured.results):,} loops, timed on {measured.conditions}")

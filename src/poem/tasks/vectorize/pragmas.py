@@ -1,11 +1,11 @@
-"""The innermost loops of a C file, and the adding of pragmas before them."""
+"""The loops of a C or C++ file, and the patching of them."""
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from poem.frontend.c.lexing import last_before, lex
 from poem.frontend.edits import Edit, edited, line_end_at, searchable
 from poem.frontend.languages import grammar_of
 from poem.frontend.syntax.source import Source
-from poem.tasks.vectorize.trials import MARK
+from poem.tasks.vectorize.trials import MARK, inserted
 from poem.tasks.vectorize.vectorizer import Position, Setting
 
 IN_MACRO = "it is written in a macro"
@@ -21,7 +21,7 @@ HAS_PRAGMA = "it has a pragma already"
 AFTER_MACRO = "a macro precedes it, which may hold a pragma"
 MAKES_ERROR = "its file turns -Wpass-failed on, so a pragma could fail a build"
 
-_LOOPS = ("for_statement", "while_statement", "do_statement")
+_LOOPS = ("for_statement", "while_statement", "do_statement", "for_range_loop")
 _KEYWORD = re.compile(rb"\b(?:for|while|do)\b")
 _ONCE = re.compile(rb"while\s*\(\s*(?:0|false)\s*\)\s*;?\Z")
 _LAST_WORD = re.compile(rb"(\w*)\s*\Z")
@@ -45,13 +45,24 @@ class Site:
     start: int
     end: int
     obstacle: str | None = None  # why no pragma may go here
+    is_innermost: bool = True
+    is_closed: bool = False  # no jump leads into it, so it can be put in a block
+    function: tuple[str, int, int] = ("", 0, 0)  # its name, start and end
+
+    def holds(self, other: "Site") -> bool:
+        return self.start <= other.start < self.end
+
+
+class Replacement(NamedTuple):
+    edit: Edit
+    needs: bytes = b""  # at the top of the file
 
 
 class LoopFile:
-    def __init__(self, content: bytes) -> None:
-        self.content = content
+    def __init__(self, content: bytes, language: str = "c") -> None:
+        self.content, self.language = content, language
         self.source = searchable(content)
-        lexed = lex(self.source.text)
+        lexed = lex(self.source.text, is_cpp=language == "cpp")
         self._code = _CONTINUATION.sub(b" ", lexed.code)
         self._text = bytes(lexed.text)
         letters = np.frombuffer(self._code, np.uint8)
@@ -59,45 +70,76 @@ class LoopFile:
         self._depth = np.cumsum((letters == ord("(")).view(np.int8) - (letters == ord(")")), dtype=np.int32)
 
     @cached_property
+    def all_sites(self) -> list[Site]:
+        return list(self._loops()) if _KEYWORD.search(self._code) else []
+
+    @cached_property
     def sites(self) -> list[Site]:
-        return list(self._innermost_loops())
+        """Of the innermost loops."""
+        return [site for site in self.all_sites if site.is_innermost]
+
+    def code_of(self, start: int, end: int) -> bytes:
+        """Without comments, directives and the insides of literals."""
+        return self._code[start:end]
+
+    def body_start(self, site: Site) -> int:
+        if self._code.startswith(b"do", site.start):
+            return site.start + 2
+        opening = self._code.index(b"(", site.start)
+        return opening + int(np.argmax(self._depth[opening : site.end] < self._depth[opening])) + 1
 
     def site_at(self, position: Position) -> Site:
         """For a loop that the compiler found and `sites` lacks: in a macro, or in an unparsed `#if` branch."""
         start = self.source.offset_of(*position)
+        if outer := next((site for site in self.all_sites if site.start == start), None):
+            return outer
         if not _KEYWORD.match(self.source.text, start):
             return Site(position, start, start, IN_MACRO)
         return Site(position, start, start, self._every_branch._obstacle(start))
 
     @cached_property
     def _every_branch(self) -> "LoopFile":
-        return LoopFile(_CONDITIONAL.sub(lambda line: re.sub(rb"[^\n]", b" ", line[0]), self.source.text))
+        return LoopFile(
+            _CONDITIONAL.sub(lambda line: re.sub(rb"[^\n]", b" ", line[0]), self.source.text), self.language
+        )
 
     @cached_property
     def _turns_warning_on(self) -> bool:
         return bool(_TURNED_ON.search(self._text))
 
-    def patched(self, settings: Mapping[Site, Setting], *, trial: bool = False) -> tuple[bytes, dict[Site, Position]]:
-        """The file with these pragmas, and where their loops now start. A trial has the same lines, and marks."""
-        sites = sorted(settings)
-        head = self._silencing(trial) if sites else []
-        edits = [*head, *(self._insertion(site, settings[site], trial) for site in sites)]
-        content = edited(self.content, edits)
-        source = Source(content)
-        shifts = list(accumulate(len(text) - (end - start) for start, end, text in edits))[len(head) :]
-        return content, {site: _position(source, site.start + shift) for site, shift in zip(sites, shifts, strict=True)}
+    def patched(
+        self, settings: Mapping[Site, Setting], replacements: Sequence[Replacement] = (), *, trial: bool = False
+    ) -> tuple[bytes, dict[Site, Position]]:
+        """The file with these changes, and where the pragmas' loops now start. A trial has the same line numbers."""
+        line_end, needs = line_end_at(self.content, self.top), {it.needs for it in replacements}
+        wanted = [text for text in sorted(needs) if text not in self.source.text.replace(b"\r\n", b"\n")]
+        others = [(self.top, self.top, (text + b"\n").replace(b"\n", line_end)) for text in wanted]
+        others += [it.edit for it in replacements]
+
+        def pragmas(as_trial: bool) -> list[Edit]:
+            silencing = self._silencing(as_trial) if settings else []
+            return [*silencing, *(self._insertion(site, setting, as_trial) for site, setting in settings.items())]
+
+        edits = [*pragmas(False), *others]
+        if trial:
+            final = Source(edited(self.content, edits))
+            marked = (_trial(edit, final.line_at(_moved(edit[0], _before(edit, edits)))) for edit in others)
+            edits = [*pragmas(True), *(part for parts in marked for part in parts)]
+        source = Source(content := edited(self.content, edits))
+        return content, {site: _position(source, _moved(site.start, edits)) for site in settings}
 
     def _silencing(self, trial: bool) -> list[Edit]:
         """For the whole file: without -g, Clang warns at whichever function the loop was inlined into."""
         before_code = self._text[: len(self._code) - len(self._code.lstrip())]
         if _SILENCED.search(before_code.partition(b"diagnostic push")[0]):
             return []
-        start = self._after_opening_comments()
+        start = self.top
         lines = [*_for_clang([_WHY_SILENCE, _SILENCE], marked=trial), b"", b""]
         return [(start, start, line_end_at(self.content, start).join(lines))]
 
-    def _after_opening_comments(self) -> int:
-        """Such as a licence. A comment that touches the first declaration belongs to it."""
+    @cached_property
+    def top(self) -> int:
+        """After the opening comments, such as a licence. A comment that touches the first declaration belongs to it."""
         first = len(self._text) - len(self._text.lstrip())
         if self._text.startswith(b"#", first):
             start = self._text.rfind(b"\n", 0, first) + 1
@@ -119,27 +161,35 @@ class LoopFile:
         lines = [b"", *_for_clang([indent + pragma]), indent]
         return line_start + len(head.rstrip()), site.start, line_end.join(lines)
 
-    def _innermost_loops(self) -> Iterator[Site]:
-        grammar = grammar_of("c")
+    def _loops(self) -> Iterator[Site]:
+        grammar = grammar_of(self.language)
         for function in grammar.outline(self.source.text).functions:
             if not _KEYWORD.search(self._code, function.start, function.end):
                 continue
             tree = grammar.tree(self._text, [function.parse()])
+            nodes = list(zip(tree.kinds, tree.starts, tree.ends, strict=True))
             spans = [
                 (keyword.start(), end)
-                for kind, start, end in zip(tree.kinds, tree.starts, tree.ends, strict=True)
+                for kind, start, end in nodes
                 if kind in _LOOPS
                 and not (kind == "do_statement" and _ONCE.search(self._code, start, end))
                 # Tokens that the parser could not place may precede the keyword.
                 and (keyword := _KEYWORD.search(self._code, start, end))
             ]
             nests = [span for span in spans if _COVERS_NEST.search(self._pragma_before(span[0]))]
+            switches = [(start, end) for kind, start, end in nodes if kind == "switch_statement"]
+            # Each label, with the start of the switch that jumps to it.
+            labels = [
+                (start, max((a for a, b in switches if a < start < b and kind == "case_statement"), default=0))
+                for kind, start, _ in nodes
+                if kind in ("case_statement", "labeled_statement")
+            ]
             for (start, end), (following, _) in zip(spans, [*spans[1:], (function.end, 0)], strict=False):
-                if following >= end:
-                    is_covered = any(first < start < last for first, last in nests)
-                    yield Site(
-                        _position(self.source, start), start, end, HAS_PRAGMA if is_covered else self._obstacle(start)
-                    )
+                is_covered = any(first < start < last for first, last in nests)
+                is_closed = not any(jump < start < label < end for label, jump in labels)
+                obstacle = HAS_PRAGMA if is_covered else self._obstacle(start)
+                owner = function.name, function.start, function.end
+                yield Site(_position(self.source, start), start, end, obstacle, following >= end, is_closed, owner)
 
     def _pragma_before(self, start: int) -> bytes:
         return b" ".join(_PRAGMA.findall(self.source.text, *self._directives_before(start)))
@@ -181,3 +231,21 @@ def _for_clang(lines: list[bytes], *, marked: bool = False) -> list[bytes]:
 def _position(source: Source, offset: int) -> Position:
     (line,) = source.lines_at([offset])
     return line, offset - source.offset_of(line, 1) + 1
+
+
+def _before(edit: Edit, edits: Sequence[Edit]) -> list[Edit]:
+    return [other for other in edits if other < edit]
+
+
+def _moved(offset: int, edits: Sequence[Edit]) -> int:
+    return offset + sum(len(text) - (end - start) for start, end, text in edits if end <= offset)
+
+
+def _trial(edit: Edit, line: int) -> list[Edit]:
+    """The old text stays, hidden from the compiler, so that taking out the marked parts restores the file."""
+    start, end, text = edit
+    opening, closing = b"\n#if 1\n#line %d\n%b\n#else\n" % (line, text), b"\n#endif\n#line %d\n"
+    closing %= line + text.count(b"\n")
+    if start == end:
+        return [(start, start, inserted(opening + closing))]
+    return [(start, start, inserted(opening)), (end, end, inserted(closing))]

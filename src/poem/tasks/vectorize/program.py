@@ -6,21 +6,18 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import IO, NamedTuple
-
-import numpy as np
 
 from poem.support.children import Child
 from poem.support.errors import PoemError, warn
 from poem.support.files import naming
-from poem.tasks.vectorize.measure.quiet import QuietCore
 
 EMPTY_OUTPUT = hashlib.sha256().hexdigest()
-_QUOTED_BYTES = 2000
-RUNS = 6  # of each build
+_KEPT_BYTES = 1 << 16
+_QUOTED = 2000  # characters
 _TIMEOUT_FACTOR = 10  # times the original's time, and as many seconds
-_MAX_WAIT = 1.0  # in seconds, for a quiet core
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,12 @@ class CommandFailed(PoemError):
     pass
 
 
+class BuildFailed(CommandFailed):
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(message)
+        self.output = output
+
+
 class CommandTimedOut(CommandFailed):
     pass
 
@@ -43,12 +46,18 @@ class Finished(NamedTuple):
     output: str  # a digest of what it printed
 
 
-def run_command(role: str, command: str, timeout: float) -> Finished:
+def run_command(role: str, command: str, timeout: float, environment: Mapping[str, str] | None = None) -> Finished:
     # Files, since reading a pipe would be timed too, and a child left in the background would hold it open.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = Child(
-            command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
+            command,
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=errors,
+            env={**os.environ, **(environment or {})},
+            start_new_session=True,
         )
         timer = threading.Timer(timeout, process.kill)  # a wait with a timeout polls, which blurs the time
         with process:
@@ -65,16 +74,22 @@ def run_command(role: str, command: str, timeout: float) -> Finished:
         if process.returncode and seconds >= timeout:
             raise CommandTimedOut(f"the {role} command took longer than {timeout:.3g} s")
         if process.returncode:
-            said = _error_line(errors) or _error_line(output)
-            raise CommandFailed(f"the {role} command failed with status {process.returncode}{': ' * bool(said)}{said}")
+            said = _error_line(_tail(errors)) or _error_line(_tail(output))
+            message = f"the {role} command failed with status {process.returncode}{': ' * bool(said)}{said}"
+            raise BuildFailed(message, _tail(errors) + _tail(output)) if role == "build" else CommandFailed(message)
         output.seek(0)
         return Finished(seconds, hashlib.file_digest(output, "sha256").hexdigest())
 
 
-def _error_line(stream: IO[bytes]) -> str:
-    stream.seek(max(0, stream.seek(0, 2) - _QUOTED_BYTES))
-    lines = stream.read().decode(errors="replace").strip().splitlines()
-    return next((line for line in lines if "error" in line), "".join(lines[-1:]))
+def _tail(stream: IO[bytes]) -> str:
+    stream.seek(max(0, stream.seek(0, 2) - _KEPT_BYTES))
+    return stream.read().decode(errors="replace")
+
+
+def _error_line(said: str) -> str:
+    lines = said.strip().splitlines()
+    errors = sorted((line for line in lines if "error" in line), key=lambda line: "error:" not in line)
+    return "".join(errors[:1] or lines[-1:])[-_QUOTED:]
 
 
 class OutOfTime(Exception):
@@ -82,22 +97,37 @@ class OutOfTime(Exception):
 
 
 class Program:
-    """As built from the sources that are on disk at the time."""
+    """As built from the sources that are on disk at the time. `tell` gets news of the work."""
 
-    def __init__(self, commands: Commands, budget: float, allow_reassociation: bool) -> None:
-        self._commands = commands
-        self._budget = budget
-        self._deadline = time.monotonic() + budget
-        self._core = QuietCore()
+    def __init__(
+        self, commands: Commands, budget: float, allow_reassociation: bool, tell: Callable[[str], None] | None = None
+    ) -> None:
+        self._commands, self._budget, self._tell = commands, budget, tell
+        self._started = time.monotonic()
         self._limits: dict[str, float] = {}
         self._expected: dict[str, str] = {}
         self._compares_run = not (allow_reassociation and commands.check)  # then only the check knows what is close
+        self._is_checked = False
         self.builds = self.runs = 0
+        self.build_seconds = self.run_seconds = 0.0  # of the last build, and of the original's runs
 
-    def learn_original(self) -> list[float]:
-        """Its times. What it prints now is expected of it from here on."""
-        self._build()
-        runs = [self._run() for _ in range(RUNS)]
+    @property
+    def seconds_left(self) -> float:
+        return self._started + self._budget - time.monotonic()
+
+    def affordable_runs(self, builds: int = 0) -> int:
+        """Within the budget, after that many builds."""
+        return int((self.seconds_left - builds * self.build_seconds) / max(self.run_seconds, 1e-3))
+
+    def say(self, news: str) -> None:
+        if self._tell:
+            self._tell(f"{time.monotonic() - self._started:.0f} s: {news}")
+
+    def learn_original(self) -> None:
+        """What it prints now is expected of it from here on."""
+        self.say("building and running the original")
+        self.build()
+        runs = [self._do("run", self._commands.run) for _ in range(2)]
         outputs = {"run": {output for _, output in runs}} if self._compares_run else {}
         if self._commands.check:
             outputs["check"] = {self._do("check", self._commands.check)[1] for _ in range(2)}
@@ -108,43 +138,40 @@ class Program:
             )
         if self._expected == {"run": EMPTY_OUTPUT} and not self._commands.check:
             warn("the run command prints nothing, so only its exit status is compared; see --check")
-        times = [seconds for seconds, _ in runs]
-        self._limits["run"] = _TIMEOUT_FACTOR * (max(times) + 1)
-        return times
+        self.run_seconds = min(seconds for seconds, _ in runs)
+        self._limits["run"] = _TIMEOUT_FACTOR * (max(seconds for seconds, _ in runs) + 1)
 
-    def time(self, give_up_above: float = np.inf) -> list[float]:
-        """Raises CommandFailed if it does not build, fails or prints something else."""
-        self._build()
-        times = [self._run()[0]]
-        if self._commands.check:
+    def build(self) -> None:
+        self.builds += 1
+        self._is_checked = False
+        self.build_seconds = self._do("build", self._commands.build).seconds
+
+    def run(self, environment: Mapping[str, str] | None = None, *, compares: bool = True) -> float:
+        """Its time. Raises CommandFailed if it fails or prints something else. Each build is checked once."""
+        self.runs += 1
+        seconds = self._do("run", self._commands.run, environment, compares).seconds
+        if self._commands.check and compares and not self._is_checked:
             self._do("check", self._commands.check)
-        while len(times) < RUNS and (len(times) < 2 or min(times) <= give_up_above):
-            times.append(self._run()[0])
-        return times
+            self._is_checked = True
+        return seconds
 
     def rebuild(self) -> None:
         """So that no trial's build outlives it. The budget does not cover this."""
-        run_command("build", self._commands.build, self._budget)
+        if self.builds:
+            self.say("building the original again")
+            run_command("build", self._commands.build, self._budget)
 
-    def _build(self) -> None:
-        self.builds += 1
-        self._do("build", self._commands.build)
-
-    def _run(self) -> tuple[float, str]:
-        self.runs += 1
-        self._core.wait(_MAX_WAIT)
-        return self._do("run", self._commands.run)
-
-    def _do(self, role: str, command: str) -> tuple[float, str]:
-        left = self._deadline - time.monotonic()
-        if left <= 0:
+    def _do(
+        self, role: str, command: str, environment: Mapping[str, str] | None = None, compares: bool = True
+    ) -> Finished:
+        if (left := self.seconds_left) <= 0:
             raise OutOfTime
         try:
-            finished = run_command(role, command, min(left, self._limits.get(role, left)))
+            finished = run_command(role, command, min(left, self._limits.get(role, left)), environment)
         except CommandTimedOut:
-            if time.monotonic() >= self._deadline:
+            if self.seconds_left <= 0:
                 raise OutOfTime from None
             raise
-        if finished.output != self._expected.get(role, finished.output):
+        if compares and finished.output != self._expected.get(role, finished.output):
             raise CommandFailed(f"the {role} command printed something else")
         return finished

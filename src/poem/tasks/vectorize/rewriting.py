@@ -81,7 +81,7 @@ def take_out_old_trials(path: Path) -> None:
         with _claim(path, alone=True):
             if problem := take_out(path):
                 raise PoemError(problem)
-        warn(f"{path}: took out the trial pragmas that an earlier --verify left; build again")
+        warn(f"{path}: took out the trials that an earlier run left; build again")
 
 
 def _refuse_if_edited(path: Path, expected: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The mark that a trial pragma carries, by which any later process can take it out, whatever else was edited.
+"""The mark that a trial carries, by which any later process can take it out, whatever else was edited.
 
 Run as a program, this is the watchdog of `rewriting`.
 """
@@ -6,6 +6,7 @@ Run as a program, this is the watchdog of `rewriting`.
 import json
 import re
 import sys
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,17 +20,31 @@ _TRIAL = re.compile(
     rb"""
     (?: (?<![\ \t]) %(hash)b ifdef\ __clang__ [ \t]* %(mark)b %(end)b
       | %(mark)b %(end)b %(hash)b ifdef\ __clang__ %(end)b )  # this one splits a line
-    (?: %(hash)b pragma\ clang\ loop\ vectorize_width\(\d+\)\ interleave_count\(\d+\) %(end)b %(hash)b endif %(end)b
+    (?: %(hash)b pragma\ clang\ loop\ vectorize_width\(\d+\)\ interleave_count\(\d+\)
+        (?:\ unroll\(disable\)|\ unroll_count\(\d+\))? %(end)b %(hash)b endif %(end)b
       | /\*\ Under\ -Os[^*\r\n]*\*/ %(end)b %(hash)b pragma\ clang\ diagnostic\ ignored\ "-Wpass-failed" %(end)b
         %(hash)b endif %(end)b (?:%(end)b)? )
     """
     % _PARTS,
     re.VERBOSE,
 )
+_END = b"/* the end of a trial */"
+_INSERTED = re.compile(rb"%b/\* (\w{8}) \*/(.*?)%b" % (re.escape(MARK), re.escape(_END)), re.DOTALL)
+
+
+def _digest(text: bytes) -> bytes:
+    """The same after an editor has changed the line ends."""
+    return b"%08x" % zlib.crc32(b"".join(text.split()))
+
+
+def inserted(text: bytes) -> bytes:
+    """Any text, as a trial."""
+    return b"%b/* %b */%b%b" % (MARK, _digest(text), text, _END)
 
 
 def without_trials(content: bytes) -> bytes:
     """One that was itself edited stays, since the edit would go with it."""
+    content = _INSERTED.sub(lambda trial: b"" if _digest(trial[2]) == trial[1] else trial[0], content)
     return _TRIAL.sub(b"", content)
 
 
@@ -42,7 +57,7 @@ def take_out(path: Path) -> str | None:
     try:
         content = path.read_bytes()
     except OSError as error:
-        return f"cannot look for trial pragmas: {error.strerror}"
+        return f"cannot look for trials: {error.strerror}"
     cause = "it was edited"
     if (clean := without_trials(content)) != content:
         try:
@@ -51,7 +66,7 @@ def take_out(path: Path) -> str | None:
         except OSError as error:
             cause = describe(error)
     lines = ", ".join(str(number) for number, line in enumerate(content.splitlines(), 1) if MARK in line)
-    return f"a trial pragma remains ({cause}); delete the `#ifdef __clang__` block at line {lines}" if lines else None
+    return f"a trial remains ({cause}); delete the marked block at line {lines}" if lines else None
 
 
 def _watch() -> None:

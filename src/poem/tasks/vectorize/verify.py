@@ -1,130 +1,184 @@
-"""Keeping only the pragmas that make the user's own program faster, and leave its output as it was."""
+"""Keeping only the changes that make the user's own program faster, and leave its output as it was."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from statistics import median
-from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
-from poem.support.errors import PoemError
-from poem.support.progress import progress
-from poem.tasks.vectorize.advice import DECLINED, REORDERS, Advice, AdvisedFile, still_possible
-from poem.tasks.vectorize.program import RUNS, CommandFailed, OutOfTime, Program
-from poem.tasks.vectorize.rewriting import trial_edits
-from poem.tasks.vectorize.vectorizer import SETTINGS, Setting
+from poem.tasks.vectorize.advice import Advice, AdvisedFile
+from poem.tasks.vectorize.causes import NOT_FASTER
+from poem.tasks.vectorize.choosing import REORDERS, Change, choose_reshapings, share_of, sure_reshapings
+from poem.tasks.vectorize.confirming import LOOKS, confirm
+from poem.tasks.vectorize.pragmas import Site
+from poem.tasks.vectorize.probes.instrumenting import can_copy
+from poem.tasks.vectorize.probes.profile import Profile
+from poem.tasks.vectorize.probes.session import Session
+from poem.tasks.vectorize.probes.turns import Contest, time_variants, with_pragma
+from poem.tasks.vectorize.program import CommandFailed, OutOfTime
+from poem.tasks.vectorize.restructure.reshaping import Reshaping
+from poem.tasks.vectorize.vectorizer import CHOICES, Setting
 
-_MIN_SPEEDUP = 1.01
-_SIGNIFICANCE = 0.025  # that noise alone would give the gain
-_EARLY_STOP = 1.1  # times the time to beat: a setting that slow gets only 2 runs
+OUT_OF_TIME = "the budget ran out first"
+NOT_CLANG = "the build's compiler is not Clang, and heeds no pragma"
+_LEAST_SPEEDUP = 1.05  # of a loop, in the program with probes
+_LEAST_SAVING = 0.002  # of the program's time
+_LEAST_ESTIMATE = 1.3  # of a reshaping that is worth a trial
+_MOST_SHAPES = 3
 _MODEL_ERROR = 0.05  # about the error of a predicted gain
-_NOT_FASTER = "no setting made the program faster"
-_OUT_OF_TIME = "the budget ran out first"
+_CONFIRMING_BUILDS = 4
 
 
-def verify(files: Sequence[AdvisedFile], program: Program, top: int, allow_reassociation: bool) -> None:
-    """Loops take turns, the most promising first, each on top of the pragmas kept so far."""
-    loops = [(file, advice) for file in files for advice in file.advice if advice.loop]
-    loops.sort(key=lambda pair: -pair[1].gains.max(1).mean())
-    for _, advice in loops:
-        advice.reason = _OUT_OF_TIME
-    if not loops:
-        return
-    with (
-        trial_edits({file.path: file.loops.content for file in files}) as write,
-        progress("verifying", len(loops)) as advance,
-    ):
-        try:
-            baseline = program.learn_original()
-        except OutOfTime:
-            raise PoemError(
-                f"the budget ran out before the original program was built and had run {RUNS} times"
-            ) from None
-        try:
-            for file, advice in loops:
-                baseline = _Trials(file, advice, program, write).run(baseline, top, allow_reassociation)
-                advance(f"{file.path}:{advice.site.position[0]}")
-        except OutOfTime:
-            pass
-    program.rebuild()
+@dataclass(frozen=True)
+class _Entrant:
+    """A loop with the settings to try, or a nest with its shapes."""
+
+    file: AdvisedFile
+    site: Site
+    settings: Sequence[Setting] = ()
+    reshapings: Sequence[Reshaping] = ()
+    reassociates: bool = False
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.site.start, self.site.end
+
+    def variants(self) -> list[bytes]:
+        pragmas = [with_pragma(self.file.loops, self.site, setting) for setting in self.settings]
+        return pragmas + [reshaping.replacement.edit[2] for reshaping in self.reshapings]
 
 
-class _Candidate(NamedTuple):
-    setting: Setting
-    reassociates: bool
-
-
-class _Trials:
-    """The search for one loop's pragma."""
-
+class Verifier:
     def __init__(
-        self, file: AdvisedFile, advice: Advice, program: Program, write: Callable[[Path, bytes], None]
+        self, session: Session, files: Sequence[AdvisedFile], allow_reassociation: bool, restructure: bool
     ) -> None:
-        self._file, self._advice, self._program, self._write = file, advice, program, write
-        self._reason = DECLINED
+        self._session, self._program, self._files = session, session.program, files
+        self._allow_reassociation, self._restructure = allow_reassociation, restructure
+        self._changes: dict[AdvisedFile, list[Change]] = {file: [] for file in files}
 
-    def run(self, baseline: list[float], top: int, allow_reassociation: bool) -> list[float]:
-        """The program's times after this loop is settled."""
-        advice = self._advice
-        if best := self._fastest(median(baseline) / _MIN_SPEEDUP, top, allow_reassociation):
-            again = self._time(None)  # the best was picked for its time, so both are timed afresh
-            if confirmed := self._try(best.setting):
-                speedup = min(median(baseline), median(again)) / median(confirmed)
-                p_value = mannwhitneyu(confirmed, baseline + again, alternative="less").pvalue
-                if speedup >= _MIN_SPEEDUP and p_value < _SIGNIFICANCE:
-                    advice.setting, advice.reassociates = best
-                    advice.speedup, advice.reason = speedup, None
-                    return confirmed
-            baseline = again
-        self._put(None)
-        advice.reason = self._reason
-        return baseline
+    def search(self, profile: Profile, top: int) -> None:
+        """Times the hot loops' variants where they run, and chooses among them."""
+        entrants = [
+            it for file in self._files for it in (*self._nests(file), *self._loops(file, top, profile.is_clang))
+        ]
+        entrants = [
+            it for it in entrants if (it.file.path, it.site) in profile.trips and can_copy(it.file.loops, it.site)
+        ]
+        entrants.sort(key=lambda it: (not it.reshapings, -share_of(it.file, it.span)))
+        while entrants:
+            batch: list[_Entrant] = []
+            for entrant in entrants:
+                rivals = (other.site for other in batch if other.file is entrant.file)
+                batch += [entrant] * (not any(it.holds(entrant.site) or entrant.site.holds(it) for it in rivals))
+            entrants = [entrant for entrant in entrants if entrant not in batch]
+            try:
+                self._time(batch, profile)
+            except OutOfTime:
+                self._give_up([*batch, *entrants])
+                break
+            except CommandFailed as failure:
+                for advice in (advice for it in batch for advice in it.file.within(it.span) if advice.loop):
+                    advice.leave_alone(f"with its variants, {failure}")
+        for file, changes in self._changes.items():
+            choose_reshapings(file, changes, are_measured=True)
 
-    def _fastest(self, time_to_beat: float, top: int, allow_reassociation: bool) -> _Candidate | None:
-        best = None
-        for candidate in islice(self._candidates(allow_reassociation), min(top, len(SETTINGS))):
-            if (times := self._try(candidate.setting, time_to_beat * _EARLY_STOP)) and median(times) < time_to_beat:
-                best, time_to_beat = candidate, median(times)
-        return best
+    def guess(self) -> None:
+        """Without a profile, each loop gets its most promising change."""
+        for file in self._files:
+            for entrant in self._loops(file, 1, is_clang=True):
+                self._adopt(entrant, entrant.settings[0], None)
+            choose_reshapings(file, sure_reshapings(file) if self._restructure else [])
 
-    def _try(self, setting: Setting, give_up_above: float = np.inf) -> list[float]:
-        """No times if the program fails with it, which is then the reason to leave the loop alone."""
+    def confirm(self) -> None:
+        """All the changes stand or fall together."""
+        changed = [advice for file in self._files for advice in file.advice if advice.is_changed]
+        if not changed:
+            return
+        self._program.say("timing the patched program against the original")
         try:
-            times = self._time(setting, give_up_above)
+            speedup, is_sure = confirm(self._session, {it.path: it.patched(trial=True) for it in self._files})
+            reason = None if is_sure else f"the patched program was not measurably faster ({speedup:.2f} times as fast)"
+        except OutOfTime:
+            speedup, reason = 1, OUT_OF_TIME
         except CommandFailed as failure:
-            self._reason = f"with a pragma, {failure}"
-            return []
-        self._reason = _NOT_FASTER
-        return times
+            speedup, reason = 1, f"with the patch, {failure}"
+        for advice in changed:
+            advice.speedup = speedup
+            if reason:
+                advice.leave_alone(reason)
 
-    def _put(self, setting: Setting | None) -> None:
-        settings = self._file.settings | ({self._advice.site: setting} if setting else {})
-        self._write(self._file.path, self._file.loops.patched(settings, trial=True)[0])
+    def _nests(self, file: AdvisedFile) -> Iterator[_Entrant]:
+        for site in file.loops.all_sites if self._restructure else ():
+            shapes = [it for it in file.reshapings if it.span[0] == site.start and it.speedup >= _LEAST_ESTIMATE]
+            if shapes:
+                yield _Entrant(file, site, reshapings=shapes[:_MOST_SHAPES])
 
-    def _time(self, setting: Setting | None, give_up_above: float = np.inf) -> list[float]:
-        self._put(setting)
-        return self._program.time(give_up_above)
+    def _loops(self, file: AdvisedFile, top: int, is_clang: bool) -> Iterator[_Entrant]:
+        reactions = file.narrowest_reactions() if is_clang else {}
+        for advice in (advice for advice in file.advice if advice.loop):
+            assert advice.loop
+            advice.reason = NOT_FASTER if is_clang else NOT_CLANG
+            if reaction := reactions.get(advice.site):
+                options, reorders = advice.ranked(), reaction.obeyed and reaction.reassociates
+                if reorders and not self._allow_reassociation:
+                    advice.reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(options[0])
+                    options = [] if advice.loop.uses_fast_math else [it for it in options if it.is_scalar]
+                if options := [setting for setting in options if reaction.obeyed or setting.is_scalar]:
+                    yield _Entrant(file, advice.site, list(islice(_varied(advice, options), top)), (), reorders)
 
-    def _candidates(self, allow_reassociation: bool) -> Iterator[_Candidate]:
-        """Each does most for the trip counts that those before it serve badly."""
-        advice, site = self._advice, self._advice.site
-        options, served = advice.ranked(), np.zeros(len(advice.gains))
-
-        def added_gain(setting: Setting) -> float:
-            gains = advice.gains[:, SETTINGS.index(setting)]
-            return float(np.logaddexp(gains / _MODEL_ERROR, served / _MODEL_ERROR).mean())
-
-        while options:
-            setting = max(options, key=added_gain)
-            options.remove(setting)
-            reaction = self._file.reactions(self._file.settings | {site: setting})[site]
-            if not reaction.obeyed:
-                options = still_possible(options, setting, reaction.done)
-            elif reaction.reassociates and not allow_reassociation:
-                self._reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(setting)
-                return
+    def _time(self, batch: Sequence[_Entrant], profile: Profile) -> None:
+        contests = [
+            Contest((it.file.path, it.site), profile.trips[it.file.path, it.site].entries, it.variants())
+            for it in batch
+        ]
+        runs = 1 + max(len(contest.variants) for contest in contests)
+        spare = self._program.affordable_runs(1 + _CONFIRMING_BUILDS) - 2 * LOOKS[0]
+        if spare < runs:
+            raise OutOfTime
+        self._program.say(f"timing {sum(len(it.variants) for it in contests)} variants of {len(batch)} loops")
+        needs = b"".join({reshaping.replacement.needs for it in batch for reshaping in it.reshapings})
+        timed = time_variants(self._session, contests, 2 if spare >= 6 * runs else 1, needs=needs)
+        for entrant, times in zip(batch, timed, strict=True):
+            if times is None:
+                continue
+            share, speedups = share_of(entrant.file, entrant.span), times.speedups
+            # They are in the order of preference, so a later one must be clearly faster.
+            best = int(np.argmax(speedups >= speedups.max() / (_LEAST_SPEEDUP if entrant.reshapings else 1.01)))
+            change = Change(
+                entrant.span, share, float(speedups[best]), entrant.reshapings[best] if entrant.reshapings else None
+            )
+            if change.speedup < _LEAST_SPEEDUP or change.saving < _LEAST_SAVING:
+                if entrant.reshapings:
+                    entrant.file.objections[entrant.span] = "no new shape ran faster"
+            elif change.reshaping:
+                self._changes[entrant.file].append(change)
             else:
-                served = np.maximum(served, advice.gains[:, SETTINGS.index(setting)])
-                yield _Candidate(setting, reaction.reassociates)
+                self._adopt(entrant, entrant.settings[best], change.speedup)
+
+    def _adopt(self, entrant: _Entrant, setting: Setting, speedup: float | None) -> None:
+        (advice,) = (advice for advice in entrant.file.advice if advice.site == entrant.site)
+        assert advice.loop
+        advice.setting, advice.measured_speedup, advice.reason = setting, speedup, None
+        advice.reassociates = entrant.reassociates and (advice.loop.uses_fast_math or not setting.is_scalar)
+
+    def _give_up(self, entrants: Sequence[_Entrant]) -> None:
+        """With no time to compare shapes, the estimate decides which the last timing tries."""
+        for entrant in entrants:
+            sure = [change for change in sure_reshapings(entrant.file) if change.span[0] == entrant.site.start]
+            self._changes[entrant.file] += sure if entrant.reshapings else []
+            for advice in entrant.file.within(entrant.span):
+                advice.reason = OUT_OF_TIME if advice.reason == NOT_FASTER else advice.reason
+
+
+def _varied(advice: Advice, options: list[Setting]) -> Iterator[Setting]:
+    """Each does most for the trip counts that those before it serve badly."""
+    served = np.zeros(len(advice.gains))
+
+    def added_gain(setting: Setting) -> float:
+        gains = advice.gains[:, CHOICES.index(setting)]
+        return float(np.logaddexp(gains / _MODEL_ERROR, served / _MODEL_ERROR).mean())
+
+    while options:
+        options.remove(setting := max(options, key=added_gain))
+        served = np.maximum(served, advice.gains[:, CHOICES.index(setting)])
+        yield setting

@@ -4,9 +4,11 @@ Labels keep only what bears on speed, so that real code reads like the generated
 """
 
 import math
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from poem.frontend.ir.llvm_text import Instruction
 from poem.frontend.ir.routine import Routine
@@ -15,13 +17,22 @@ from poem.graph.program import ProgramGraph, View, join_views
 from poem.support.errors import PoemError
 from poem.tasks.vectorize.loops.finding import IrFunction, Loop, innermost_loops
 from poem.tasks.vectorize.loops.steps import Steps, opcode_of, size_of, whole_number
-from poem.tasks.vectorize.vectorizer import Position, Setting, Vectorizer
+from poem.tasks.vectorize.vectorizer import Position, Report, Setting, Vectorizer
 
 # Raise this whenever the same loop would give another graph. Loop models record it.
 LOOP_FRONT_END_VERSION = 1
 _CPU = re.compile(r'"target-cpu"="([^"]*)"')
+_FEATURES = re.compile(r'"target-features"="([^"]*)"')
+_PREFERRED_BITS = re.compile(r'"prefer-vector-width"="(\d+)"')
+_WHOLE_WIDTH = ("znver", "kn")  # on other CPUs with AVX-512, Clang prefers 256 bits
 _MAX_STRIDE = 4
 _MAX_TRACE = 8
+
+
+class Target(NamedTuple):
+    cpu: str = "generic"
+    vector_bits: int = 128
+    has_masks: bool = False  # registers that switch single lanes off, as in AVX-512 and SVE
 
 
 @dataclass(frozen=True)
@@ -31,31 +42,55 @@ class LoopSample:
     epilogue: int  # the width of the vector loop that then takes what is left over, or 0
     trip_count: int | None  # if the compiler knows it
     uses_fast_math: bool
+    target: Target
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """Of one file. Loops that Clang unrolls, replaces by a call or drops are only among the `remarks`."""
+
     loops: Mapping[Position, LoopSample]
-    target_cpu: str | None
+    target: Target | None
+    remarks: Mapping[Position, Sequence[str]]
 
 
 def analyse_loops(source: Source, compiler: Vectorizer) -> Analysis:
-    """Loops that Clang unrolls, replaces by a call or drops are not among them."""
-    report = compiler.analyse(source.text)
-    if (module := report.module) is None:
+    return analyse_files(source, compiler, [compiler.file])[compiler.file]
+
+
+def analyse_files(source: Source, compiler: Vectorizer, files: Sequence[str]) -> dict[str, Analysis]:
+    """In one compile. The files are the source itself or its headers, by Clang's names for them."""
+    whole = compiler.analyse(source.text)
+    if (module := whole.module) is None:
         raise PoemError("Clang did not optimise it; vectorizing needs Clang 14 or later, and -O2 or -O3")
-    epilogues, cpu = report.epilogues(), _CPU.search(module)
-    loops = {
-        position: _sample(loop, position, report.done_at(position), epilogues.get(position, 0))
-        for position, loop in innermost_loops(module).items()
-    }
-    return Analysis(loops, cpu[1] if cpu else None)
+    loops, target = innermost_loops(module), _target(module)
+
+    def of_file(name: str) -> Analysis:
+        report, found = Report(whole.text, name), loops.get(name, {})
+        epilogues = report.epilogues() if found else {}
+        samples = {
+            at: _sample(loop, at, report.done_at(at), epilogues.get(at, 0), target) for at, loop in found.items()
+        }
+        return Analysis(samples, target, report.explanations())
+
+    return {name: of_file(os.path.normpath(name)) for name in files}
 
 
-def _sample(loop: Loop, position: Position, default: Setting, epilogue: int) -> LoopSample:
+def _target(module: str) -> Target | None:
+    if not (cpu := _CPU.search(module)):
+        return None
+    listed, preferred = _FEATURES.search(module), _PREFERRED_BITS.search(module)
+    features = set(listed[1].split(",")) if listed else set()
+    bits = 512 if "+avx512f" in features else 256 if "+avx" in features else 128
+    if preferred or not cpu[1].startswith(_WHOLE_WIDTH):
+        bits = min(bits, int(preferred[1]) if preferred else 256)
+    return Target(cpu[1], bits, bool(features & {"+avx512f", "+sve", "+v"}))
+
+
+def _sample(loop: Loop, position: Position, default: Setting, epilogue: int, target: Target | None) -> LoopSample:
     steps = Steps(loop)
     graph = join_views(View(), loop_view(loop, steps, position[0]), language="c", ir_route="llvm", ir_note=None)
-    return LoopSample(graph, default, epilogue, steps.trip_count(), loop.uses_fast_math)
+    return LoopSample(graph, default, epilogue, steps.trip_count(), loop.uses_fast_math, target or Target())
 
 
 def loop_view(loop: Loop, steps: Steps, line: int) -> View:

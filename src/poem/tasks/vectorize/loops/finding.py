@@ -1,9 +1,12 @@
 """The innermost loops of an optimised module, by where they start in the source."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
 
 from poem.frontend.ir.llvm_text import (
     DEFINITION,
@@ -13,12 +16,14 @@ from poem.frontend.ir.llvm_text import (
     parse_instruction,
     simplify_names,
 )
+from poem.tasks.vectorize.vectorizer import STDIN
 
 _LOOP_ID = re.compile(r"!llvm\.loop (!\d+)")
 _METADATA = re.compile(r"^(!\d+) = (.*)", re.MULTILINE)
 _START = re.compile(r"distinct !\{!\d+, (!\d+)")
 _LOCATION = re.compile(r"!DILocation\(line: (\d+), column: (\d+), scope: (!\d+)")
 _FILE = re.compile(r"\bfile: (!\d+)")
+_FILE_NAME = re.compile(r'filename: "([^"]*)", directory: "([^"]*)"')
 _NOALIAS = re.compile(r"\bnoalias\b[^%]*(%[-\w$.]+)")
 _FAST_MATH = re.compile(r" = (?:tail )?\w+ (?:\w+ )*?(?:fast|reassoc|contract|arcp|afn) ")
 
@@ -70,19 +75,20 @@ class Loop:
         return any(_FAST_MATH.search(line) for name in self.block_names for line in self.function.lines[name])
 
 
-def innermost_loops(module: str) -> dict[tuple[int, int], Loop]:
-    """Those written in standard input, by line and column. Of inlined copies, the first stands for all."""
+def innermost_loops(module: str) -> dict[str, dict[tuple[int, int], Loop]]:
+    """By file, line and column. Of inlined copies, the first stands for all."""
     module = simplify_names(module)
-    metadata, found = dict(_METADATA.findall(module)), dict[tuple[int, int], Loop]()
+    metadata, files = dict(_METADATA.findall(module)), dict[str, dict[tuple[int, int], Loop]]()
     for _, head, body in DEFINITION.findall(module):
         if "!llvm.loop" in body:
-            for position, loop in _loops_of(IrFunction(head, body), metadata):
+            for file, position, loop in _loops_of(IrFunction(head, body), metadata):
+                found = files.setdefault(file, {})
                 if position not in found or found[position].is_inlined > loop.is_inlined:
                     found[position] = loop
-    return found
+    return files
 
 
-def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tuple[tuple[int, int], Loop]]:
+def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tuple[str, tuple[int, int], Loop]]:
     ids = {name: mark[1] for name, lines in function.lines.items() if (mark := _LOOP_ID.search(lines[-1]))}
     loops = {latch: blocks for latch in ids if (blocks := function.loop_closed_by(latch))}
     for latch, blocks in loops.items():
@@ -91,5 +97,15 @@ def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tup
         place = _LOCATION.search(location)
         file = _FILE.search(metadata.get(place[3], "")) if place else None
         is_innermost = all(loops[name][0] == blocks[0] for name in blocks if name in loops)
-        if place and file and is_innermost and re.search(r'filename: "(?:[^"]*/)?(?:<stdin>|-)"', metadata[file[1]]):
-            yield (int(place[1]), int(place[2])), Loop(function, blocks, latch, "inlinedAt" in location)
+        if place and file and is_innermost:
+            yield (
+                _file_name(metadata[file[1]]),
+                (int(place[1]), int(place[2])),
+                Loop(function, blocks, latch, "inlinedAt" in location),
+            )
+
+
+def _file_name(description: str) -> str:
+    """LLVM writes a byte that is not plain ASCII as a backslash and two digits."""
+    name, folder = (unquote(part.replace("%", "%25").replace("\\", "%")) for part in _FILE_NAME.findall(description)[0])
+    return STDIN if Path(name).name in (STDIN, "-") else os.path.normpath(Path(folder, name))

@@ -39,6 +39,9 @@ class MeasuredLoop(Measured):
     bound: float = 0.0  # the widest 95% bound that was left
     nanoseconds: Sequence[Sequence[Sequence[Time | None]]] = ()  # a call takes, by run, trip count and variant
 
+    def to_json(self) -> Fields:
+        return {**super().to_json(), "done": [setting and setting[:2] for setting in self.done]}
+
     def log_speedups(self) -> NDArray[np.float64]:
         """(runs, trip counts, variants), and NaN for those that were not built or were wrong."""
         times = np.array(self.nanoseconds, np.float64)

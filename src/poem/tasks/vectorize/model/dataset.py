@@ -32,9 +32,9 @@ class LoopRows:
 
 
 def sample_rows(
-    loop: LoopSample, trip_counts: Sequence[int], name: str = "", family: str | None = None
+    loop: LoopSample, trip_counts: Sequence[int], name: str = "", family: str | None = None, spread: float = 0
 ) -> list[Sample]:
-    key, known = fingerprint(loop.graph), (*loop.default, loop.epilogue, loop.trip_count is not None)
+    key, known = fingerprint(loop.graph), (*loop.default[:2], loop.epilogue, loop.trip_count is not None)
     return [
         Sample(loop.graph, key, {"id": name, "trip_count": trips}, (trips, *known), group=family)
         for trips in trip_counts

@@ -20,10 +20,11 @@ from poem.nn.encoder import States
 from poem.nn.header import Header
 from poem.nn.sharing import Plan
 from poem.nn.vocabulary import Vocabulary
-from poem.tasks.vectorize.vectorizer import SETTINGS
+from poem.tasks.vectorize.vectorizer import CHOICES, SETTINGS
 
 AUX_NAMES = ("trip_count", "default_vf", "default_interleave", "default_epilogue", "trip_count_is_constant")
 _WIDTHS = len({setting.vf for setting in SETTINGS})
+_UNKNOWN_GAIN = -0.05  # of a setting that a model has not learned
 _USUAL_NODES = 20
 _NOISE = 0.3  # on a loop's costs in training, so that a head cannot tell loops apart by them
 # A loop whose trip count is not known gets the setting that does best over all of these.
@@ -114,13 +115,16 @@ def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floa
     gains = times[..., :1] - times[..., 1:]  # (rows, members, settings)
     # The readers err on loops unlike those they know, so the member that sees no code must agree to any gain.
     agreed = np.minimum(gains[:, :-1].mean(1), gains[:, -1])
+    agreed = np.pad(agreed, ((0, 0), (0, len(CHOICES) - agreed.shape[1])), constant_values=_UNKNOWN_GAIN)
     return np.split(agreed, np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))
 
 
 def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """For each row and variant: its features, how often each part of the loop runs, and its width as a one-hot."""
     trips, default, epilogue, is_constant = aux[:, None, :1], aux[:, None, 1:3], aux[:, None, 3:4], aux[:, None, 4:]
-    settings = torch.cat([default, aux.new_tensor(SETTINGS).expand(len(aux), -1, -1)], 1)  # (rows, 1 + settings, 2)
+    settings = torch.cat(
+        [default, aux.new_tensor(SETTINGS)[:, :2].expand(len(aux), -1, -1)], 1
+    )  # (rows, 1 + settings, 2)
     is_default = (torch.arange(settings.shape[1], device=aux.device) == 0)[None, :, None]
     step, narrow = settings.prod(2, keepdim=True), epilogue * is_default  # a pragma never gets an epilogue
     left = trips % step

@@ -15,15 +15,15 @@ from poem.learn.trainer import Objective, Optimization, Trainer, seeded
 from poem.nn.header import TrainingRecord
 from poem.nn.muon import square_matrices
 from poem.nn.vocabulary import Vocabulary, learn_vocabulary
-from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION
+from poem.tasks.vectorize.loops.analysis import LOOP_FRONT_END_VERSION, Target
 from poem.tasks.vectorize.measure.loop_file import Conditions
-from poem.tasks.vectorize.model.network import AUX_NAMES, LoopNetwork, LoopShape
-from poem.tasks.vectorize.vectorizer import SETTINGS
+from poem.tasks.vectorize.model.network import AUX_NAMES, LEAST_GAIN, LoopNetwork, LoopShape
+from poem.tasks.vectorize.vectorizer import CHOICES, SETTINGS
 from poem.version import __version__
 
 _WARM_UP, _DECAY_SHARE = 20, 0.7
 # Interleaved scalar code is fast if the SLP vectorizer happens to pack it, and several times slower if not.
-ERRATIC = [setting.vf == 1 and setting.interleave > 1 for setting in SETTINGS]
+ERRATIC = [setting.vf == 1 and setting.interleave > 1 for setting in CHOICES]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def fit_model(samples: Samples, conditions: Conditions, settings: LoopSettings, 
     }
     return Model(
         fit_loops(samples, settings, device),
-        classes=tuple(f"{vf}x{interleave}" for vf, interleave in SETTINGS),
+        classes=tuple(f"{vf}x{interleave}" for vf, interleave, _ in SETTINGS),
         aux_names=AUX_NAMES,
         languages=("c",),
         ir="compiler",
@@ -58,6 +58,14 @@ def fit_model(samples: Samples, conditions: Conditions, settings: LoopSettings, 
         front_end=LOOP_FRONT_END_VERSION,
         training=record,
     )
+
+
+def known_cpus(model: Model) -> list[str]:
+    return [model.training["measured_on"]["target_cpu"]]
+
+
+def least_gain(model: Model, target: Target) -> float:
+    return LEAST_GAIN
 
 
 def fit_loops(samples: Samples, settings: LoopSettings, device: torch.device) -> LoopNetwork:
@@ -91,7 +99,7 @@ def _loss(predicted: Tensor, measured: Tensor, settings: LoopSettings) -> Tensor
     measured = measured[:, None].expand_as(predicted)  # (rows, members, 1 + settings)
     time_error = smooth_l1_loss(predicted[..., 0], measured[..., 0], beta=0.1)
     predicted, measured = predicted[..., :1] - predicted[..., 1:], measured[..., 1:]
-    is_known, is_erratic = measured.isfinite(), torch.tensor(ERRATIC, device=measured.device)
+    is_known, is_erratic = measured.isfinite(), torch.tensor(ERRATIC[: len(SETTINGS)], device=measured.device)
     measured = measured.nan_to_num()
     # How slow a setting is matters little once both agree that it is slow, and too much hope costs most.
     weights = torch.maximum(predicted.detach(), measured).clamp(max=0).exp() * is_known

@@ -15,6 +15,7 @@ from poem.learn.settings import choose_device
 from poem.tasks.vectorize.measure.loop_file import Conditions
 from poem.tasks.vectorize.model.network import expected_gains
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings, fit_model
+from poem.tasks.vectorize.vectorizer import SETTINGS
 
 RIVALS = ("deeptune", "gnn-ast", "gnn-cdfg", "neurovectorizer")
 
@@ -27,7 +28,7 @@ class LoopPoem:
 
     def fit(self, train: Samples, seed: int) -> Predictor:
         model = fit_model(train, self.conditions, self.settings, choose_device(self.device))
-        return lambda test: expected_gains(model, [test.rows])[0]
+        return lambda test: expected_gains(model, [test.rows])[0][:, : len(SETTINGS)]
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class LoopRival:
     functions: Samples  # with the loops' ids
 
     def fit(self, train: Samples, seed: int) -> Predictor:
-        gains = np.where(ERRATIC, np.nan, train.measured[:, 1:])
+        gains = np.where(ERRATIC[: len(SETTINGS)], np.nan, train.measured[:, 1:])
         choices = np.pad(gains, ((0, 0), (0, 1)))  # the last leaves the loop alone
         predict = self.rival.fit_gains(self._as_functions(train), choices, seed)
 

@@ -63,7 +63,7 @@ def reproduce(setup: Setup, run: Run) -> None:
             gains = expected[name, is_told] if name in methods else _first_run(test, is_told)
             choices = choose(name, gains, test, mode == "strict")
             run.add_scores(name, dataset, score(choices, test, mode == "strict", is_told))
-            run.datasets[dataset][name] = [SETTINGS[index] if index != _NO_PRAGMA else None for index in choices]
+            run.datasets[dataset][name] = [SETTINGS[index][:2] if index != _NO_PRAGMA else None for index in choices]
             if name == names[0] and is_told:
                 _add_slowdowns(run.review, dataset, name, choices, test)
 
@@ -121,7 +121,7 @@ def choose(name: str, scores: Floats, rows: LoopRows, strict: bool) -> NDArray[n
         best = np.where(allowed, rows.gains[0], 0).mean(0).argmax()
         return np.where(allowed[:, best], best, _NO_PRAGMA)
     if name != "oracle":  # the no-code control gains from this too
-        allowed &= ~np.array(ERRATIC)
+        allowed &= ~np.array(ERRATIC[: len(SETTINGS)])
     alone = np.full((len(scores), 1), 0 if name == "oracle" else LEAST_GAIN)
     choices: NDArray[np.int64] = np.hstack([np.where(allowed, scores, -np.inf), alone]).argmax(1)
     return choices
