@@ -18,6 +18,8 @@ class TrainingRecord(TypedDict, total=False):
     threshold: float
     validation_rows: dict[str, int]
     loops: int
+    real_loops: int
+    programs: list[str]
     skipped_loops: int
     measured_on: dict[str, Any]
 

@@ -12,7 +12,7 @@ from poem.tasks.vectorize.model.dataset import sample_rows
 from poem.tasks.vectorize.model.network import USUAL_TRIP_COUNTS, expected_gains
 from poem.tasks.vectorize.model.training import ERRATIC, known_cpus, least_gain
 from poem.tasks.vectorize.restructure.reshaping import Reshaping
-from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, Setting
+from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, Setting, plausible_settings
 
 NO_GAIN = "no setting is expected to be faster"
 DECLINED = "Clang would decline a pragma"
@@ -39,9 +39,7 @@ def predict(file: AdvisedFile, model: Model, trip_count: int | None) -> None:
 
 def choose_pragmas(file: AdvisedFile, model: Model, allow_reassociation: bool) -> None:
     """All of a file's pragmas are checked in one compile. A declined one gives way to the next best."""
-    pending = [
-        (advice, _promising(advice, least_gain(model, advice.loop.target))) for advice in file.advice if advice.loop
-    ]
+    pending = [(advice, _promising(advice, model)) for advice in file.advice if advice.loop]
     for _ in range(_MAX_CHECKS):
         pending = [(advice, options) for advice, options in pending if options]
         if not pending:
@@ -51,8 +49,13 @@ def choose_pragmas(file: AdvisedFile, model: Model, allow_reassociation: bool) -
             options[:] = _settle(advice, options, reactions[advice.site], allow_reassociation)
 
 
-def _promising(advice: Advice, least: float) -> list[Setting]:
-    steady = (setting for setting in advice.ranked() if not ERRATIC[CHOICES.index(setting)])
+def _promising(advice: Advice, model: Model) -> list[Setting]:
+    assert advice.loop
+    least = least_gain(model, advice.loop.target)
+    steady = [setting for setting in advice.ranked() if not ERRATIC[CHOICES.index(setting)]]
+    if model.training.get("real_loops"):  # only these were measured in programs
+        longest = advice.trips.mean * (1 + advice.trips.spread) if advice.trips else math.inf
+        steady = [setting for setting in steady if setting in plausible_settings(longest)]
     return [setting for setting in steady if math.log(advice.expected_speedup(setting)) > least]
 
 

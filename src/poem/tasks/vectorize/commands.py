@@ -75,7 +75,8 @@ def train_vectorizer(
     context: Context,
     output: options.ModelOutput,
     measurements: Annotated[
-        Path | None, Argument(metavar="[MEASUREMENTS]", help="From `poem measure loops`. [default: measure now]")
+        list[Path] | None,
+        Argument(metavar="[MEASUREMENTS]...", help="From `poem measure loops` or `program`. [default: measure now]"),
     ] = None,
     count: Annotated[int, Option(max=100_000, metavar="N", help="How many loops to generate and measure.")] = 1600,
     clang: options.Clang = None,

@@ -43,6 +43,7 @@ class Setting(NamedTuple):
 SETTINGS = tuple(Setting(vf, count) for vf in (1, 2, 4, 8, 16, 32, 64) for count in (1, 2, 4, 8, 16))
 SCALAR = SETTINGS[0]
 CHOICES = (*SETTINGS, *(Setting(1, 1, count) for count in (1, 2, 4, 8)))
+_LONGEST_STEP, _MOST_INTERLEAVED = 128, 4
 STDIN = "<stdin>"
 
 _REPORTING = (
@@ -70,6 +71,13 @@ _INCLUDED = re.compile(r"^\.+ (.*)", re.M)
 _DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
 _NOT_LOADABLE = re.compile(r"--target=|-mx?32|-fsanitize=")
 _CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
+
+
+def plausible_settings(longest_trip_count: float) -> list[Setting]:
+    """Not those whose vectors are longer than the loop, which never run, nor those that take longest to compile."""
+    longest = min(_LONGEST_STEP, max(1, longest_trip_count))
+    fitting = (it for it in CHOICES if it.vf * it.interleave <= longest and it.interleave <= _MOST_INTERLEAVED)
+    return [it for it in fitting if it.vf > 1 or it.is_scalar]
 
 
 class Remark(NamedTuple):

@@ -66,7 +66,7 @@ def test_each_loop_gets_its_own_default_and_epilogue():
     together = loops_of(f"int f(int *restrict a, int *b, short *c, long n) {{ int s = 0;\n{nest}return s; }}")
     found = [(one.default, one.epilogue) for _, one in sorted(together.items())]
     assert found == [(one.default, one.epilogue) for one in alone]
-    assert len(set(found)) == 4 and found[1] == ((1, 1), 0)
+    assert len(set(found)) == 4 and found[1] == ((1, 1, 0), 0)
 
 
 def test_a_step_too_large_for_a_float_is_no_fault():

@@ -57,14 +57,14 @@ def read_programs(path: Path) -> list[LoopProgram]:
 
 
 def read_measurements(path: Path) -> LoopMeasurements:
-    return read_measured(path, "loop", Conditions.from_json, _measured)
+    return read_measured(path, "loop", Conditions.from_json, measured_loop)
 
 
 def settings_from_json(pairs: Sequence[Sequence[int] | None]) -> list[Setting | None]:
     return [Setting(*pair) if pair else None for pair in pairs]
 
 
-def _measured(fields: Fields) -> MeasuredLoop:
+def measured_loop(fields: Fields) -> MeasuredLoop:
     program = LoopProgram.from_json(fields["program"])
     loop = well_typed(MeasuredLoop(**{**fields, "program": program, "done": settings_from_json(fields["done"])}))
     if loop.error is None:

@@ -1,17 +1,17 @@
-"""Measuring the loops of any program where they run, on its own data. See docs/formats.md for the file."""
+"""Measuring the loops of any program where they run, on its own data."""
 
 import base64
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 
-from poem.graph.store import from_bytes, to_bytes
+from poem.graph.store import to_bytes
 from poem.support.errors import OnError, PoemError
-from poem.support.measurements import Fields, Measured, Measurements, Time, read_measured, well_typed
+from poem.support.measurements import Measurements
 from poem.tasks.vectorize.advice import AdvisedFile, advice_for
-from poem.tasks.vectorize.loops.analysis import LoopSample, Target
-from poem.tasks.vectorize.measure.loop_file import RUNS, Conditions
+from poem.tasks.vectorize.measure.loop_file import RUNS
 from poem.tasks.vectorize.measure.loops import conditions_of
+from poem.tasks.vectorize.measure.program_file import MeasuredProgramLoop, ProgramLoop, ProgramMeasurements
 from poem.tasks.vectorize.pragmas import Site
 from poem.tasks.vectorize.probes.instrumenting import can_copy
 from poem.tasks.vectorize.probes.profile import Trips, count_trips, probed_places
@@ -20,52 +20,10 @@ from poem.tasks.vectorize.probes.turns import Contest, time_variants, with_pragm
 from poem.tasks.vectorize.program import OutOfTime, Program
 from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.sources import Sources, reporting
-from poem.tasks.vectorize.vectorizer import CHOICES, Setting
+from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, plausible_settings
 
-_FEWEST_ITERATIONS, _FEWEST_TRIPS = 100, 2
-_LONGEST_STEP, _MOST_INTERLEAVED = 128, 4
-
-
-@dataclass(frozen=True)
-class ProgramLoop:
-    id: str  # FILE:LINE
-    project: str
-    graph: str  # stored, in Base64
-    default: Setting
-    epilogue: int
-    known_trip_count: int | None
-    target: Target
-    trips: Trips
-    reassociates: bool  # whether vector code would
-
-    def sample(self) -> LoopSample:
-        (graph,) = from_bytes(base64.b64decode(self.graph))
-        return LoopSample(graph, self.default, self.epilogue, self.known_trip_count, False, self.target)
-
-
-@dataclass(frozen=True)
-class MeasuredProgramLoop(Measured):
-    program: ProgramLoop
-    settings: Sequence[Setting] = ()
-    ticks: Sequence[Sequence[Time]] = ()  # of an entry, by round; with no pragma first, and then with each setting
-    clock_ticks: float = 0
-
-
-ProgramMeasurements = Measurements[Conditions, MeasuredProgramLoop]
-
-
-def read_program_measurements(path: Path) -> ProgramMeasurements:
-    return read_measured(path, "loop of a program", Conditions.from_json, _measured)
-
-
-def _measured(fields: Fields) -> MeasuredProgramLoop:
-    own = fields["program"]
-    parts = {"default": Setting(*own["default"]), "target": Target(*own["target"]), "trips": Trips(*own["trips"])}
-    settings = [Setting(*setting) for setting in fields["settings"]]
-    loop = well_typed(MeasuredProgramLoop(**{**fields, "program": ProgramLoop(**own | parts), "settings": settings}))
-    if not set(settings) <= set(CHOICES) or [len(ticks) for ticks in loop.ticks] != [1 + len(settings)] * RUNS:
-        raise ValueError("it needs a time for each known setting in each round")
-    return loop
+_IMPOSSIBLE = re.compile("loop not vectorized: (?!cannot prove it is safe to reorder)")  # whatever the pragma
+_FEWEST_ITERATIONS, _FEWEST_TRIPS = 64, 2
 
 
 def measure_program(sources: Sources, program: Program, name: str, on_error: OnError) -> ProgramMeasurements:
@@ -114,22 +72,19 @@ def _contests(file: AdvisedFile, trips: dict[Site, Trips], name: str) -> Iterato
     file.advice = [
         it for it in file.advice if not any(it.site.holds(other.site) for other in file.advice if other is not it)
     ]
-    reactions = file.narrowest_reactions()
     for advice in file.advice:
         assert advice.loop
-        sample, site, reaction = advice.loop, advice.site, reactions[advice.site]
-        settings = _plausible(trips[site]) if reaction.obeyed else [it for it in CHOICES if it.unroll]
+        sample, site = advice.loop, advice.site
+        remarks = " ".join(file.analysis.remarks.get(site.position, ()))
+        reorders = "reorder floating-point" in remarks or sample.uses_fast_math
+        is_possible = sample.default != SCALAR or not _IMPOSSIBLE.search(remarks)
+        settings = (
+            plausible_settings(trips[site].mean * (1 + trips[site].spread))
+            if is_possible
+            else [it for it in CHOICES if it.unroll]
+        )
         graph = base64.b64encode(to_bytes([sample.graph])).decode()
         place, known = f"{file.path}:{site.position[0]}", (sample.default, sample.epilogue, sample.trip_count)
-        loop = ProgramLoop(
-            place, name, graph, *known, sample.target, trips[site], reaction.obeyed and reaction.reassociates
-        )
+        loop = ProgramLoop(place, name, graph, *known, sample.target, trips[site], reorders)
         variants = [with_pragma(file.loops, site, setting) for setting in settings]
         yield MeasuredProgramLoop(loop, settings=settings), Contest((file.path, site), trips[site].entries, variants)
-
-
-def _plausible(trips: Trips) -> list[Setting]:
-    """Not those whose vectors are longer than the loop, which never run, nor those that take longest to compile."""
-    longest = min(_LONGEST_STEP, trips.mean * (1 + trips.spread))
-    fitting = (it for it in CHOICES if it.vf * it.interleave <= longest and it.interleave <= _MOST_INTERLEAVED)
-    return [it for it in fitting if it.vf > 1 or it.is_scalar]

@@ -1,6 +1,6 @@
 """Training the model that picks loop pragmas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from poem.frontend.compilers import find_clang
@@ -9,16 +9,16 @@ from poem.learn.model import Model
 from poem.learn.model_file import save_model
 from poem.learn.settings import check_run, choose_device
 from poem.support.errors import PoemError
-from poem.support.files import StrPath, prepare_output, refuse_to_overwrite
+from poem.support.files import StrPath, each_path, prepare_output, refuse_to_overwrite
 from poem.tasks.vectorize.generate.catalogue import generate_loops
-from poem.tasks.vectorize.measure.loop_file import read_measurements
 from poem.tasks.vectorize.measure.loops import measure_loops, measuring_compiler
-from poem.tasks.vectorize.model.dataset import loop_rows
+from poem.tasks.vectorize.measure.program_file import read_any_measurements
+from poem.tasks.vectorize.model.dataset import training_rows
 from poem.tasks.vectorize.model.training import LoopSettings, fit_model
 
 
 def train_vectorizer(
-    measurements: StrPath | None = None,
+    measurements: StrPath | Iterable[StrPath] | None = None,
     output: StrPath | None = None,
     *,
     count: int = 1600,
@@ -32,27 +32,30 @@ def train_vectorizer(
     """Train a model for `vectorize` on this machine's times.
 
     Args:
-        measurements: from `poem measure loops`. Without it, `count` loops are generated and measured into
-            `OUTPUT.loops.jsonl.gz`, which resumes after an interruption.
+        measurements: files from `poem measure loops` and `poem measure program`. Without any, `count` loops are
+            generated and measured into `OUTPUT.loops.jsonl.gz`, which resumes after an interruption.
         clang: in place of the bundled one.
         flags: to measure with. They follow `-O3 -march=native`.
     """
     check_run("epochs", epochs, seed)
     check_run("count", count, seed)
     where, workers = choose_device(device), jobs or core_count()
+    paths = each_path(measurements or [])
     if output is not None:
-        refuse_to_overwrite(prepare_output(output), [measurements])
-    if measurements is None:
+        refuse_to_overwrite(prepare_output(output), paths)
+    if not paths:
         if output is None:
             raise PoemError("give measurements, or an output to keep new ones beside")
         compiler, kept = measuring_compiler(find_clang(clang), flags), Path(f"{Path(output)}.loops.jsonl.gz")
-        measured = measure_loops(generate_loops(count, seed), kept, compiler, workers)
+        measure_loops(generate_loops(count, seed), kept, compiler, workers)
+        paths = [kept]
     elif flags:
         raise PoemError("the measurements hold their flags, so no others can be given")
-    else:
-        measured = read_measurements(Path(measurements))
-    rows = loop_rows(measured, find_clang(clang), workers).samples
-    model = fit_model(rows, measured.conditions, LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where)
+    files = [read_any_measurements(path) for path in paths]
+    rows = training_rows(files, find_clang(clang), workers)
+    model = fit_model(
+        rows, [file.conditions for file in files], LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where
+    )
     if output is not None:
         save_model(model, output)
     return model

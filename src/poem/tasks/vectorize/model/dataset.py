@@ -14,11 +14,13 @@ from poem.frontend.syntax.source import Source
 from poem.graph.program import fingerprint
 from poem.learn.samples import Floats, Sample, Samples
 from poem.support.errors import PoemError, warn
+from poem.support.measurements import Measurements
 from poem.support.progress import progress
 from poem.tasks.vectorize.loops.analysis import LoopSample, analyse_loops
-from poem.tasks.vectorize.measure.loop_file import Conditions, LoopMeasurements, MeasuredLoop
+from poem.tasks.vectorize.measure.loop_file import RUNS, Conditions, LoopMeasurements, MeasuredLoop
+from poem.tasks.vectorize.measure.program_file import MeasuredProgramLoop
 from poem.tasks.vectorize.model.network import AUX_NAMES
-from poem.tasks.vectorize.vectorizer import SCALAR, SETTINGS, Vectorizer
+from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, SETTINGS, Vectorizer
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,17 @@ class LoopRows:
 
 
 def sample_rows(
-    loop: LoopSample, trip_counts: Sequence[int], name: str = "", family: str | None = None, spread: float = 0
+    loop: LoopSample,
+    trip_counts: Sequence[int],
+    name: str = "",
+    family: str | None = None,
+    spread: float = 0,
+    is_in_program: bool = True,
 ) -> list[Sample]:
     key, known = fingerprint(loop.graph), (*loop.default[:2], loop.epilogue, loop.trip_count is not None)
+    context = (loop.target.vector_bits, loop.target.has_masks, spread, is_in_program)
     return [
-        Sample(loop.graph, key, {"id": name, "trip_count": trips}, (trips, *known), group=family)
+        Sample(loop.graph, key, {"id": name, "trip_count": trips}, (trips, *known, *context), group=family)
         for trips in trip_counts
     ]
 
@@ -56,7 +64,7 @@ def loop_rows(measurements: LoopMeasurements, clang: str | None, jobs: int) -> L
                 program = loop.program
                 gains.append(np.where(_obeyed(loop), loop.log_speedups()[:, :, 1:], np.nan))
                 default_times = np.log(np.array(loop.nanoseconds, np.float64)[:, :, 0] / program.rows).mean(0)
-                own_rows = sample_rows(sample, program.trip_counts, program.id, program.family)
+                own_rows = sample_rows(sample, program.trip_counts, program.id, program.family, is_in_program=False)
                 for row, measured in zip(own_rows, np.column_stack([default_times, gains[-1].mean(0)]), strict=True):
                     rows.append(replace(row, job=Job("c", code=program.source), measured=measured))
                 reorders = loop.reassociates or sample.uses_fast_math
@@ -66,6 +74,36 @@ def loop_rows(measurements: LoopMeasurements, clang: str | None, jobs: int) -> L
         raise PoemError("no measured loop is left when Clang comes to vectorize")
     samples = Samples(tuple(rows), AUX_NAMES, skipped=len(measurements.results) - len(gains))
     return LoopRows(samples, np.concatenate(gains, 1), np.array(reassociates))
+
+
+def training_rows(
+    files: Sequence[Measurements[Conditions, MeasuredLoop | MeasuredProgramLoop]], clang: str | None, jobs: int
+) -> Samples:
+    rows, skipped = list[Sample](), 0
+    for file in files:
+        real = [loop for loop in file.results if isinstance(loop, MeasuredProgramLoop)]
+        if generated := [loop for loop in file.results if isinstance(loop, MeasuredLoop)]:
+            samples = loop_rows(Measurements(file.conditions, generated), clang, jobs).samples
+            rows, skipped = rows + list(samples.rows), skipped + samples.skipped
+        reliable = [loop for loop in real if loop.is_reliable]
+        rows += program_rows(reliable).samples.rows
+        skipped += len(real) - len(reliable)
+    if not rows:
+        raise PoemError("no loop was timed well enough to learn from")
+    return Samples(tuple(rows), AUX_NAMES, skipped=skipped)
+
+
+def program_rows(measured: Sequence[MeasuredProgramLoop]) -> LoopRows:
+    """A row for each loop, in the group of its program. The settings are all the `CHOICES`."""
+    rows, gains = [], np.full((RUNS, len(measured), len(CHOICES)), np.nan)
+    for index, result in enumerate(measured):
+        loop, logs = result.program, np.log(result.ticks)
+        gains[:, index, [CHOICES.index(setting) for setting in result.settings]] = logs[:, :1] - logs[:, 1:]
+        trips = loop.known_trip_count or max(1, round(loop.trips.mean))
+        (row,) = sample_rows(loop.sample(), [trips], f"{loop.project}/{loop.id}", loop.project, loop.trips.spread)
+        rows.append(replace(row, measured=np.append(logs[:, 0].mean(), gains[:, index].mean(0))))
+    reassociates = [[result.program.reassociates and not it.is_scalar for it in CHOICES] for result in measured]
+    return LoopRows(Samples(tuple(rows), AUX_NAMES), gains, np.array(reassociates))
 
 
 def _obeyed(loop: MeasuredLoop) -> list[bool]:

@@ -5,7 +5,7 @@ often each runs is arithmetic. What each costs is learned, from a sum of costs t
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,9 +20,15 @@ from poem.nn.encoder import States
 from poem.nn.header import Header
 from poem.nn.sharing import Plan
 from poem.nn.vocabulary import Vocabulary
-from poem.tasks.vectorize.vectorizer import CHOICES, SETTINGS
+from poem.tasks.vectorize.vectorizer import CHOICES, SETTINGS, Setting
 
-AUX_NAMES = ("trip_count", "default_vf", "default_interleave", "default_epilogue", "trip_count_is_constant")
+AUX_NAMES = (
+    *("trip_count", "default_vf", "default_interleave", "default_epilogue", "trip_count_is_constant"),
+    *("vector_bits", "has_masks", "trip_count_spread", "is_in_program"),
+)
+FIRST_INPUTS = 5  # the first models read only these, and rank no unrolling
+_UNROLLS = (1, 2, 4, 8)
+_VARIED = 0.05  # the spread from which a loop's remainder is not that of its mean trip count
 _WIDTHS = len({setting.vf for setting in SETTINGS})
 _UNKNOWN_GAIN = -0.05  # of a setting that a model has not learned
 _USUAL_NODES = 20
@@ -39,6 +45,7 @@ class LoopShape:
     costs: int = 2  # kinds of cost that a node has at each vector width
     head_width: int = 64
     readers: int = 2  # members that see the graph; one more sees only the auxiliary inputs
+    reads_target: bool = False
 
 
 class _Costs(nn.ModuleList):
@@ -63,16 +70,22 @@ class _Costs(nn.ModuleList):
 class _Head(nn.Module):
     def __init__(self, shape: LoopShape) -> None:
         super().__init__()
-        features, counts, _ = _parts(torch.ones(1, len(AUX_NAMES), device="cpu"))
-        width = shape.head_width
+        aux = torch.ones(1, len(AUX_NAMES), device="cpu")
+        (features, counts, _), width = _parts(aux, SETTINGS), shape.head_width
+        if shape.reads_target:
+            self.of_target = nn.Linear(_target_features(aux).shape[2], width, bias=False)
+            nn.init.zeros_(self.of_target.weight)  # so that an input which training never varied has no effect
         self.of_setting, self.of_loop = nn.Linear(features.shape[2], width), nn.Linear(2 * shape.costs, width)
         self.rest = nn.Sequential(nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, counts.shape[2]))
 
-    def forward(self, by_width: Tensor, features: Tensor, counts: Tensor, widths: Tensor) -> Tensor:
+    def forward(
+        self, by_width: Tensor, features: Tensor, counts: Tensor, widths: Tensor, target: Tensor | None
+    ) -> Tensor:
         """(rows, widths, costs) and `_parts` to (rows, 1 + settings) log times."""
         own = widths @ by_width  # (rows, 1 + settings, costs)
         scalar = by_width[:, :1].expand_as(own)
-        logs: Tensor = self.rest(self.of_loop(torch.cat([own, scalar], 2)) + self.of_setting(features - 0.5))
+        hidden = self.of_loop(torch.cat([own, scalar], 2)) + self.of_setting(features - 0.5)
+        logs: Tensor = self.rest(hidden if target is None else hidden + self.of_target(target))
         none, wide, narrow = torch.zeros_like(own[:, :, 0]), own[:, :, 0], scalar[:, :, 0]
         logs = logs + torch.stack([none, wide, none, narrow, none, narrow, none], 2)  # in the order of `counts`
         return (logs.clamp(-12, 12).exp() * counts).sum(2).log()
@@ -89,9 +102,11 @@ class LoopNetwork(Backbone):
 
     @classmethod
     def from_header(cls, header: Header, vocabulary: Vocabulary) -> Self:
-        if tuple(header["aux"]) != AUX_NAMES or type(header["training"]["measured_on"]["target_cpu"]) is not str:
+        shape = LoopShape(**header["architecture"])
+        inputs = AUX_NAMES if shape.reads_target else AUX_NAMES[:FIRST_INPUTS]
+        if tuple(header["aux"]) != inputs or type(header["training"]["measured_on"]["target_cpu"]) is not str:
             raise ValueError("a model of loops has its own inputs, and names its CPU")
-        return cls(LoopShape(**header["architecture"]), vocabulary)
+        return cls(shape, vocabulary)
 
     def pool(self, plans: Sequence[Plan]) -> Tensor:
         """(graphs, readers * widths * costs)"""
@@ -103,7 +118,9 @@ class LoopNetwork(Backbone):
         costs = embeddings.unflatten(1, (self.shape.readers, _WIDTHS, -1))
         if self.training:
             costs = costs + _NOISE * torch.randn_like(costs)
-        parts, seen = _parts(aux.float()), [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
+        target = _target_features(aux.float()) if self.shape.reads_target else None
+        parts = (*_parts(aux.float(), SETTINGS if target is None else CHOICES), target)
+        seen = [*costs.unbind(1), torch.zeros_like(costs[:, 0])]
         return torch.stack([head(view, *parts) for head, view in zip(self.heads, seen, strict=True)], 1)
 
 
@@ -111,7 +128,10 @@ def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floa
     """For each loop, given as a row for each trip count that it may have: (those rows, settings) log speedups."""
     if not loops:
         return []
-    times = outputs(model, Samples(tuple(row for rows in loops for row in rows), AUX_NAMES), torch.device("cpu"))
+    knows_programs = bool(model.training.get("real_loops"))
+    rows = (replace(row, aux=(*row.aux[:-1], row.aux[-1] * knows_programs)) for rows in loops for row in rows)
+    times = outputs(model, Samples(tuple(rows), AUX_NAMES), torch.device("cpu"))
+    times = times if knows_programs else times[..., : 1 + len(SETTINGS)]  # generated loops are never unrolled
     gains = times[..., :1] - times[..., 1:]  # (rows, members, settings)
     # The readers err on loops unlike those they know, so the member that sees no code must agree to any gain.
     agreed = np.minimum(gains[:, :-1].mean(1), gains[:, -1])
@@ -119,16 +139,32 @@ def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floa
     return np.split(agreed, np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))
 
 
-def _parts(aux: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _target_features(aux: Tensor) -> Tensor:
+    """(rows, 1 + choices, features). All are 0 for a generated loop on a CPU with AVX-512."""
+    bits, has_masks, spread, is_in_program = aux[:, None, FIRST_INPUTS:].split(1, 2)
+    unroll = aux.new_tensor([0, *(setting.unroll for setting in CHOICES)])[None, :, None]
+    unrolls, trips = unroll == aux.new_tensor(_UNROLLS), aux[:, None, :1]
+    is_scalar = (aux[:, None, 1:3] == 1).all(2, keepdim=True)
+    features = [bits <= 256, bits <= 128, 1 - has_masks, spread.clamp(max=2), spread > _VARIED, is_in_program]
+    features += [unrolls, (unroll > 1) & (trips % unroll.clamp_min(1) == 0), unroll > trips, is_in_program * is_scalar]
+    return 2 * _joined(features, unroll.expand(len(aux), -1, -1))
+
+
+def _parts(aux: Tensor, choices: Sequence[Setting]) -> tuple[Tensor, Tensor, Tensor]:
     """For each row and variant: its features, how often each part of the loop runs, and its width as a one-hot."""
-    trips, default, epilogue, is_constant = aux[:, None, :1], aux[:, None, 1:3], aux[:, None, 3:4], aux[:, None, 4:]
+    trips, default, epilogue, is_constant = aux[:, None, :1], aux[:, None, 1:3], aux[:, None, 3:4], aux[:, None, 4:5]
     settings = torch.cat(
-        [default, aux.new_tensor(SETTINGS)[:, :2].expand(len(aux), -1, -1)], 1
+        [default, aux.new_tensor(choices)[:, :2].expand(len(aux), -1, -1)], 1
     )  # (rows, 1 + settings, 2)
     is_default = (torch.arange(settings.shape[1], device=aux.device) == 0)[None, :, None]
     step, narrow = settings.prod(2, keepdim=True), epilogue * is_default  # a pragma never gets an epilogue
-    left = trips % step
-    last = torch.where(narrow > 0, left % narrow.clamp_min(1), left)
+    is_varied = (aux[:, None, AUX_NAMES.index("trip_count_spread"), None] > _VARIED) & (len(choices) > len(SETTINGS))
+
+    def remainder(count: Tensor, divisor: Tensor) -> Tensor:
+        return torch.where(is_varied, torch.minimum(count, (divisor - 1) / 2), count % divisor)
+
+    left = remainder(trips, step)
+    last = torch.where(narrow > 0, remainder(left, narrow.clamp_min(1)), left)
     main, second = trips - left, left - last
     logs, ratios = settings.log2(), (settings / default).log2()
     lanes = torch.minimum(settings[:, :, :1], default[:, :, :1])  # wider vectors are split into several

@@ -66,7 +66,7 @@ POEM_INLINE int poem_enter(int poem_number) {
 POEM_INLINE void poem_leave(const int *poem_outer) { poem_loop = *poem_outer; }
 static void poem_sample(int poem_number) {
     (void)poem_number;
-    poem_table[POEM_HEAD + poem_loop]++;
+    if ((unsigned)poem_loop < POEM_WORDS - POEM_HEAD) poem_table[POEM_HEAD + poem_loop]++;
 }
 #define POEM_MARK(n) int poem_##n __attribute__((__cleanup__(poem_leave), __unused__)) = poem_enter(n + 1);
 

@@ -16,6 +16,7 @@ from poem.tasks.vectorize.vectorizer import Setting
 _TURNS, _TIMED = 256, 64  # as in runtime.h
 _WARM_TURN = 16  # entries
 _OUTLIER = 2.5  # deviations; a turn that the system interrupted lies far beyond
+_POLISHES = 4
 _LEAST_NET = 0.1  # of the clock's own ticks
 
 
@@ -32,9 +33,9 @@ class Timed(NamedTuple):
 
     @property
     def speedups(self) -> Floats:
-        """Noise only adds time, so each variant is judged by its best round."""
-        best: Floats = self.ticks.min(0)
-        return best[0] / best[1:]
+        """Times are compared within a round, since a shared machine's speed drifts between them."""
+        speedups: Floats = np.exp(np.log(self.ticks[:, :1] / self.ticks[:, 1:]).mean(0))
+        return speedups
 
 
 def with_pragma(file: LoopFile, site: Site, setting: Setting) -> bytes:
@@ -75,13 +76,16 @@ def _ticks(table: Floats, variants: int, clock: float) -> Floats:
     table = table[:, (table[:, :, 2] > 0).all(0)]
     if not table.size:
         return np.full(variants, np.nan)
-    whose, timed = table[:, :, 0], table[:, :, 2]
+    whose, timed = table[:, :, 0].astype(int), table[:, :, 2]
     logs = np.log(np.maximum(table[:, :, 1] / timed - clock, _LEAST_NET * max(clock, 1)))
-    usual = np.median(logs, 0)
-    logs -= usual
-    if table.shape[1] >= 2 * variants:  # then a run that was slow throughout can be told from a slow variant
-        typical = np.array([np.median(logs[whose == variant]) for variant in range(variants)])
-        logs -= np.median(logs - typical[whose.astype(int)], 1, keepdims=True)
+    # Tukey's median polish: a time is its turn's work, times its variant's cost, times its run's pace.
+    usual, pace = logs.mean(0), np.zeros((len(logs), 1))
+    for _ in range(_POLISHES):
+        costs = np.array([np.median((logs - usual - pace)[whose == variant]) for variant in range(variants)])
+        if table.shape[1] >= 2 * variants:  # with fewer turns, a slow run cannot be told from a slow variant
+            pace = np.median(logs - usual - costs[whose], 1, keepdims=True)
+        usual = np.median(logs - pace - costs[whose], 0)
+    logs -= usual + pace
     weights = np.broadcast_to(np.exp(usual) * np.minimum(timed.min(0), _TIMED), logs.shape)
 
     def mean(variant: int) -> float:

@@ -138,7 +138,8 @@ class _Printer:
         inner = column + self.style.step * needs_block
         # A sum such as `i + 3` could overflow. This difference cannot, once the test before it holds.
         ends = (header.limit, header.name) if header.step > 0 else (header.name, header.limit)
-        may_overflow = not header.is_unsigned and (header.bounds[0].constant is None or header.bounds[0].constant < 0)
+        lowest = header.bounds[0].constant
+        may_overflow = not header.is_unsigned and header.type.size < 8 and (lowest is None or lowest < 0)
         room = f"{'(long long)' * may_overflow}{' - '.join(ends)} {header.comparison.replace('<', '>')}"
         step = f"{header.name} {'+' if header.step > 0 else '-'}= {loop.amount * abs(header.step)}"
         first = (

@@ -1,6 +1,7 @@
 """Where a node of the syntax tree stands in the file."""
 
 import re
+from itertools import pairwise
 
 from poem.frontend.c.lexing import COMMENT_OR_LITERAL, blank
 from poem.tasks.vectorize.restructure.nest import Span, Unprovable
@@ -48,6 +49,8 @@ class Text:
             raise Unprovable(IN_MACRO)
         if node.kind in _ENDS_WITH_STATEMENT and not node.first.is_macro:
             return start, self.statement(node.children[-1])[1]
+        if node.last.is_macro and _ends_early(node):
+            raise Unprovable(IN_MACRO)
         end = self.after(start, b"}" if node.kind == "CompoundStmt" and not node.first.is_macro else b";")
         if node.kind == "DoStmt" and not node.first.is_macro:
             end = self.after(self.statement(node.children[0])[1], b";")
@@ -76,9 +79,17 @@ class Text:
         outer = node
         while outer.parent and outer.parent.kind == "ImplicitCastExpr":
             outer = outer.parent
-        for child, parent in zip([outer, *outer.ancestors()], outer.ancestors(), strict=False):
+        for child, parent in pairwise([outer, *outer.ancestors()]):
             others = [place for other in parent.children if other is not child for place in (other.first, other.last)]
             others += [own for own, its in ((parent.first, child.first), (parent.last, child.last)) if own != its]
             if any(place.is_macro and place.offset in macros for place in others):
                 return False
         return True
+
+
+def _ends_early(statement: Node) -> bool:
+    """Whether the macro in which it ends goes on with another statement."""
+    for child, parent in pairwise([statement, *statement.ancestors()]):
+        if following := parent.children[parent.children.index(child) + 1 :]:
+            return following[0].first.offset == statement.last.offset
+    return False

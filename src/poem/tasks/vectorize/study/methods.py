@@ -13,7 +13,7 @@ from poem.frontend.job import Job
 from poem.learn.samples import Floats, Samples
 from poem.learn.settings import choose_device
 from poem.tasks.vectorize.measure.loop_file import Conditions
-from poem.tasks.vectorize.model.network import expected_gains
+from poem.tasks.vectorize.model.network import FIRST_INPUTS, expected_gains
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings, fit_model
 from poem.tasks.vectorize.vectorizer import SETTINGS
 
@@ -27,7 +27,7 @@ class LoopPoem:
     device: str
 
     def fit(self, train: Samples, seed: int) -> Predictor:
-        model = fit_model(train, self.conditions, self.settings, choose_device(self.device))
+        model = fit_model(train, [self.conditions], self.settings, choose_device(self.device))
         return lambda test: expected_gains(model, [test.rows])[0][:, : len(SETTINGS)]
 
 
@@ -72,4 +72,5 @@ def whole_functions(loops: Samples, jobs: int) -> Samples:
 def _trip_features(loops: Samples) -> Floats:
     """The auxiliary inputs, and the share of the iterations that each usual vector length leaves over."""
     aux = loops.aux
-    return np.hstack([np.log2(aux[:, :3]), aux[:, 3:], aux[:, :1] % (4, 8, 16, 32, 64) / aux[:, :1]])
+    inputs = aux.shape[1] if aux[:, -1].any() else FIRST_INPUTS  # the others are the same for all generated loops
+    return np.hstack([np.log2(aux[:, :3]), aux[:, 3:inputs], aux[:, :1] % (4, 8, 16, 32, 64) / aux[:, :1]])

@@ -22,7 +22,7 @@ from poem.report.tables import Line, aligned
 from poem.support.errors import PoemError
 from poem.tasks.vectorize.measure.loop_file import read_measurements
 from poem.tasks.vectorize.model.dataset import LoopRows, loop_rows
-from poem.tasks.vectorize.model.network import LEAST_GAIN, USUAL_TRIP_COUNTS
+from poem.tasks.vectorize.model.network import FIRST_INPUTS, LEAST_GAIN, USUAL_TRIP_COUNTS
 from poem.tasks.vectorize.model.training import ERRATIC, LoopSettings
 from poem.tasks.vectorize.study.methods import RIVALS, LoopPoem, LoopRival, NoCode, whole_functions
 from poem.tasks.vectorize.vectorizer import SETTINGS
@@ -78,7 +78,7 @@ def _is_in_test_family(samples: Samples) -> NDArray[np.bool_]:
 def _expected_gains(run: Run, train: Samples, test: Samples, methods: Methods) -> dict[tuple[str, bool], Floats]:
     """By method, and by whether it is told the trip count. If it is not, it tries all that the loop may have."""
     untold = [
-        [row] if row.aux[-1] else [replace(row, aux=(trips, *row.aux[1:])) for trips in USUAL_TRIP_COUNTS]
+        [row] if row.aux[FIRST_INPUTS - 1] else [replace(row, aux=(trips, *row.aux[1:])) for trips in USUAL_TRIP_COUNTS]
         for row in test.rows
     ]
     samples, folds = train_and_test(train, replace(test, rows=(*test.rows, *chain(*untold))))
