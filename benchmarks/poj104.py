@@ -6,6 +6,7 @@ FOLDER has a folder of programs for each of the 104 problems. A RUN is one of th
 
     30:0             30 training programs a class, seed 0: the default model, its parts, and the controls
     30:0:pretrained  the same with one of the VARIANTS, and no controls
+    300:0            the whole set, split 3:1:1; smaller runs test on 30 programs a class
     similar          the last 24 classes, with no training
     similar:100      the same, with a model that has learned from 100 programs of each of the first 64
 """
@@ -36,7 +37,7 @@ from poem.support.errors import raise_error
 
 RESULTS = Path(__file__).parent / "results" / "poj104.json"
 CPU = torch.device("cpu")
-TRAINING, TEST = slice(0, 300), slice(400, 430)  # of each class's 500, shuffled; the hundred between are for validation
+TRAINING, TEST = slice(0, 300), slice(400, 500)  # of each class's 500, shuffled; the hundred between are for validation
 VARIANTS = {
     "pretrained": {"init": "code"},
     "extended": {"relations": "extended"},
@@ -64,7 +65,8 @@ def drawn(paths, count, seed):
 def classify(folder, count, seed, init=None, relations="paper", rounds=Architecture.rounds, *, controls):
     classes = [programs(folder, number) for number in range(1, 105)]
     train = samples_of([path for paths in classes for path in drawn(paths, count, seed)], relations)
-    test = samples_of([path for paths in classes for path in paths[TEST]], relations)
+    tested = TEST if count == TRAINING.stop else slice(TEST.start, TEST.start + 30)
+    test = samples_of([path for paths in classes for path in paths[tested]], relations)
     start, settings = time.process_time(), Settings(Architecture(rounds=rounds), seed=seed)
     model = fit(train, settings, CPU, init=init and poem.load_model(init))
     seconds = time.process_time() - start
@@ -120,10 +122,14 @@ def measure(folder, run):
     return classify(folder, int(first), int(seed), **VARIANTS[variant[0]] if variant else {}, controls=not variant)
 
 
-if __name__ == "__main__":
-    for run in sys.argv[2:]:
-        found = measure(sys.argv[1], run)
+def main(folder, runs):
+    for run in runs:
+        found = measure(folder, run)
         with FileLock(RESULTS.with_suffix(".lock")):
             earlier = json.loads(RESULTS.read_text())["runs"] if RESULTS.exists() else {}
             write_results(RESULTS, {}, runs=dict(sorted((earlier | {run: found}).items())))
         print("finished", run, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])

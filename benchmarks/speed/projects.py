@@ -36,7 +36,7 @@ def cost(command, output, cache):
         process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=messages)
         while process.poll() is None:
             with suppress(psutil.Error):  # one has just ended
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+                peak = max(peak, _memory(process))
             time.sleep(SAMPLING_SECONDS)
         seconds, after = time.perf_counter() - start, os.times()
         if not output.exists():
@@ -44,6 +44,13 @@ def cost(command, output, cache):
             sys.exit(messages.read().decode())
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
     return {"seconds": round(seconds, 2), "cpu_seconds": round(cpu, 2), "megabytes": peak >> 20}
+
+
+def _memory(process):
+    """A child that has not yet started its own program shares its parent's pages, and would count them twice."""
+    children = [child for child in process.children(recursive=True) if child.cmdline() != child.parent().cmdline()]
+    own = process.memory_info().rss
+    return own + sum(child.memory_info().rss for child in children)
 
 
 def edit_one(lines, language):

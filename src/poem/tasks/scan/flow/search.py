@@ -19,6 +19,7 @@ from poem.tasks.scan.flow.scoring import accepts
 FARTHEST = 9  # on real code, longer paths are nearly all false
 MOST_ENTRIES = 24  # paths and labels with which one procedure is entered
 _MOST_FACTS, _MOST_FACTS_PER_NODE = 15_000, 12  # in one procedure
+_MOST_FACTS_IN_ALL = 1_500_000  # they take about 1 GB
 _MOST_LABELS = 3
 
 
@@ -78,8 +79,7 @@ class Search:
             for source in summary.sources:
                 if source.kind == self._kind:
                     self._add(Fact(self._root(symbol), source.node, (), Label(), None, source))
-        while nearest := next(filter(None, self._pending), None):
-            fact = nearest.popleft()
+        for fact in self._nearest_first():
             for node, operation, argument in fact.entry.graph.edges.get(fact.node, ()):
                 if operation == edge.COPY:
                     self._add(fact.at(node))
@@ -101,6 +101,15 @@ class Search:
                     self._share_global(fact, argument)
                 elif operation == edge.SINK and accepts(argument, self._kind) and is_whole(fact.path):
                     yield Hit(fact, node, argument)
+        for entry in self._entries.values():  # facts and entries refer to each other, and the collector is paused
+            entry.labels, entry.exits, entry.waiting = {}, {}, []
+
+    def _nearest_first(self) -> Iterator[Fact]:
+        for _ in range(_MOST_FACTS_IN_ALL):
+            if not (nearest := next(filter(None, self._pending), None)):
+                return
+            yield nearest.popleft()
+        self.cut_short |= {fact.entry.symbol for facts in self._pending for fact in facts}
 
     def _root(self, symbol: str) -> _Entry:
         if (symbol,) not in self._entries:
