@@ -14,7 +14,6 @@ FOLDER has a folder of programs for each of the 104 problems. A RUN is one of th
 import json
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +29,7 @@ from poem.experiment.tables.inputs import labelled_samples
 from poem.experiment.tables.loading import Columns
 from poem.learn.model import outputs, probabilities
 from poem.learn.settings import Settings
-from poem.learn.similarity import embedding_vectors, feature_vectors, score_rows
+from poem.learn.similarity import feature_vectors, model_vectors, score_rows
 from poem.learn.training import fit
 from poem.nn.classifier import Architecture
 from poem.support.errors import raise_error
@@ -102,13 +101,13 @@ def similar(folder, count=0):
     graphs = [row.graph for row in test.rows]
     if count:
         train = samples_of([path for number in range(1, 65) for path in drawn(programs(folder, number), count, 0)])
-        model = fit(train, replace(Settings(), sparse=False), CPU)
-        vectors = {"trained": embedding_vectors(model, test, CPU)}
+        model = fit(train, Settings(epochs=1), CPU)  # only its sparse path is used
+        vectors = {"trained": model_vectors(model, test, CPU)}
     else:
         counter = TfidfVectorizer(tokenizer=tokens, token_pattern=None, lowercase=False, dtype=np.float32)
         vectors = {
             "poem": feature_vectors(graphs),
-            "code": embedding_vectors(poem.load_model("code"), test, CPU),
+            "code": model_vectors(poem.load_model("code"), test, CPU),
             "tf-idf": counter.set_params(ngram_range=(1, 3), sublinear_tf=True).fit_transform(graphs),
         }
     return {"by_class": {name: precisions_at_r(found, np.array(test.labels)) for name, found in vectors.items()}}

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from poem.graph.program import ProgramGraph
 from poem.learn.features import Family, family_of, keys_of
 from poem.learn.model import Model, embeddings
-from poem.learn.samples import Samples
+from poem.learn.samples import Floats, Samples
 
 _SCORES_AT_ONCE = 10_000_000
 _UNSEEN_GRAPHS = 100  # among two graphs, all that they share would otherwise count as commonplace
+_LEARNED_SHARE = 0.28  # of a score
 _DENSE_SHARE, _MOST_DENSE_VALUES = 0.03, 50_000_000  # a feature of that many graphs is faster in a dense product
 
 
@@ -29,9 +30,19 @@ def feature_vectors(graphs: Sequence[ProgramGraph]) -> csr_array:
     return csr_array((values.astype(np.float32), columns, np.append(0, sizes.cumsum())), (len(graphs), len(keys)))
 
 
-def embedding_vectors(model: Model, samples: Samples, device: torch.device) -> csr_array:
-    vectors = embeddings(model, samples, device).astype(np.float32)
-    return csr_array(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12))
+def model_vectors(model: Model, samples: Samples, device: torch.device) -> csr_array:
+    """The features, beside the sparse path's score for each class. A model without that path gives its embeddings."""
+    if not model.sparse:
+        return _unit_rows(embeddings(model, samples, device))
+    scores = model.sparse.scores(samples)
+    usual = (scores.sum(0) + _UNSEEN_GRAPHS * scores.mean()) / (len(scores) + _UNSEEN_GRAPHS)
+    features = feature_vectors([row.graph for row in samples.rows])
+    parts = [(1 - _LEARNED_SHARE) ** 0.5 * features, _LEARNED_SHARE**0.5 * _unit_rows(scores - usual)]
+    return hstack(parts, format="csr")
+
+
+def _unit_rows(vectors: Floats) -> csr_array:
+    return csr_array((vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)).astype(np.float32))
 
 
 def score_rows(queries: csr_array, candidates: csr_array) -> Iterator[NDArray[np.float32]]:

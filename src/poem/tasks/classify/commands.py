@@ -148,7 +148,7 @@ def similar(
         float | None, Option(metavar="SCORE", help="The lowest score. [default: 0.7 for near-duplicates]")
     ] = None,
     model: Annotated[
-        Path | None, Option("--model", metavar="MODEL", help="Compare the embeddings of `code` or of your model.")
+        Path | None, Option("--model", metavar="MODEL", help="Judge likeness as your model or `code` does.")
     ] = None,
     code: options.Code = None,
     id: options.Id = None,

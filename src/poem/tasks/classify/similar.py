@@ -17,7 +17,7 @@ from poem.learn.model import Model, check_reads_source, warn_of_mismatches
 from poem.learn.model_file import as_model
 from poem.learn.samples import Sample, SampleOrigin, Samples
 from poem.learn.settings import choose_device
-from poem.learn.similarity import embedding_vectors, feature_vectors, score_rows
+from poem.learn.similarity import feature_vectors, model_vectors, score_rows
 from poem.support.errors import OnError, PoemError, warn
 from poem.support.files import StrPath
 
@@ -56,7 +56,7 @@ def similar(
         function: of the query, only the functions of this name.
         top: the most matches for each function.
         threshold: the lowest score. By default 0.7 for near-duplicates, and else none.
-        model: compare its embeddings, such as those of `code`. By default, the features of the graphs are compared.
+        model: one from `train` adds what it has learned to the graphs' features; `code` compares its embeddings.
         per: with `file`, whole files are compared.
     """
     if top < 1:
@@ -108,7 +108,7 @@ def _is_named(row: Sample, name: str) -> bool:
 def _vectors(samples: Samples, model: Model | None) -> csr_array:
     if model:
         warn_of_mismatches(model, samples)
-        return embedding_vectors(model, samples, choose_device("cpu"))
+        return model_vectors(model, samples, choose_device("cpu"))
     return feature_vectors([row.graph for row in samples.rows])
 
 
