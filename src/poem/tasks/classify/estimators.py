@@ -22,7 +22,7 @@ _OF_PREDICTION = ("code", "line", "language", "flags", "device", "jobs")
 _LABEL, _WEIGHT, _GROUP = "poem label", "poem weight", "poem group"  # no column of the user's is likely to have these
 
 
-class _Estimator(BaseEstimator):
+class _Estimator(BaseEstimator):  # type: ignore[misc]  # scikit-learn has no types
     def __init__(
         self,
         *,
@@ -81,7 +81,7 @@ class _Estimator(BaseEstimator):
         return rows
 
 
-class Classifier(ClassifierMixin, _Estimator):
+class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]  # scikit-learn has no types
     """Learns classes from code. The parameters are those of `train`, and after `fit` the model is `model_`.
 
     `X` holds source texts, paths or graphs. With `aux` or `line` it is a DataFrame or a list of dicts, or each row
@@ -107,7 +107,7 @@ class Classifier(ClassifierMixin, _Estimator):
         return np.asarray(self.classes_[chances.argmax(1)])
 
 
-class Regressor(RegressorMixin, _Estimator):
+class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]  # scikit-learn has no types
     """Learns an amount from code. All else is as for `Classifier`."""
 
     def fit(

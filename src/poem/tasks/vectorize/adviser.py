@@ -8,7 +8,7 @@ from poem.learn.model import Model
 from poem.support.errors import NoGraphs, OnError, PoemError, warn
 from poem.tasks.vectorize.advice import AdvisedFile, advice_for
 from poem.tasks.vectorize.causes import explain
-from poem.tasks.vectorize.choosing import choose_pragmas, choose_reshapings, predict, sure_reshapings
+from poem.tasks.vectorize.choosing import NOT_CLANG, choose_pragmas, choose_reshapings, predict, sure_reshapings
 from poem.tasks.vectorize.loops.analysis import Analysis
 from poem.tasks.vectorize.nests import find_reshapings
 from poem.tasks.vectorize.probes.profile import HOT_SHARE, NoProfile, Profile, profile
@@ -59,7 +59,11 @@ class Adviser:
         files = self._analysed(hot)
         for file in (file for file in files if file not in self._cold):
             with reporting(file.path, self._on_error):
-                choose_pragmas(file, self._model, self._request.allow_reassociation)
+                if hot and not hot.is_clang:
+                    for advice in (advice for advice in file.advice if advice.loop):
+                        advice.leave_alone(NOT_CLANG)
+                else:
+                    choose_pragmas(file, self._model, self._request.allow_reassociation)
                 choose_reshapings(file, sure_reshapings(file) if self._request.restructure else [])
                 explain(file, self._request.restructure)
         return files

@@ -17,6 +17,7 @@ from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, Setting, plausible_
 NO_GAIN = "no setting is expected to be faster"
 DECLINED = "Clang would decline a pragma"
 REORDERS = "a pragma would reorder floating-point arithmetic"
+NOT_CLANG = "the build's compiler is not Clang, and heeds no pragma"
 SURE_RESHAPING = 1.5  # the least estimated speedup that is offered without a measurement
 _MAX_CHECKS = 3
 

@@ -120,7 +120,7 @@ class Sources:
 
 def _system_folders(flags: Sequence[str]) -> list[str]:
     named = (value for flag, value in pairwise(flags) if flag in ("-isystem", "-idirafter"))
-    return [os.path.realpath(folder) + os.sep for folder in (zig_folder(), "/usr/include", "/usr/lib", *named)]
+    return [os.path.realpath(folder) + os.sep for folder in (str(zig_folder()), "/usr/include", "/usr/lib", *named)]
 
 
 def _own_files(named: Sequence[Path]) -> Callable[[Path], bool]:

@@ -1,5 +1,6 @@
 """Clang's loop vectorizer: its settings, what it does with a file, and the IR that it starts from."""
 
+import json
 import os
 import re
 import sys
@@ -70,6 +71,8 @@ _VERDICTS = ("pass=loop-vectorize", "pass-missed=loop-vectorize", "pass-failed=t
 _INCLUDED = re.compile(r"^\.+ (.*)", re.M)
 _DONE = re.compile(r"(?:vectorized|interleaved) .*loop \((?:vectorization width: (\d+), )?interleaved count: (\d+)")
 _NOT_LOADABLE = re.compile(r"--target=|-mx?32|-fsanitize=")
+_COPY = "poem-header"
+_DUMPED_COPY = re.compile(rf'"[^"]*{_COPY}"')
 _CPU = re.compile(rb'"-target-cpu" "([^"]+)"')
 
 
@@ -196,7 +199,8 @@ class Vectorizer:
     def syntax(self, source: bytes, name: str, *flags: str) -> str:
         """As JSON, of each declaration whose name holds this one."""
         action = ("-fsyntax-only", "-Xclang", "-ast-dump=json", "-Xclang", f"-ast-dump-filter={name}")
-        return self._translate(source, *action, *flags)[0].decode(errors="replace")
+        dump = self._translate(source, *action, *flags)[0].decode(errors="replace")
+        return _DUMPED_COPY.sub(lambda _: json.dumps(self.file), dump)  # the dump names what took a header's place
 
     def analyse(self, source: bytes) -> Report:
         """With the IR in its text."""
@@ -245,7 +249,7 @@ class Vectorizer:
     def _translate(self, source: bytes, *action: str) -> tuple[bytes, bytes]:
         with ExitStack() as stack:
             if self.includer:
-                copy = Path(stack.enter_context(TemporaryDirectory()), "header")
+                copy = Path(stack.enter_context(TemporaryDirectory()), _COPY)
                 copy.write_bytes(source)
                 action = (*action, "-Xclang", "-remap-file", "-Xclang", f"{self.includer.spelling};{copy}")
 

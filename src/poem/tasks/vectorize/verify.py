@@ -8,7 +8,7 @@ import numpy as np
 
 from poem.tasks.vectorize.advice import Advice, AdvisedFile
 from poem.tasks.vectorize.causes import NOT_FASTER
-from poem.tasks.vectorize.choosing import REORDERS, Change, choose_reshapings, share_of, sure_reshapings
+from poem.tasks.vectorize.choosing import NOT_CLANG, REORDERS, Change, choose_reshapings, share_of, sure_reshapings
 from poem.tasks.vectorize.confirming import LOOKS, confirm
 from poem.tasks.vectorize.pragmas import Site
 from poem.tasks.vectorize.probes.instrumenting import can_copy
@@ -20,7 +20,6 @@ from poem.tasks.vectorize.restructure.reshaping import Reshaping
 from poem.tasks.vectorize.vectorizer import CHOICES, Setting
 
 OUT_OF_TIME = "the budget ran out first"
-NOT_CLANG = "the build's compiler is not Clang, and heeds no pragma"
 _LEAST_SPEEDUP = 1.05  # of a loop, in the program with probes
 _LEAST_SAVING = 0.002  # of the program's time
 _LEAST_ESTIMATE = 1.3  # of a reshaping that is worth a trial

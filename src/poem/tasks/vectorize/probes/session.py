@@ -69,16 +69,17 @@ class Session:
         return kept
 
     def _blamed(self, output: str, places: Mapping[int, Place]) -> set[int]:
-        blamed: set[int] = set()
+        """An error outside any function, as in the probes' own code, may follow from one within a function."""
+        functions, files = set[int](), set[int]()
         for name, line in set(_ERROR.findall(output)):
             in_file = {number: place for number, place in places.items() if place[0].name == Path(name).name}
-            in_function = {
+            files |= in_file.keys()
+            functions |= {
                 number
                 for number, (path, site) in in_file.items()
                 if site.function[1] <= self.files[path].source.offset_of(int(line), 1) <= site.function[2]
             }
-            blamed |= in_function or set(in_file)
-        return blamed
+        return functions or files
 
     def run(self, words: Words, *, compares: bool = True) -> Filled:
         with tempfile.TemporaryDirectory() as folder:

@@ -116,7 +116,7 @@ def _latency(copies: Sequence[Copy], accesses: Sequence[Sequence[Access]], count
             same = [read for read in reads if read.base == write.base]
             if _stride(write, counter) == 0:
                 is_carried = any(read.subscripts == write.subscripts for read in same) and not write.type.is_integer
-                cycles = _LATENCY
+                cycles = float(_LATENCY)
             else:
                 is_carried = any(_follows(read, write, counter) for read in same)
                 cycles = _LATENCY * (1 + copy.statement.work.operations / 3 + 3 * copy.statement.work.divisions)

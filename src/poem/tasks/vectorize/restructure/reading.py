@@ -36,7 +36,7 @@ def read_nest(root: Node, variables: Variables, text: Text, is_pure: IsPure) -> 
 
 def _refuse_shadowing(root: Node, variables: Variables) -> None:
     """Moving a statement or a header must not change what its names mean."""
-    named = defaultdict(dict[str, Node | None])
+    named: defaultdict[str, dict[str, Node | None]] = defaultdict(dict)
     for node in root.walk():
         if node.variable or node.kind == "DeclRefExpr":
             declaration = variables.declarations.get(node.variable or "")
@@ -204,7 +204,7 @@ class _Reader:
         return Address(Base(key, node.name, "scalar"), tuple(map(Polynomial.of, counters[:depth])))
 
     def _mentions(self, node: Node, span: tuple[int, int]) -> dict[str, frozenset[int]]:
-        offsets = defaultdict(set[int])
+        offsets: defaultdict[str, set[int]] = defaultdict(set)
         for part in node.walk():
             if part.variable:
                 at = part.named_at.spelled_at

@@ -105,7 +105,7 @@ class Search:
 def _shapes(nest: Nest, costs: Costs, objections: list[str]) -> Iterator[list[Item]]:
     for passed in _choices(nest.root):
         try:
-            shape = interchanged(nest, passed) if passed else [nest.root]
+            shape: list[Item] = interchanged(nest, passed) if passed else [nest.root]
             if passed:
                 yield shape
             for factor in _FACTORS:

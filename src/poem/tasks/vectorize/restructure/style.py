@@ -67,9 +67,10 @@ class Comments:
     def __init__(self, text: Text, root: Loop) -> None:
         self.above: dict[Header | Statement, list[Span]] = defaultdict(list)
         self.beside: dict[Header | Statement, list[Span]] = defaultdict(list)
-        parts = [(loop.header.span, loop.header) for loop in loops_in([root])]
+        parts: list[tuple[Span, Header | Statement]] = [(loop.header.span, loop.header) for loop in loops_in([root])]
         statements = (item for loop in loops_in([root]) for item in loop.body if not isinstance(item, Loop))
-        ordered = sorted([*parts, *((it.statement.span, it.statement) for it in statements)], key=lambda it: it[0])
+        parts += [(it.statement.span, it.statement) for it in statements]
+        ordered = sorted(parts, key=lambda it: it[0])
         content = text.content.encode("latin-1")
         for index, ((_, start), part) in enumerate(ordered):
             (end, _), following = ordered[index + 1] if ordered[index + 1 :] else (root.header.body[::-1], None)
