@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 STEPS="tables train"
 PROJECTS=(nuttx dpdk SDL bullet3 dlib arrayfire hashcat algorithms-cpp algorithms-java accumulo calcite geode
-    jackrabbit-oak pinot)
+    jackrabbit-oak pinot openjpa iceberg bookkeeper cayenne phoenix systemds nuttx-arm)
 EPOCHS=2
 
 tables() {

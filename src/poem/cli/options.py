@@ -56,7 +56,7 @@ def _connect(context: Context, address: str | None) -> None:
 
 
 Tables = Annotated[list[Path], Argument(metavar="TABLE...", help="CSV, TSV, JSON Lines, Parquet; any .graphs.")]
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or scan-c, scan-java or scan-swift.")]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file, or code, scan-c, scan-java or scan-swift.")]
 Inputs = Annotated[list[Path], Argument(metavar="PATH_OR_TABLE...", help="Files, folders, tables or .graphs.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, in the format that the name says.")

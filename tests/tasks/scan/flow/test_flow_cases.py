@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from helpers.expectations import failures_in
 
+import poem
 from poem.frontend.job import Job
 from poem.tasks.scan.engine.run import analyse
 from poem.tasks.scan.findings import DEFAULT_THRESHOLD
@@ -46,3 +47,12 @@ def test_a_command_is_flagged_exactly_if_the_value_ends_in_it(tmp_path):
     findings = analyse([Job("c", str(file))]).findings
     flagged = {one.trace[-1].function for one in findings if one.cwe == 78 and one.score >= DEFAULT_THRESHOLD}
     assert flagged == {name for name, (_, is_untrusted) in functions.items() if is_untrusted}
+
+
+def test_two_flaws_of_one_function_are_two_findings_and_one_call_is_one(tmp_path):
+    (file := tmp_path / "greet.c").write_text(
+        "#include <stdlib.h>\n#include <string.h>\nint greet(void) {\n    char user[8];\n"
+        '    strcpy(user, getenv("LOGNAME"));\n    return system(getenv("QUERY_STRING"));\n}\n'
+    )
+    (function,) = poem.scan(file)
+    assert [(one["cwe"], one["line"]) for one in function["findings"]] == [("CWE-78", 6), ("CWE-120", 5)]

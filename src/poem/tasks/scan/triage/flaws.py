@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from poem.tasks.scan.files.sources import Sources
 from poem.tasks.scan.files.targets import Target
-from poem.tasks.scan.findings import Finding, Step
+from poem.tasks.scan.findings import DEFAULT_THRESHOLD, Finding, Step
 from poem.tasks.scan.weaknesses import weakness
 
 _IN_TEST_CODE = 0.4  # a factor that leaves every score under the threshold of an audit
-_LEAKS = 772
+_BESIDE_A_WORSE_FLAW = 0.6
+_LEAKS, _NULL = 772, 476
 _MOST_AT_A_PLACE = 20  # flaws that a finding is compared with
 
 
@@ -28,7 +29,7 @@ def strength(finding: Finding) -> tuple[float, int, int]:
 
 def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> Iterator[Flaw]:
     by_family: dict[tuple[Target, int], list[tuple[Finding, float]]] = defaultdict(list)
-    for finding in findings:
+    for finding in _without_lesser_nulls(list(findings)):
         targets = [sources.target(step.path) for step in finding.trace]
         # Where the harm is done in a header that is not scanned, the step that leads there takes its place.
         if inside := [(number, target) for number, target in enumerate(targets, 1) if target]:
@@ -40,6 +41,18 @@ def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> I
         for group in _by_place(family, sources.source(str(target.path)).text):
             ranked = sorted((finding for finding, _ in group), key=strength, reverse=True)
             yield Flaw(target, ranked, threshold, ranked[0].score < threshold <= max(score for _, score in group))
+
+
+def _without_lesser_nulls(findings: list[Finding]) -> Iterator[Finding]:
+    """An argument that overflows a buffer or runs as a command needs a check anyway, so its being null ranks lower."""
+    severe = defaultdict(list)
+    for finding in findings:
+        if finding.score >= DEFAULT_THRESHOLD and weakness(finding.cwe).rank > weakness(_NULL).rank:
+            severe[finding.trace[-1][:2]].append(finding.trace[-1])
+    for finding in findings:
+        sink = finding.trace[-1]
+        is_lesser = finding.cwe == _NULL and any(_contains(outer, sink) for outer in severe[sink[:2]])
+        yield finding._replace(score=min(finding.score, _BESIDE_A_WORSE_FLAW)) if is_lesser else finding
 
 
 def _by_place(family: list[tuple[Finding, float]], text: bytes) -> list[list[tuple[Finding, float]]]:
