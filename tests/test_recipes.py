@@ -65,7 +65,7 @@ def test_an_unknown_step_is_refused_before_any_work(recipe, tmp_path):
 
 
 def test_every_source_is_pinned_and_used():
-    scripts = "".join(script.read_text() for script in RECIPES.glob("scan-*.sh"))
+    scripts = "".join(script.read_text() for script in RECIPES.glob("*.sh"))
     for line in re.findall(r"(?m)^\w.*", (RECIPES / "sources.txt").read_text()):
         name, _url, commit, *_ = line.split()
         assert re.fullmatch("[0-9a-f]{40}", commit)

@@ -57,7 +57,8 @@ def calibrated(evidence: Evidence | None, shares: tuple[float, ...], *, has_tree
 def with_network(base: Blend, of_base: Evidence | None, validation: Evidence | None) -> Blend:
     """The network was tested on the `validation` rows alone, which may be few.
 
-    So its share starts at the chance that it is right more often than the rest, and those rows only adjust that.
+    So its share starts at the chance that it is right more often than the rest, or for amounts at the rest's part of
+    the two squared errors. Those rows only adjust that.
     """
     share, sharpness, prior = 0.5, 1.0, {"prior": (base.prior, 0.3)} if base.shares else {}
     if validation and of_base and base.shares:
@@ -66,6 +67,10 @@ def with_network(base: Blend, of_base: Evidence | None, validation: Evidence | N
         is_right = alone({"network": validation.parts["network"]}).argmax(1) == validation.targets
         chance = float(betaincc(1 + is_right.sum(), 1 + (~is_right).sum(), accuracy))
         share, sharpness = min(chance, _MOST_SHARE), alone.network
+    elif validation and of_base:
+        own = np.mean((validation.parts["network"][:, 0] - validation.targets) ** 2)
+        others_error = np.mean((base(of_base.parts)[:, 0] - of_base.targets) ** 2)
+        share = min(float(others_error / (others_error + own + 1e-12)), _MOST_SHARE)
     if validation:
         others = [getattr(base, name) * scores for name, scores in validation.parts.items() if name != "network"]
         validation = replace(validation, parts={"network": validation.parts["network"], "sparse": np.sum(others, 0)})

@@ -44,14 +44,16 @@ def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> I
 
 
 def _without_lesser_nulls(findings: list[Finding]) -> Iterator[Finding]:
-    """An argument that overflows a buffer or runs as a command needs a check anyway, so its being null ranks lower."""
+    """Input that goes straight into a buffer or a command needs a check anyway, so its being null ranks lower."""
     severe = defaultdict(list)
     for finding in findings:
-        if finding.score >= DEFAULT_THRESHOLD and weakness(finding.cwe).rank > weakness(_NULL).rank:
-            severe[finding.trace[-1][:2]].append(finding.trace[-1])
+        source, sink = finding.trace[0], finding.trace[-1]
+        is_worse = finding.score >= DEFAULT_THRESHOLD and weakness(finding.cwe).rank > weakness(_NULL).rank
+        if is_worse and source != sink and source.path == sink.path and _contains(sink, source):
+            severe[source[:2]].append(source)
     for finding in findings:
         sink = finding.trace[-1]
-        is_lesser = finding.cwe == _NULL and any(_contains(outer, sink) for outer in severe[sink[:2]])
+        is_lesser = finding.cwe == _NULL and any(_contains(sink, source) for source in severe[sink[:2]])
         yield finding._replace(score=min(finding.score, _BESIDE_A_WORSE_FLAW)) if is_lesser else finding
 
 
