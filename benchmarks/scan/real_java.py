@@ -53,8 +53,8 @@ def passes_through(finding, methods):
 
 
 def is_of(found, cwe):
-    """CodeQL's query for CWE-78 reports the injection of arguments too."""
-    return is_alike(found, cwe) or (found, cwe) == (88, 78)
+    """CodeQL's query for CWE-78 reports the injection of arguments too, and that for CWE-94 no reflection."""
+    return (is_alike(found, cwe) and found != 470) or (found, cwe) == (88, 78)
 
 
 def score(case, scan):

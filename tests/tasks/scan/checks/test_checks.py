@@ -6,7 +6,7 @@ from helpers.expectations import failures_in
 
 from poem.frontend.job import Job
 from poem.tasks.scan.checks.checker import PATHS, PATTERNS
-from poem.tasks.scan.engine import run, summarising
+from poem.tasks.scan.engine import registry, run
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -14,8 +14,7 @@ CASES = Path(__file__).parents[1] / "cases"
 @pytest.fixture(autouse=True)
 def _only_the_checks(monkeypatch):
     """Another checker must not find a flaw in their place."""
-    for module in (run, summarising):
-        monkeypatch.setattr(module, "CHECKERS", [PATHS, PATTERNS])
+    monkeypatch.setattr(registry, "CHECKERS", [PATHS, PATTERNS])
 
 
 def findings_in(file, language, text):
@@ -135,3 +134,20 @@ def test_an_escaper_for_html_must_escape_both_quotes(tmp_path, more, kept):
         return text.replace("&", "&amp;").replace("<", "&lt;"){more}; }} }}"""
     findings = findings_in(tmp_path / "A.java", "java", text)
     assert [finding.message.split("`")[5] for finding in findings] == kept
+
+
+@pytest.mark.parametrize(
+    ("tests", "last", "is_found"),
+    [
+        (9, "return find(0)->size;", True),
+        (9, "find(0); return 0;", True),
+        (3, "return find(0)->size;", False),
+        (9, "kept = find(0); return 0;", False),
+        (9, "struct item *one = find(0); return one ? one->size : 0;", False),
+    ],
+)
+def test_a_result_that_nearly_all_other_callers_test_is_a_candidate(tmp_path, tests, last, is_found):
+    text = "struct item { int size; } *kept, *table[9];\nstruct item *find(int key) { return table[key]; }\n"
+    text += "".join(f"int has{n}(void) {{ if (!find({n})) return 0; return 2; }}\n" for n in range(tests))
+    findings = findings_in(tmp_path / "a.c", "c", f"{text}int last(void) {{ {last} }}")
+    assert [(finding.cwe, finding.trace[-1].function) for finding in findings] == [(252, "last")] * is_found

@@ -6,6 +6,7 @@ from poem.program.statements import Location
 from poem.tasks.scan.checks.calls import Functions
 from poem.tasks.scan.checks.divisions import zero_divisors
 from poem.tasks.scan.checks.escapers import incomplete_escapers
+from poem.tasks.scan.checks.habits import unusual_trust
 from poem.tasks.scan.checks.leaks import leaks
 from poem.tasks.scan.checks.lookups import failed_lookups
 from poem.tasks.scan.checks.nesting import unbounded_nesting
@@ -26,7 +27,7 @@ from poem.tasks.scan.findings import Finding
 _LANGUAGES = ("c", "java", "swift")
 _PATH_CHECKS = (
     *(released_values, null_uses, failed_lookups, zero_divisors, leaks, missing_terminators),
-    *(file_races, temporary_files, unbounded_nesting),
+    *(file_races, temporary_files, unbounded_nesting, unusual_trust),
 )
 _PATTERN_CHECKS = (unchecked_results, endless_recursion, blind_trust, written_secrets, incomplete_escapers)
 

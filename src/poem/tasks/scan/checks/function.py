@@ -6,7 +6,7 @@ from functools import cached_property
 
 from poem.program.statements import ENTRY, Location
 from poem.tasks.scan.checks.conditions import Conditions, Known
-from poem.tasks.scan.checks.values import GLOBAL, Cell, Definition, Event, ValueGraph, cell_name
+from poem.tasks.scan.checks.values import GLOBAL, Cell, Definition, Event, ValueGraph, cell_name, operands
 from poem.tasks.scan.findings import Step
 
 Point = tuple[int, int]  # a block, and the number of an event in it
@@ -132,6 +132,11 @@ class Function:
                 for value in event.call.arguments if event.call else (event.value,):
                     found[value].append((rank, event))
         return found
+
+    @cached_property
+    def operands(self) -> set[int]:
+        """The values from which others are computed."""
+        return {value for definition in self.values for value in operands(definition)}
 
     @cached_property
     def numbers(self) -> Mapping[Definition, int]:

@@ -76,3 +76,4 @@ class Checker(NamedTuple):
     summarise: Callable[[Subject], Any]
     judge: Callable[[Mapping[str, Any], WholeProgram], Iterable[Finding]]
     classes: Sequence[type] = ()
+    highest_score: float = 1  # a scan that wants only higher ones does not run it

@@ -13,9 +13,9 @@ from poem.program.loading import load_program
 from poem.support.collector import collector_paused
 from poem.support.errors import OnError, PoemError, warn
 from poem.support.progress import progress
-from poem.tasks.scan.engine.checker import WholeProgram
+from poem.tasks.scan.engine.checker import Checker, WholeProgram
 from poem.tasks.scan.engine.pool import answers
-from poem.tasks.scan.engine.registry import CHECKERS
+from poem.tasks.scan.engine.registry import checkers_for
 from poem.tasks.scan.engine.summarising import Setting, UnitSummaries, unpacked
 from poem.tasks.scan.engine.survey import whole_program_facts
 from poem.tasks.scan.findings import Finding, Gap
@@ -49,12 +49,14 @@ def analyse(
         def is_current(stored: UnitSummaries) -> bool:
             return all(facts.get(key) == value for key, value in stored.assumed.items())
 
-        summaries: dict[str, dict[str, Any]] = {checker.name: {} for checker in CHECKERS}
-        for unit in _per_unit(whole, "analysing", Setting(entries, facts), is_current, _spelt(own_entries)):
+        checkers = checkers_for({job.language for job in jobs}, least_score)
+        summaries: dict[str, dict[str, Any]] = {checker.name: {} for checker in checkers}
+        asked = f"{list(summaries)} {_spelt(own_entries)}"
+        for unit in _per_unit(whole, "analysing", Setting(entries, facts, least_score), is_current, asked):
             gaps += unit.gaps
             for name, by_symbol in unit.summaries.items():
                 summaries[name] |= by_symbol
-        return Analysis(sorted(_judged(summaries, whole)), sorted(set(gaps)))
+        return Analysis(sorted(_judged(checkers, summaries, whole)), sorted(set(gaps)))
 
 
 def _spelt(entries: Sequence[Entry]) -> str:
@@ -64,10 +66,10 @@ def _spelt(entries: Sequence[Entry]) -> str:
 
 
 def _per_unit(
-    whole: WholeProgram, title: str, setting: Setting | None, is_current: Callable[[Any], bool], models: str = ""
+    whole: WholeProgram, title: str, setting: Setting | None, is_current: Callable[[Any], bool], asked: str = ""
 ) -> Iterator[Any]:
     """In the units' order, from the cache or else from the summarisers."""
-    start = package_digest(("analysis", "program", "tasks/scan")) + f"{title} {models}".encode()
+    start = package_digest(("analysis", "program", "tasks/scan")) + f"{title} {asked}".encode()
     units, is_cached = whole.program.linked_units, all(job.cache for job in whole.jobs)
     entries = [cache_entry("scans", hashlib.sha256(start + unit.digest.encode()).hexdigest()) for unit in units]
     results = {}
@@ -88,10 +90,10 @@ def _per_unit(
     return (results[number] for number in sorted(results))
 
 
-def _judged(summaries: dict[str, dict[str, Any]], whole: WholeProgram) -> Iterator[Finding]:
+def _judged(
+    checkers: Sequence[Checker], summaries: dict[str, dict[str, Any]], whole: WholeProgram
+) -> Iterator[Finding]:
     """The first checker waits for other programs, so the rest run beside it, and it stays where Ctrl-C arrives."""
-    present = {job.language for job in whole.jobs}
-    checkers = [checker for checker in CHECKERS if present.intersection(checker.languages)]
     thread = ThreadPoolExecutor(1)
     try:
         rest = thread.map(lambda checker: list(checker.judge(summaries[checker.name], whole)), checkers[1:])

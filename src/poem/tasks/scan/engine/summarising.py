@@ -10,8 +10,8 @@ from poem.program.places import Constant
 from poem.program.program import LinkedUnit
 from poem.program.statements import Assign, Call, Load, Procedure
 from poem.program.storage import pack, reducers_of, unpack
-from poem.tasks.scan.engine.checker import Subject, UnitContext
-from poem.tasks.scan.engine.registry import CHECKERS
+from poem.tasks.scan.engine.checker import Checker, Subject, UnitContext
+from poem.tasks.scan.engine.registry import CHECKERS, checkers_for
 from poem.tasks.scan.engine.survey import Fact, Survey, fact_key, survey
 from poem.tasks.scan.findings import Finding, Gap, Step
 from poem.tasks.scan.library.assertions import branch_on_assertions
@@ -29,6 +29,7 @@ class UnitSummaries(NamedTuple):
 class Setting(NamedTuple):
     entries: Mapping[str, Sequence[Entry]]  # by language
     facts: Mapping[str, Fact]
+    least_score: float
 
 
 _STORED = [Survey, UnitSummaries, Finding, Gap, Step, *(kind for checker in CHECKERS for kind in checker.classes)]
@@ -45,22 +46,22 @@ class Summariser:
 
     def __init__(self) -> None:
         self._libraries: dict[str, Library] = {}
-        self._facts: Mapping[str, Fact] | None = None
+        self._setting: Setting | None = None
 
     def answer(self, request: LinkedUnit | Setting) -> bytes:
         if isinstance(request, Setting):
             self._libraries = {language: Library(entries) for language, entries in request.entries.items()}
-            self._facts = request.facts
+            self._setting = request
             return b""
         unit = request.load()
-        if self._facts is None:
+        if self._setting is None:
             return pack(survey(unit), _REDUCERS)
-        return pack(_summaries(UnitContext(unit, self._libraries[unit.language], self._facts)), _REDUCERS)
+        context = UnitContext(unit, self._libraries[unit.language], self._setting.facts)
+        return pack(summaries_of(context, checkers_for([unit.language], self._setting.least_score)), _REDUCERS)
 
 
-def _summaries(context: UnitContext) -> UnitSummaries:
+def summaries_of(context: UnitContext, checkers: Sequence[Checker]) -> UnitSummaries:
     unit, gaps = context.unit, []
-    checkers = [checker for checker in CHECKERS if unit.language in checker.languages]
     summaries: dict[str, dict[str, Any]] = {checker.name: {} for checker in checkers}
     resolve_receivers(unit, context.rules)
     _name_lambdas(unit.procedures)

@@ -19,7 +19,7 @@ _TEST_CODE = re.compile(
     r"(?:^|/)(?:(?i:(?:unit|[\w.-]+[-_])?test(?:s|ing|suite|data)?|__tests__)|testFixtures|\w+Tests?|src/it)/"
     r"|(?:^|/)(?:test[-_][^/]+|[^/]+[-_](?:unit)?tests?)\.(?:c|h|cc|cpp|cxx|hpp)$"
     r"|\wTests?\.(?:java|swift|cc|cpp)$"
-    r"|^(?:(?!src/|java/|Sources/)[^/]+/)?(?i:docs?|examples|samples|demos|benchmarks?|fuzz(?:ers|ing)?)/"
+    r"|^(?:(?!src/|java/|Sources/)[^/]+/)?(?i:docs?|(?:[\w.-]+-)?(?:examples|samples)|demos|benchmarks?|fuzz(?:ers|ing)?)/"
 )
 
 

@@ -10,12 +10,14 @@ from poem.tasks.scan.flow.constants import ConstantHit, ConstantSearch
 from poem.tasks.scan.flow.graph import PROBE, THE_CALL_ITSELF, SinkSite, SourceSite, Summary
 from poem.tasks.scan.flow.graphs import Graphs
 from poem.tasks.scan.flow.presumed import PRESUMED_KINDS
-from poem.tasks.scan.flow.scoring import PRESUMED, SURE, Verdict, judge, trust_after
+from poem.tasks.scan.flow.scoring import PRESUMED, SETTING, SURE, Verdict, judge, trust_after
 from poem.tasks.scan.flow.search import Hit, Search, direct_way, history, meeting_place
 
 _LONGEST_TRACE = 30
 _SHORTEST_SHOWN = 3
 _REPEAT = 0.7
+_PATH = 22  # a path is made once, and then given to several calls
+_FEW_READERS = 3
 _SECRETS = (259, 321, 798)
 
 
@@ -41,20 +43,32 @@ def _findings(summaries: Mapping[str, Summary], whole: WholeProgram) -> Iterator
     ]
     for verdict, hit in _one_for_a_cause(proven):
         yield _from_source(graphs, hit, verdict)
+    constants = set()
     for found in ConstantSearch(graphs).hits():
         if all((found.history[-1][0], probe) in marked for probe in found.site.requires):
-            yield _from_constant(graphs, found)
+            finding, cause = _from_constant(graphs, found), (found.site.cwe, found.history[0])
+            yield finding._replace(score=round(finding.score * _REPEAT, 3)) if cause in constants else finding
+            constants.add(cause)
     reason = "too many untrusted values reach it to follow them all"
     whole.gaps += [Gap(graphs[symbol].path, graphs[symbol].function, reason) for symbol in cut_short]
 
 
 def _one_for_a_cause(found: Sequence[tuple[Verdict, Hit]]) -> Iterator[tuple[Verdict, Hit]]:
-    """A value that is handed down to many sinks is one mistake, so the others that lie far from it rank lower."""
-    causes = set()
+    """A value that is handed down to many sinks is one mistake, so the others that lie far from it rank lower.
+
+    Where the source is only presumed, one look at a function or at a parameter settles all its findings.
+    """
+    causes, shown = set(), set[tuple[int, object]]()
     for verdict, hit in sorted(found, key=lambda pair: (-pair[0].score, pair[1].fact.distance)):
         cause = verdict.cwe, id(hit.fact.source), meeting_place(hit.fact)
-        is_repeat = cause in causes and hit.fact.distance > 1
+        is_near = hit.fact.distance <= 1 and verdict.cwe != _PATH
+        is_repeat = cause in causes and not is_near
         causes.add(cause)
+        places = {(verdict.cwe, hit.fact.entry.symbol), (verdict.cwe, id(hit.fact.source))}
+        if hit.fact.source.kind in PRESUMED_KINDS and not shown.isdisjoint(places):
+            yield verdict._replace(score=verdict.score * _REPEAT**2), hit
+            continue
+        shown |= places
         yield verdict._replace(score=verdict.score * (_REPEAT if is_repeat else 1)), hit
 
 
@@ -62,7 +76,7 @@ def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
     site, symbol = hit.site, hit.fact.entry.symbol
     nodes = [*history(hit.fact), (symbol, hit.node)]
     detours = {procedure for procedure, _ in nodes} - direct_way(hit.fact)
-    score = round(verdict.score * trust_after(len(detours)), 3)
+    score = round(verdict.score * trust_after(len(detours)) * (SETTING if _is_setting(graphs, hit, nodes) else 1), 3)
     if hit.fact.source.kind == THE_CALL_ITSELF:
         message = f"`{site.subject}` is unsafe: {site.what or 'see its documentation'}"
         return Finding(site.cwe, score, message, (graphs.step(symbol, hit.node, site.what),), site.subject)
@@ -71,6 +85,13 @@ def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
     message = f"`{name}` comes from {origin} and is" if name else f"{origin[:1].upper()}{origin[1:]} is"
     message += f" used as {_use(site)}" + (f", and {verdict.lack}" if verdict.lack else "")
     return Finding(verdict.cwe, score, message, _trace(graphs, nodes, f"{origin} enters here", site), site.subject)
+
+
+def _is_setting(graphs: Graphs, hit: Hit, nodes: Sequence[tuple[str, int]]) -> bool:
+    """Local input that one function fetches for many others is the program's configuration."""
+    reader = nodes[0][0]
+    is_handed_up = meeting_place(hit.fact) != reader and len(graphs.callers.get(reader, ())) > _FEW_READERS
+    return hit.fact.source.kind in ("local", "stored") and is_handed_up
 
 
 def _from_constant(graphs: Graphs, hit: ConstantHit) -> Finding:

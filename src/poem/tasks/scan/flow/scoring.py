@@ -33,6 +33,7 @@ _AMOUNTS = (190, 400, 606, 789)
 _NUMERIC = (*_SIZES, *_AMOUNTS, 369)
 RANDOM = "random"
 PRESUMED = 0.62
+SETTING = 0.7  # a factor
 _WEIGHTS = {"remote": SURE, "stored": 0.85, "local": 0.85, RANDOM: 0.85} | dict.fromkeys(PRESUMED_KINDS, PRESUMED)
 _MODEST_AMOUNT = 2**24
 _UNSURE = 0.6

@@ -14,6 +14,7 @@ from poem.tasks.scan.flow.flags import EXACT, SHARED
 from poem.tasks.scan.flow.graph import EVERY_PARAMETER, RESULT, FlowGraph, Path, SinkSite, SourceSite, is_element
 from poem.tasks.scan.flow.graphs import Graphs
 from poem.tasks.scan.flow.labels import Label, follow, is_whole, typed
+from poem.tasks.scan.flow.presumed import CALLER
 from poem.tasks.scan.flow.scoring import accepts
 
 FARTHEST = 9  # on real code, longer paths are nearly all false
@@ -190,7 +191,7 @@ class Search:
         for symbol, call in sites:
             back = Fact(self._root(symbol), call, fact.path, fact.label, last, fact.source, fact.distance + 1)
             self._return(back, call, position, outcomes, fact, None, True)
-        if position == 0 and not sites and fact.path and not is_element(fact.path[0]):
+        if position == 0 and fact.path and not is_element(fact.path[0]) and (not sites or self._kind == CALLER):
             self._share_field(fact)
 
     def _return_to(self, caller: Fact, call: int, last: Fact, site: int, position: int, outcomes: int) -> None:
@@ -222,13 +223,13 @@ class Search:
                 self._add(fact.at(root.graph.globals[name], root, 2))
 
     def _share_field(self, fact: Fact) -> None:
-        """A framework calls an object's methods in an order that the program does not show."""
+        """A framework, or a library's user, calls an object's methods in an order that the program does not show."""
         owner = self._graphs.summaries[fact.entry.symbol].owner
         label = fact.label._replace(flags=fact.label.flags | SHARED)
         if owner and (owner, fact.path, label) not in self._shared:
             self._shared.add((owner, fact.path, label))
             for method in self._graphs.methods[owner]:
-                if method not in self._graphs.callers and method != fact.entry.symbol:
+                if (method not in self._graphs.callers or self._kind == CALLER) and method != fact.entry.symbol:
                     root = self._root(method)
                     self._add(
                         Fact(root, root.graph.parameters[0], fact.path, label, fact, fact.source, fact.distance + 1)

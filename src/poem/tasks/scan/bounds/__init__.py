@@ -1,0 +1,1 @@
+"""Accesses in C that the checks of their own function do not keep inside a buffer."""

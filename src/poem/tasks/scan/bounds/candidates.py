@@ -1,0 +1,194 @@
+"""The accesses that were not proved safe, each with the features by which it is ranked."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from poem.program.statements import Location, Statement
+from poem.program.types import Array
+from poem.tasks.scan.bounds.buffers import ALLOCATION, ARRAY
+from poem.tasks.scan.bounds.forms import is_bytes, shown
+from poem.tasks.scan.bounds.linear import names_in, term
+from poem.tasks.scan.bounds.proving import Outcome, Proofs
+from poem.tasks.scan.bounds.uses import (
+    COPY_FROM,
+    COPY_TO,
+    PASSED,
+    PASSED_WITH_SIZE,
+    READ,
+    STRING,
+    SUBTRACTION,
+    WRITE,
+    Use,
+)
+from poem.tasks.scan.engine.checker import Subject
+from poem.tasks.scan.flow.value_types import element_of, is_unsigned
+
+_MOST_HANDS = 3  # through which a pointer is followed to the callee that reads it
+_NEAR_MISS = 64  # bytes; an array's index that may be further out is more likely bounded by something unseen
+
+
+class Access(NamedTuple):
+    kind: int
+    origin: int
+    room: int | None
+    callee: str
+    position: int
+    location: Location
+    check: Location | None
+    first_use: Location | None
+    buffer: str
+    pointer: str
+    size: str
+    limit: str
+    traits: tuple[int, ...]  # the last of `Features`
+
+
+class Summary(NamedTuple):
+    """Attributes:
+    reads: how many bytes it reads from each parameter that has no limit.
+    hands_on: such a parameter, with the callee, the position and the offset at which it is passed on.
+    sized: the parameters that are followed by their size.
+    """
+
+    path: str
+    function: str
+    accesses: Sequence[Access]
+    reads: Mapping[int, int]
+    hands_on: Sequence[tuple[int, str, int, int]]
+    sized: Sequence[int]
+
+
+class Features(NamedTuple):
+    kind: int
+    origin: int
+    shortfall: int  # 0 if nothing bounds the access
+    is_checked: bool
+    lines_from_check: int
+    proved: int  # accesses to the buffer in this function
+    unproved: int
+    regions: int  # that have unproved accesses
+    in_region: int
+    has_moved: bool
+    in_loop: bool
+    offset_terms: int
+    size_terms: int
+    offset_is_parsed: bool
+    size_is_parsed: bool
+    is_unsigned_bytes: bool
+    limit_changes: bool
+    is_static: bool
+    function_size: int  # the logarithm of its number of blocks
+
+
+class Candidate(NamedTuple):
+    summary: Summary
+    access: Access  # with the room that is left after what a callee reads
+    features: Features
+
+
+def summarise(subject: Subject) -> Summary | None:
+    procedure = subject.body.procedure
+    if not any(isinstance(one, Array) or is_bytes(one) for one in _types(subject)):
+        return None
+    proofs = Proofs(subject)
+    reads, hands_on, sized = dict[int, int](), [], sorted(proofs.buffers.sized)
+    for position, use in _uses_of_unlimited_parameters(proofs):
+        if use.kind == PASSED:
+            hands_on.append((position, use.callee, use.position, use.address.constant))
+        elif use.kind not in (STRING, PASSED_WITH_SIZE):
+            reads[position] = max(reads.get(position, 0), use.address.constant + use.size.constant)
+    proofs.run()
+    accesses = [_access(subject, proofs, statement, outcome) for (statement, _), outcome in proofs.outcomes.items()]
+    if not (accesses or reads or hands_on or sized):
+        return None
+    return Summary(subject.context.unit.path, procedure.name, accesses, reads, hands_on, sized)
+
+
+def _uses_of_unlimited_parameters(proofs: Proofs) -> Iterator[tuple[int, Use]]:
+    """Those of a constant size at a constant offset. The callers must have made room for them."""
+    buffers = proofs.buffers
+    for use in buffers.uses:
+        start = use.address.shifted(-use.address.constant)
+        is_fixed = start in buffers.parameters and not use.size.terms and buffers.changed.isdisjoint(start.names)
+        if is_fixed and buffers.of(name := start.names[0]) not in buffers.limits and is_bytes(proofs.forms.types[name]):
+            yield buffers.parameters.index(start), use
+
+
+def _types(subject: Subject) -> Iterator[object]:
+    yield from subject.body.procedure.variables.values()
+    for made in subject.body.definitions.values():
+        yield getattr(made, "place", made).type
+
+
+def _access(subject: Subject, proofs: Proofs, statement: Statement, outcome: Outcome) -> Access:
+    forms, procedure, (use, buffer, limit, room, region) = proofs.forms, subject.body.procedure, outcome
+    pointer = forms.pointer_in(use.address)
+    offset = use.address.minus(term(pointer)) if pointer else use.address
+    traits = (
+        region.has_moved,
+        statement in subject.body.repeated,
+        len(offset.terms),
+        len(use.size.terms),
+        not forms.parsed.isdisjoint(offset.names),
+        not forms.parsed.isdisjoint(use.size.names),
+        is_unsigned(element_of(forms.types[pointer or buffer])),
+        not proofs.buffers.changed.isdisjoint({limit.size, *names_in([limit.end])}),
+        ":" in procedure.symbol,
+        int(math.log2(len(procedure.blocks))),
+    )
+    size = limit.size if limit.origin in (ALLOCATION, ARRAY) else f"`{shown(limit.size)}`"
+    where = statement.location, region.check, region.first_use
+    texts = buffer, shown(pointer or use.address), shown(use.size), size
+    return Access(use.kind, limit.origin, room, use.callee, use.position, *where, *texts, tuple(map(int, traits)))
+
+
+def candidates(summaries: Mapping[str, Summary]) -> Iterator[Candidate]:
+    """One for all the unproved accesses that a single check would cover."""
+    for summary in summaries.values():
+        accesses = [own for access in summary.accesses if (own := _with_callee(access, summaries))]
+        regions, proved = defaultdict(list), Counter[str]()
+        for access in accesses:
+            if access.room is not None and access.room >= 0:
+                proved[access.buffer] += 1
+            elif _is_suspect(access):
+                regions[access.buffer, access.first_use].append(access)
+        for (buffer, _), own in regions.items():
+            first, others = min(own, key=lambda one: one.location), [v for k, v in regions.items() if k[0] == buffer]
+            lines = max(first.location.line - first.check.line, 0) if first.check else 0
+            counts = proved[buffer], sum(map(len, others)), len(others), len(own)
+            head = first.kind, first.origin, -(first.room or 0), first.check is not None, lines
+            yield Candidate(summary, first, Features._make((*head, *counts, *first.traits)))
+
+
+def _with_callee(access: Access, summaries: Mapping[str, Summary]) -> Access | None:
+    if access.kind == PASSED_WITH_SIZE:
+        return access if access.callee in summaries and access.position in summaries[access.callee].sized else None
+    if access.kind == PASSED:
+        size = _bytes_read(access.callee, access.position, summaries, _MOST_HANDS)
+        room = None if access.room is None else access.room - size
+        return access._replace(room=room, size=str(size)) if size else None
+    return None if access.kind == STRING and access.origin in (ALLOCATION, ARRAY) else access
+
+
+def _bytes_read(symbol: str, position: int, summaries: Mapping[str, Summary], hands: int) -> int:
+    if not (summary := summaries.get(symbol)) or not hands:
+        return 0
+    passed = [
+        offset + size
+        for own, callee, at, offset in summary.hands_on
+        if own == position and (size := _bytes_read(callee, at, summaries, hands - 1))
+    ]
+    return max([summary.reads.get(position, 0), *passed])
+
+
+def _is_suspect(access: Access) -> bool:
+    """Most indexes of an array are bounded elsewhere, so those count only if they are parsed or nearly bounded."""
+    traits = Features._make((0,) * (len(Features._fields) - len(access.traits)) + access.traits)
+    if access.origin not in (ALLOCATION, ARRAY) or access.kind >= SUBTRACTION:
+        return True
+    if access.kind in (COPY_FROM, COPY_TO, PASSED_WITH_SIZE) and access.origin == ARRAY:
+        return True
+    is_near = access.room is not None and access.room >= -_NEAR_MISS and access.kind in (READ, WRITE)
+    return is_near or traits.offset_is_parsed or traits.size_is_parsed
