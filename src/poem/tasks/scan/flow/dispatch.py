@@ -15,6 +15,7 @@ from poem.tasks.scan.flow.heap import NOTHING, Value
 from poem.tasks.scan.flow.invocation import Argument
 from poem.tasks.scan.flow.library_calls import call_library
 from poem.tasks.scan.flow.value_types import is_number
+from poem.tasks.scan.library.guessing import guessed_rules
 from poem.tasks.scan.library.lookup import NO_RULES, split_name
 
 _GETTER = re.compile(r"(get|is)[A-Z]\w*|toString|toPath|length|size")
@@ -61,7 +62,9 @@ class Dispatch:
         if targets and not call.is_library:
             value = frozenset((self._calls.follow(call, targets, [one.value for one in given]),))
         else:
-            value, tests = call_library(frame, symbol, given, call.has_receiver, call.type, rules)
+            is_unknown = rules is NO_RULES and not call.targets
+            guessed = guessed_rules(frame.context.library, symbol) if is_unknown else NO_RULES
+            value, tests = call_library(frame, symbol, given, call.has_receiver, call.type, rules, guessed)
             if tests or not call.targets:
                 self._guards.tests[call] = tests
             if targets:

@@ -42,7 +42,7 @@ from poem.tasks.scan.flow.heap import NOTHING, Value
 from poem.tasks.scan.flow.invocation import Argument, Invocation, joined
 from poem.tasks.scan.flow.value_types import BYTE, element_of, is_character, is_number, is_truth, marks_of
 from poem.tasks.scan.library.entries import Check, Sink, Source
-from poem.tasks.scan.library.lookup import Rules
+from poem.tasks.scan.library.lookup import NO_RULES, Rules
 from poem.tasks.scan.library.positions import Position
 
 _SIGNS = {"true": (TRUE, ZERO), "zero": (ZERO, TRUE), "nonnegative": (ZERO | POSITIVE, NEGATIVE)}
@@ -55,7 +55,13 @@ _ANY_OF = re.compile(r"pbrk|cspn|Any|CharacterFrom")
 
 
 def call_library(
-    frame: Frame, symbol: str, given: list[Argument], has_receiver: bool, type_: Type | None, rules: Rules
+    frame: Frame,
+    symbol: str,
+    given: list[Argument],
+    has_receiver: bool,
+    type_: Type | None,
+    rules: Rules,
+    guessed: Rules = NO_RULES,
 ) -> tuple[Value, list[Test]]:
     """Its result, and what that tells if it is a check."""
     heap = frame.heap
@@ -66,7 +72,7 @@ def call_library(
             heap.set_length(node, 0)
             heap.set_text(node, "" if "String" in symbol else UNKNOWN)
     call = _LibraryCall(frame, invocation, rules)
-    value = call.run()
+    value = call.run(guessed)
     if marks := marks_of(type_):
         for node in value - result:
             heap.marks.setdefault(node, marks)
@@ -86,11 +92,11 @@ class _LibraryCall:
         self._flows = Flows(frame, call)
         self.tests: list[Test] = []
 
-    def run(self) -> Value:
-        """It gives the result."""
+    def run(self, guessed: Rules) -> Value:
+        """It gives the result. What is guessed adds to the flows of an unknown function, and takes none away."""
         call, rules, heap = self._call, self._rules, self._heap
         sinks, sources = call.applying(rules.sinks), call.applying(rules.sources)
-        for sink in sinks:
+        for sink in (*sinks, *call.applying(guessed.sinks)):
             self._sink(sink)
         self.tests = [test for check in call.applying(rules.checks) if (test := self._test(check))]
         flows = call.applying(rules.flows)
@@ -100,7 +106,7 @@ class _LibraryCall:
         if not flows and not (is_input and self._frame.language == "c") and not any(one.argument for one in sinks):
             self._flows.by_default()
         self._run_lambdas()
-        for source in sources:
+        for source in (*sources, *call.applying(guessed.sources)):
             self._source(source)
         for sanitiser in call.applying(rules.sanitisers):
             self._sanitise(sanitiser.value, safe_for(*sanitiser.cwe))

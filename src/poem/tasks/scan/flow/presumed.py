@@ -5,10 +5,11 @@ from poem.program.statements import Assign, Load, Procedure
 from poem.program.types import Array, Named, Pointer, Scalar, Type
 from poem.tasks.scan.flow.frame import Frame
 from poem.tasks.scan.flow.value_types import is_character, is_number, is_unsigned
+from poem.tasks.scan.library.entries import GUESSED
 from poem.tasks.scan.library.lookup import simple_name
 
 CALLER, PARSED = "caller", "parsed"
-PRESUMED_KINDS = (CALLER, PARSED)
+PRESUMED_KINDS = (CALLER, PARSED, GUESSED)
 _DATA = ("String", "CharSequence", "InputStream", "Reader", "URL", "URI", "Data", "Map", "ByteBuffer")
 
 

@@ -10,7 +10,7 @@ from poem.tasks.scan.library.positions import RESULT, Position, position
 
 VERSION = 1
 INPUT_KINDS = ("remote", "stored", "local")
-CONSTANT = "constant"
+CONSTANT, GUESSED = "constant", "guessed"
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MOST_NAMES = 10_000
 

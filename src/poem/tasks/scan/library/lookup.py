@@ -54,6 +54,7 @@ class Library:
     Attributes:
         entries: all of them.
         weaknesses: those that any sink reports, in order.
+        candidates: for a key and a member's name, the entries about it in any type, each with the name that it gives.
     """
 
     def __init__(self, entries: Sequence[Entry]) -> None:
@@ -70,12 +71,12 @@ class Library:
             if isinstance(entry, LibraryType):
                 for subtype in entry.name:
                     self._subtypes[simple_name(subtype)].append((subtype, entry))
-        self._candidates = cache(self._find_candidates)
+        self.candidates = cache(self._find_candidates)
 
     def rules(self, key: str, symbol: str, supertypes: Callable[[str], Iterable[str]]) -> Rules:
         """Those that name `symbol` under `key`. `supertypes` gives the direct ones of the program's own types."""
         name = split_name(symbol)
-        if not (candidates := self._candidates(key, name.member)):
+        if not (candidates := self.candidates(key, name.member)):
             return NO_RULES
         owners = [*self.ancestors(name.owner, supertypes), _JAVA_ROOT] if name.owner else []
         owners = owners[:1] if name.member == "<init>" else owners  # Java's constructors are not inherited
