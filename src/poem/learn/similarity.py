@@ -14,7 +14,8 @@ from poem.learn.samples import Floats, Samples
 
 _SCORES_AT_ONCE = 10_000_000
 _UNSEEN_GRAPHS = 100  # among two graphs, all that they share would otherwise count as commonplace
-_LEARNED_SHARE = 0.28  # of a score
+_LEARNED_SHARE, _FIRST_LEARNED_SHARE = 0.5, 0.28  # of a score, and of the one by which neighbours are found
+_NEIGHBOURS = 20
 _DENSE_SHARE, _MOST_DENSE_VALUES = 0.03, 50_000_000  # a feature of that many graphs is faster in a dense product
 
 
@@ -31,14 +32,33 @@ def feature_vectors(graphs: Sequence[ProgramGraph]) -> csr_array:
 
 
 def model_vectors(model: Model, samples: Samples, device: torch.device) -> csr_array:
-    """The features, beside the sparse path's score for each class. A model without that path gives its embeddings."""
+    """The features, beside the sparse path's scores for the classes, averaged over the nearest graphs.
+
+    A model without that path gives its embeddings.
+    """
     if not model.sparse:
         return _unit_rows(embeddings(model, samples, device))
     scores = model.sparse.scores(samples)
     usual = (scores.sum(0) + _UNSEEN_GRAPHS * scores.mean()) / (len(scores) + _UNSEEN_GRAPHS)
     features = feature_vectors([row.graph for row in samples.rows])
-    parts = [(1 - _LEARNED_SHARE) ** 0.5 * features, _LEARNED_SHARE**0.5 * _unit_rows(scores - usual)]
-    return hstack(parts, format="csr")
+    learned = _unit_rows(scores - usual)
+    smoothed = _neighbours(_beside(features, learned, _FIRST_LEARNED_SHARE)) @ learned
+    return _beside(features, _unit_rows(smoothed.toarray()), _LEARNED_SHARE)
+
+
+def _beside(features: csr_array, learned: csr_array, share: float) -> csr_array:
+    return hstack([(1 - share) ** 0.5 * features, share**0.5 * learned], format="csr")
+
+
+def _neighbours(vectors: csr_array) -> csr_array:
+    """The weights of each row's nearest rows, itself among them, as in query expansion (Radenović et al., 2018)."""
+    size = vectors.shape[0]
+    count = min(_NEIGHBOURS + 1, size)
+    nearest, weights = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
+    for row, scores in enumerate(score_rows(vectors, vectors)):
+        nearest[row] = np.argpartition(-scores, count - 1)[:count]
+        weights[row] = scores[nearest[row]].clip(min=0) ** 2
+    return csr_array((weights.ravel(), nearest.ravel(), np.arange(size + 1) * count), (size, size))
 
 
 def _unit_rows(vectors: Floats) -> csr_array:
