@@ -1,6 +1,5 @@
 """The accesses that were not proved safe, each with the features by which it is ranked."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -8,8 +7,8 @@ from typing import NamedTuple
 from poem.program.statements import Location, Statement
 from poem.program.types import Array
 from poem.tasks.scan.bounds.buffers import ALLOCATION, ARRAY
-from poem.tasks.scan.bounds.forms import is_bytes, shown
-from poem.tasks.scan.bounds.linear import names_in, term
+from poem.tasks.scan.bounds.forms import Forms, is_bytes, shown
+from poem.tasks.scan.bounds.linear import names_in
 from poem.tasks.scan.bounds.proving import Outcome, Proofs
 from poem.tasks.scan.bounds.uses import (
     COPY_FROM,
@@ -23,7 +22,6 @@ from poem.tasks.scan.bounds.uses import (
     Use,
 )
 from poem.tasks.scan.engine.checker import Subject
-from poem.tasks.scan.flow.value_types import element_of, is_unsigned
 
 _MOST_HANDS = 3  # through which a pointer is followed to the callee that reads it
 _NEAR_MISS = 64  # bytes; an array's index that may be further out is more likely bounded by something unseen
@@ -42,7 +40,7 @@ class Access(NamedTuple):
     pointer: str
     size: str
     limit: str
-    traits: tuple[int, ...]  # the last of `Features`
+    is_parsed: bool  # its offset or its size is read from bytes
 
 
 class Summary(NamedTuple):
@@ -65,21 +63,9 @@ class Features(NamedTuple):
     origin: int
     shortfall: int  # 0 if nothing bounds the access
     is_checked: bool
-    lines_from_check: int
+    is_parsed: bool
     proved: int  # accesses to the buffer in this function
-    unproved: int
-    regions: int  # that have unproved accesses
-    in_region: int
-    has_moved: bool
-    in_loop: bool
-    offset_terms: int
-    size_terms: int
-    offset_is_parsed: bool
-    size_is_parsed: bool
-    is_unsigned_bytes: bool
-    limit_changes: bool
-    is_static: bool
-    function_size: int  # the logarithm of its number of blocks
+    regions: int  # of that buffer, that have unproved accesses
 
 
 class Candidate(NamedTuple):
@@ -100,7 +86,7 @@ def summarise(subject: Subject) -> Summary | None:
         elif use.kind not in (STRING, PASSED_WITH_SIZE):
             reads[position] = max(reads.get(position, 0), use.address.constant + use.size.constant)
     proofs.run()
-    accesses = [_access(subject, proofs, statement, outcome) for (statement, _), outcome in proofs.outcomes.items()]
+    accesses = [_access(proofs.forms, statement, outcome) for (statement, _), outcome in proofs.outcomes.items()]
     if not (accesses or reads or hands_on or sized):
         return None
     return Summary(subject.context.unit.path, procedure.name, accesses, reads, hands_on, sized)
@@ -122,26 +108,14 @@ def _types(subject: Subject) -> Iterator[object]:
         yield getattr(made, "place", made).type
 
 
-def _access(subject: Subject, proofs: Proofs, statement: Statement, outcome: Outcome) -> Access:
-    forms, procedure, (use, buffer, limit, room, region) = proofs.forms, subject.body.procedure, outcome
+def _access(forms: Forms, statement: Statement, outcome: Outcome) -> Access:
+    use, buffer, limit, room, region = outcome
     pointer = forms.pointer_in(use.address)
-    offset = use.address.minus(term(pointer)) if pointer else use.address
-    traits = (
-        region.has_moved,
-        statement in subject.body.repeated,
-        len(offset.terms),
-        len(use.size.terms),
-        not forms.parsed.isdisjoint(offset.names),
-        not forms.parsed.isdisjoint(use.size.names),
-        is_unsigned(element_of(forms.types[pointer or buffer])),
-        not proofs.buffers.changed.isdisjoint({limit.size, *names_in([limit.end])}),
-        ":" in procedure.symbol,
-        int(math.log2(len(procedure.blocks))),
-    )
+    is_parsed = not forms.parsed.isdisjoint(names_in((use.address, use.size)) - {pointer})
     size = limit.size if limit.origin in (ALLOCATION, ARRAY) else f"`{shown(limit.size)}`"
     where = statement.location, region.check, region.first_use
     texts = buffer, shown(pointer or use.address), shown(use.size), size
-    return Access(use.kind, limit.origin, room, use.callee, use.position, *where, *texts, tuple(map(int, traits)))
+    return Access(use.kind, limit.origin, room, use.callee, use.position, *where, *texts, is_parsed)
 
 
 def candidates(summaries: Mapping[str, Summary]) -> Iterator[Candidate]:
@@ -155,11 +129,9 @@ def candidates(summaries: Mapping[str, Summary]) -> Iterator[Candidate]:
             elif _is_suspect(access):
                 regions[access.buffer, access.first_use].append(access)
         for (buffer, _), own in regions.items():
-            first, others = min(own, key=lambda one: one.location), [v for k, v in regions.items() if k[0] == buffer]
-            lines = max(first.location.line - first.check.line, 0) if first.check else 0
-            counts = proved[buffer], sum(map(len, others)), len(others), len(own)
-            head = first.kind, first.origin, -(first.room or 0), first.check is not None, lines
-            yield Candidate(summary, first, Features._make((*head, *counts, *first.traits)))
+            first, count = min(own, key=lambda one: one.location), sum(other == buffer for other, _ in regions)
+            head = first.kind, first.origin, -(first.room or 0), first.check is not None, first.is_parsed
+            yield Candidate(summary, first, Features(*head, proved[buffer], count))
 
 
 def _with_callee(access: Access, summaries: Mapping[str, Summary]) -> Access | None:
@@ -185,10 +157,9 @@ def _bytes_read(symbol: str, position: int, summaries: Mapping[str, Summary], ha
 
 def _is_suspect(access: Access) -> bool:
     """Most indexes of an array are bounded elsewhere, so those count only if they are parsed or nearly bounded."""
-    traits = Features._make((0,) * (len(Features._fields) - len(access.traits)) + access.traits)
     if access.origin not in (ALLOCATION, ARRAY) or access.kind >= SUBTRACTION:
         return True
     if access.kind in (COPY_FROM, COPY_TO, PASSED_WITH_SIZE) and access.origin == ARRAY:
         return True
     is_near = access.room is not None and access.room >= -_NEAR_MISS and access.kind in (READ, WRITE)
-    return is_near or traits.offset_is_parsed or traits.size_is_parsed
+    return is_near or access.is_parsed

@@ -4,26 +4,25 @@ from collections.abc import Iterator, Mapping
 
 from poem.program.statements import Location
 from poem.tasks.scan.bounds.candidates import Access, Candidate, Summary, candidates, summarise
-from poem.tasks.scan.bounds.ranking import HIGHEST, scores
+from poem.tasks.scan.bounds.ranking import HIGHEST, score
 from poem.tasks.scan.bounds.uses import BACKWARDS, COPY_TO, READ, STRING, SUBTRACTION, WRITE
 from poem.tasks.scan.engine.checker import Checker, WholeProgram
 from poem.tasks.scan.findings import Finding, Step
 
 
 def _findings(summaries: Mapping[str, Summary], _: WholeProgram) -> Iterator[Finding]:
-    found = list(candidates(summaries))
-    return map(finding_of, found, scores([candidate.features for candidate in found]))
+    return map(_finding, candidates(summaries))
 
 
-def finding_of(candidate: Candidate, score: float) -> Finding:
-    summary, access, _ = candidate
+def _finding(candidate: Candidate) -> Finding:
+    summary, access, features = candidate
 
     def step(location: Location, note: str) -> Step:
         return Step(summary.path, location.line, summary.function, note, location.start, location.end)
 
     cwe, message, note = _described(access)
     check = [step(access.check, f"the last check against {access.limit}")] if access.check else []
-    return Finding(cwe, score, message, (*check, step(access.location, note)), access.pointer)
+    return Finding(cwe, score(features), message, (*check, step(access.location, note)), access.pointer)
 
 
 def _described(access: Access) -> tuple[int, str, str]:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from poem.analysis.engine import block_order, solve
 from poem.program.places import Operand, Temporary
 from poem.program.statements import Assign, Branch, Call, Load, Location, Statement, Store
-from poem.program.types import Pointer
 from poem.tasks.scan.bounds.branches import threaded
 from poem.tasks.scan.bounds.buffers import COMPARISONS, END_POINTER, Buffers, Limit
 from poem.tasks.scan.bounds.forms import Forms, is_whole_number
@@ -38,7 +37,6 @@ class Region(NamedTuple):
 
     check: Location | None = None  # None if some path has no check
     first_use: Location | None = None
-    has_moved: bool = False
 
 
 class Outcome(NamedTuple):
@@ -211,8 +209,6 @@ class Proofs:
                 values[number] = None
             elif form and form.factor(name):
                 values[number] = None if amount is None else form.replaced(name, target.minus(amount))
-        if (buffer := self.buffers.of(name)) in state and isinstance(forms.types[name], Pointer):
-            state[buffer] = state[buffer]._replace(has_moved=True)
 
     def refine(self, state: dict[str, Any], branch: Branch, holds: bool) -> bool:
         if not self._subject.constants.allows(branch, holds):
@@ -263,5 +259,5 @@ class Proofs:
         for buffer in (state.keys() | other.keys()) - {_FACTS}:
             one, two = state.get(buffer, Region()), other.get(buffer, Region())
             first_use = one.first_use if one.first_use == two.first_use else None
-            state[buffer] = Region(two.check and one.check, first_use, one.has_moved or two.has_moved)
+            state[buffer] = Region(two.check and one.check, first_use)
         return state != before

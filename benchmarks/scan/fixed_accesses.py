@@ -1,6 +1,6 @@
 """Prints the candidates of the check of bounds around the fixes in a project's history, as JSON lines.
 
-    python recipes/fixed_accesses.py CLONE
+    python benchmarks/scan/fixed_accesses.py CLONE
 
 A candidate has the label 1 if a fix removes it, and else 0, which only means that no fix was seen. It reads the files
 from git, and neither builds nor runs anything of the project.
