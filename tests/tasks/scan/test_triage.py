@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import permutations
 
+import poem
 from poem.tasks.scan.data.top_25 import TITLES
 from poem.tasks.scan.files.sources import Sources
 from poem.tasks.scan.files.targets import Target, is_test_code
@@ -77,3 +78,14 @@ def test_which_paths_are_test_code():
     others = "src/latest/a.c contest.c src/Attest.java attestation/a.c src/main/java/Testimony.java"
     others += " src/main/java/org/acme/samples/A.java src/docs/a.c com/example/A.java"
     assert [name for name in (*tests.split(), *others.split()) if is_test_code(name)] == tests.split()
+
+
+@pytest.mark.parametrize(("count", "flagged"), [(4, 4), (5, 1)])
+def test_one_finding_stands_for_a_habit_of_not_testing_results(tmp_path, count, flagged):
+    makers = (f"int *make{n}(void) {{\n int *one = malloc(4);\n *one = {n};\n return one;\n}}\n" for n in range(count))
+    (file := tmp_path / "make.c").write_text("#include <stdlib.h>\n" + "".join(makers))
+    functions = poem.scan(file, all=True)
+    findings = [finding for function in functions for finding in function["findings"]]
+    assert [finding["cwe"] for finding in findings] == ["CWE-690"] * flagged
+    assert ("shows 4 more like it" in findings[0]["message"]) == (count == 5)
+    assert sum(len(function["candidates"]) for function in functions) == count - flagged

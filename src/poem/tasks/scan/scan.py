@@ -21,6 +21,7 @@ from poem.tasks.scan.results import Scan
 from poem.tasks.scan.settings import Project
 from poem.tasks.scan.triage.flaws import Flaw, merged
 from poem.tasks.scan.triage.judging import Wanted, judge
+from poem.tasks.scan.triage.repeats import without_repeats
 from poem.tasks.scan.triage.scanned_file import ScannedFile
 from poem.tasks.scan.weaknesses import SEVERITIES
 
@@ -43,7 +44,7 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
     jobs = [maker.for_file(target.path, target.language) for target in program if target.language not in scanners]
     least = 0 if options.all else options.least_flagged
     findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add, least) if jobs else ([], [])
-    flaws = list(merged(findings, sources, options.least_flagged))
+    flaws = list(merged(without_repeats(findings), sources, options.least_flagged))
     for language, scanner in scanners.items():
         own = [target for target in asked if target.language == language and _has_text(target, sources)]
         flaws += detected(own, scanner, options.threshold, options.jobs, failures.add)

@@ -50,14 +50,15 @@ class Reporter:
         self._guessed = {name.encode() for name in names}
 
     def findings(self) -> Iterator[tuple[Finding, Step | None]]:
-        """Each with the place in a callee from which its null pointer came back, if it did."""
+        """Each with the place in a callee from which its null pointer came back, or at which an allocation failed."""
         for warning in self._outcome.warnings:
             kind = kind_of(warning.name, warning.main.message)
             path = kind and path_of(warning, self._unit, self._project.by_path)
             if kind and path:
                 path = without_bystanders(path, kind.cwe)
                 if finding := self._finding(warning, self._narrowed(kind, path), path):
-                    yield finding, _null_from_callee(path) if finding.cwe in (476, 690) else None
+                    origin = _null_from_callee(path) if finding.cwe in (476, 690) else None
+                    yield finding, _failure_in_callee(path) if finding.cwe == 401 else origin
 
     def _narrowed(self, kind: Kind, path: FlawPath) -> Kind:
         if kind.cwe == 476 and _follows_failure(path):
@@ -91,7 +92,13 @@ class Reporter:
         if cwe not in (415, 416) and words_in(sink.line.encode()) & self._guessed:
             return None
         is_guessed = cwe in (401, 457, 476) and self._passes_a_guess(path)
-        if is_guessed or is_layout_idiom(path, cwe) or (cwe == 1335 and self._guessed and path.sink.in_macro):
+        is_rare = cwe == 401 and _failure_in_callee(path)  # it leaks only when memory has run out
+        if (
+            is_guessed
+            or is_rare
+            or is_layout_idiom(path, cwe)
+            or (cwe == 1335 and self._guessed and path.sink.in_macro)
+        ):
             score = min(score, UNSURE)
         events = path.events[:1] if warning.name.startswith("-W") else _telling(path.events)
         steps = [*(_step(event.place, event.message) for event in events), _step(sink, detail)]
@@ -114,6 +121,11 @@ def _null_from_callee(path: FlawPath) -> Step | None:
     cause = cause_in(path, 476)
     event = None if cause is None else path.events[cause]
     return _step(event.place, "") if event and event.calls != path.sink.calls[: len(event.calls)] else None
+
+
+def _failure_in_callee(path: FlawPath) -> Step | None:
+    inner = (event for event in path.events if event.calls != path.sink.calls[: len(event.calls)])
+    return next((_step(event.place, "") for event in inner if _is_failure(event)), None)
 
 
 def _is_failure(event: Event) -> bool:

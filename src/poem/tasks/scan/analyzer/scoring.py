@@ -37,6 +37,9 @@ def score_of(kind: Kind, path: FlawPath, subject: str) -> float:
     for number, event in enumerate(path.events):
         if event.message.startswith("Assuming") and not event.place.edit:
             doubt += _doubt(kind, path, number, cause, variable[0] if variable else "")
+    function = path.sink.place.file.function_at(path.sink.place.start)
+    if kind.cwe in (401, 775) and function and function.name == "main":  # the process ends there
+        return UNLIKELY
     score = kind.score - doubt
     if _is_unsure(kind.cwe, path, cause):
         score = min(score - 0.1, UNSURE)
@@ -61,10 +64,8 @@ def _doubt(kind: Kind, path: FlawPath, number: int, cause: int | None, variable:
 
 
 def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
-    sink = path.sink.place
     if cwe in (401, 775):
-        function = sink.file.function_at(sink.start)
-        return bool(function and function.name == "main") or _is_in_union(path)
+        return _is_in_union(path)
     if cwe in (415, 416) and cause is not None:
         return _leaves_a_container(path, cause)
     if cwe == 476:

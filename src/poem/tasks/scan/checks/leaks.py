@@ -116,7 +116,7 @@ class _Search:
     def _score(self, path: Path) -> float:
         thrown = self._exceptions(path)
         if self._function.graph.language == "c" and self._function.graph.function == "main":
-            return 0.5  # the process ends there
+            return 0.3  # the process ends there
         if not thrown:
             return 0.6 if self.is_kept else 0.75 if self._is_closed or self.is_returned else 0.85
         call = thrown[0].call
