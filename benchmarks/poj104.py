@@ -8,7 +8,7 @@ FOLDER has a folder of programs for each of the 104 problems. A RUN is one of th
     30:0:pretrained  the same with one of the VARIANTS, and no controls
     300:0            the whole set, split 3:1:1; smaller runs test on 30 programs a class
     similar          the last 24 classes, with no training
-    similar:100      the same, with a model that has learned from 100 programs of each of the first 64
+    similar:300      the same, with a model that has learned from 300 programs of each of the first 64
 """
 
 import json

@@ -93,12 +93,8 @@ class Reporter:
             return None
         is_guessed = cwe in (401, 457, 476) and self._passes_a_guess(path)
         is_rare = cwe == 401 and _failure_in_callee(path)  # it leaks only when memory has run out
-        if (
-            is_guessed
-            or is_rare
-            or is_layout_idiom(path, cwe)
-            or (cwe == 1335 and self._guessed and path.sink.in_macro)
-        ):
+        is_idiom = is_layout_idiom(path, cwe) or (cwe == 1335 and self._guessed and path.sink.in_macro)
+        if is_guessed or is_rare or is_idiom:
             score = min(score, UNSURE)
         events = path.events[:1] if warning.name.startswith("-W") else _telling(path.events)
         steps = [*(_step(event.place, event.message) for event in events), _step(sink, detail)]
