@@ -137,18 +137,11 @@ class Buffers:
         sizes = [forms.of(one) for one in call.arguments if not isinstance(forms.type_of(one), Pointer)]
         if _ALLOCATES.search(name) and isinstance(call.type, Pointer) and is_bytes(call.type):
             match sizes:
-                case (
-                    [Linear() as size]
-                    | [Linear(terms=(), constant=1), Linear() as size]
-                    | [
-                        Linear() as size,
-                        Linear(terms=(), constant=1),
-                    ]
-                ):
-                    start, end = forms.fresh(call), forms.term(f"end#{call.target.number}", call.type)
-                    self.ends[call] = end, start.plus(size)
-                    self._links.append(names_in((end, start, size)))
-                    self._found.append((start.names[0], Limit(ALLOCATION, end, "the size that was allocated")))
+                case [size] | [Linear(terms=(), constant=1), size] | [size, Linear(terms=(), constant=1)] if size:
+                    base, end = forms.fresh(call), forms.term(f"end#{call.target.number}", call.type)
+                    self.ends[call] = end, base.plus(size)
+                    self._links.append(names_in((end, base, size)))
+                    self._found.append((base.names[0], Limit(ALLOCATION, end, "the size that was allocated")))
 
     def _are_pair(self, pointer: str, size: str) -> bool:
         types = self._forms.types
@@ -166,8 +159,8 @@ class Buffers:
                 self._found.append((start, Limit(PARAMETERS, end, name)))
         for name, place in list(forms.places.items()):
             if isinstance(array := place.type, Array) and (array.length or 0) > 1:  # [1] may be a flexible member
-                size = size_of(array) or (array.length or 0) * unit_of(array.element)
-                self._found.append((name, Limit(ARRAY, term(name).shifted(size), f"its {array.length} elements")))
+                room = size_of(array) or (array.length or 0) * unit_of(array.element)
+                self._found.append((name, Limit(ARRAY, term(name).shifted(room), f"its {array.length} elements")))
             elif is_bytes(place.type) and place.path and isinstance(field := place.path[-1], Field):
                 for sibling in self._sizes_beside(name, field):
                     self._found.append((name, Limit(FIELDS, term(name).plus(sibling), sibling.names[0])))
@@ -204,7 +197,7 @@ class Buffers:
 
 
 def _closure(start: set[str], links: Iterable[set[str]]) -> set[str]:
-    neighbours = defaultdict(list)
+    neighbours = defaultdict[str, list[str]](list)
     for link in links:
         for name in link:
             neighbours[name] += link

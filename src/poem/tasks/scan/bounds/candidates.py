@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from poem.program.statements import Location, Statement
-from poem.program.types import Array
+from poem.program.statements import Load, Location, Statement
+from poem.program.types import Array, Type
 from poem.tasks.scan.bounds.buffers import ALLOCATION, ARRAY
 from poem.tasks.scan.bounds.forms import Forms, is_bytes, shown
 from poem.tasks.scan.bounds.linear import names_in
@@ -102,10 +102,10 @@ def _uses_of_unlimited_parameters(proofs: Proofs) -> Iterator[tuple[int, Use]]:
             yield buffers.parameters.index(start), use
 
 
-def _types(subject: Subject) -> Iterator[object]:
+def _types(subject: Subject) -> Iterator[Type | None]:
     yield from subject.body.procedure.variables.values()
     for made in subject.body.definitions.values():
-        yield getattr(made, "place", made).type
+        yield made.place.type if isinstance(made, Load) else made.type
 
 
 def _access(forms: Forms, statement: Statement, outcome: Outcome) -> Access:
@@ -128,8 +128,8 @@ def candidates(summaries: Mapping[str, Summary]) -> Iterator[Candidate]:
                 proved[access.buffer] += 1
             elif _is_suspect(access):
                 regions[access.buffer, access.first_use].append(access)
-        for (buffer, _), own in regions.items():
-            first, count = min(own, key=lambda one: one.location), sum(other == buffer for other, _ in regions)
+        for (buffer, _), unproved in regions.items():
+            first, count = min(unproved, key=lambda one: one.location), sum(other == buffer for other, _ in regions)
             head = first.kind, first.origin, -(first.room or 0), first.check is not None, first.is_parsed
             yield Candidate(summary, first, Features(*head, proved[buffer], count))
 

@@ -161,8 +161,8 @@ class Forms:
             case "<<", [Linear() as left, Linear(terms=(), constant=shift)] if 0 <= shift < 8:
                 return left.times(1 << shift)
         if len(forms) == 2 and forms[0] and forms[1] and operator != "phi":
-            right = None if forms[1].terms else forms[1].constant
-            most = right if operator == "&" else right - 1 if operator == "%" and right else None
+            number = None if forms[1].terms else forms[1].constant
+            most = number if operator == "&" else number - 1 if operator == "%" and number else None
             return self._opaque(assign, f"({_bracketed(forms[0])} {operator} {_bracketed(forms[1])})", forms, most)
         return self.fresh(assign)
 
