@@ -84,8 +84,8 @@ def test_the_hook_reports_all_that_passes_through_an_unchanged_file_that_it_is_g
     assert cli("scan", "--hook", "other.c").status == 0
 
 
-def test_the_hook_ranks_test_code_low_and_ignores_other_files_failures(cli):
+def test_the_hook_leaves_out_test_code_and_ignores_other_files_failures(cli):
     make(".", {"tests/a.c": TWICE, "broken.c": "\0\0"})
     git("init", "-q")
     result = cli("scan", "--hook", "--strict", "tests/a.c")
-    assert (result.status, "1 in test code" in result.err) == (0, True)
+    assert (result.status, "1 file of tests or examples left out" in result.err) == (0, True)

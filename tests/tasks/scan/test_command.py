@@ -201,9 +201,19 @@ def test_a_comment_that_names_weaknesses_silences_only_those(cli, comment, left)
 def test_test_code_ranks_low_unless_it_is_what_was_named(cli, project):
     make(".", {"tests/b.c": TWICE.replace("drop", "in_test")})
     result = cli("scan", ".", "--format", "json")
-    assert (names(result), "1 in test code" in result.err) == (["drop"], True)
+    assert (names(result), "1 file of tests or examples left out" in result.err) == (["drop"], True)
     assert found(cli("scan", ".", "--all", "--format", "json"), "candidates") == [("tests/b.c", "CWE-415", 8)]
     assert names(cli("scan", "tests", "--format", "json")) == ["in_test"]
+
+
+@pytest.mark.parametrize("options", [(), ("--all",), ("--threshold", "0.3")])
+def test_a_surer_path_from_a_test_hides_no_path_of_the_program(cli, options):
+    head = "#include <stdlib.h>\n#include <sys/socket.h>\nvoid run(char *line);\n"
+    program = 'void run(char *line) { system(line); }\nvoid start(void) { run(getenv("JOB")); }\n'
+    test = "void check(int peer) { char line[9] = {0}; if (recv(peer, line, 8, 0) > 0) run(line); }\n"
+    make(".", {"a.c": head + program, "tests/b.c": head + test})
+    lines = cli("scan", ".", "--cwe", "78", "--format", "json", *options).lines
+    assert [one["trace"][0]["function"] for line in lines for one in line["findings"]] == ["start"]
 
 
 def test_cpp_is_scanned(cli):

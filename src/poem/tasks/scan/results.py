@@ -71,6 +71,7 @@ class Scan:
     excluded: list[Path] = field(default_factory=list)  # files that were named, and match a pattern
     has_baseline: bool = False
     settings: str = ""  # the poem.toml that was read
+    skipped_tests: list[Path] = field(default_factory=list)
 
     @property
     def alerts(self) -> list[tuple[FunctionResult, Alert]]:

@@ -1,15 +1,16 @@
 """One scan, from the paths that the user gives to the functions with their findings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from poem.frontend.job import Job
 from poem.frontend.project import JobMaker
 from poem.support.errors import OnError, PoemError
 from poem.tasks.scan.baseline import Baseline, read_baseline
-from poem.tasks.scan.engine.run import analyse
+from poem.tasks.scan.engine.run import Analysis, analyse
 from poem.tasks.scan.files.changes import changed_targets
 from poem.tasks.scan.files.coverage import omissions
 from poem.tasks.scan.files.listing import outlines
@@ -19,7 +20,7 @@ from poem.tasks.scan.findings import Gap
 from poem.tasks.scan.options import Options
 from poem.tasks.scan.results import Scan
 from poem.tasks.scan.settings import Project
-from poem.tasks.scan.triage.flaws import Flaw, merged
+from poem.tasks.scan.triage.flaws import IN_TEST_CODE, Flaw, merged
 from poem.tasks.scan.triage.judging import Wanted, judge
 from poem.tasks.scan.triage.repeats import without_repeats
 from poem.tasks.scan.triage.scanned_file import ScannedFile
@@ -37,18 +38,23 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
     excludes = Excludes(options.exclude, project.scan.exclude, project.folder)
     selection = find_targets(paths, excludes, failures.add)
     asked, program = _scope(selection.targets, options, excludes, project)
+    least = 0 if options.all else options.least_flagged
+    tests = {target for target in program if target.is_test and target.language not in scanners}
+    skipped = tests if least >= IN_TEST_CODE else set()  # no finding in them could be shown
+    skipped_tests = [target.path for target in asked if target in skipped]
+    asked, program = ([target for target in targets if target not in skipped] for targets in (asked, program))
     sources = Sources(program)
     failures.others = {str(target.path) for target in set(program).difference(asked)}
 
     maker = JobMaker(Job("c"), options.flags, options.compile_commands)
     jobs = [maker.for_file(target.path, target.language) for target in program if target.language not in scanners]
-    least = 0 if options.all else options.least_flagged
-    findings, gaps = analyse(jobs, project.entries, options.jobs, failures.add, least) if jobs else ([], [])
+    run = partial(analyse, own_entries=project.entries, workers=options.jobs, on_error=failures.add, least_score=least)
+    findings, gaps = _with_tests_apart(run, jobs, {str(target.path) for target in tests - skipped})
     flaws = list(merged(without_repeats(findings), sources, options.least_flagged))
     for language, scanner in scanners.items():
         own = [target for target in asked if target.language == language and _has_text(target, sources)]
         flaws += detected(own, scanner, options.threshold, options.jobs, failures.add)
-    flaws = [flaw for flaw in flaws if options.all or flaw.ranked_low or flaw.findings[0].score >= flaw.threshold]
+    flaws = [flaw for flaw in flaws if options.all or flaw.findings[0].score >= flaw.threshold]
 
     files = _scanned_files(asked, flaws, sources, options, failures)
     gaps = _in_part(gaps, {target: files[target] for target in asked if target in files}, sources, options, failures)
@@ -67,7 +73,19 @@ def run_scan(paths: Sequence[Path], options: Options, project: Project, on_error
         selection.excluded,
         options.baseline is not None,
         project.name,
+        skipped_tests,
     )
+
+
+def _with_tests_apart(run: Callable[[Sequence[Job]], Analysis], jobs: Sequence[Job], tests: set[str]) -> Analysis:
+    """A path through a test must not take the place of one through the program, so that is analysed alone too."""
+    own = [job for job in jobs if str(job.path) not in tests]
+    findings, gaps = run(own) if own else Analysis([], [])
+    if tests:
+        whole = run(jobs)
+        findings += [one for one in whole.findings if any(step.path in tests for step in one.trace)]
+        gaps += [gap for gap in whole.gaps if gap.path in tests]
+    return Analysis(findings, gaps)
 
 
 class _Failures:

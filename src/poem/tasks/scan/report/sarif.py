@@ -16,7 +16,7 @@ from poem.tasks.scan.baseline import FINGERPRINT_KEY, FUNCTION_KEY
 from poem.tasks.scan.files.sources import Sources
 from poem.tasks.scan.findings import Step
 from poem.tasks.scan.report.line_hashes import LineHashes
-from poem.tasks.scan.report.text import gap_count, gap_note
+from poem.tasks.scan.report.text import gap_count, gap_note, skipped_note
 from poem.tasks.scan.results import Alert, FunctionResult, Scan
 from poem.tasks.scan.weaknesses import Weakness
 from poem.version import __version__
@@ -51,6 +51,8 @@ def _notes(scan: Scan, lists_gaps: bool) -> list[dict[str, Any]]:
         notes += [("warning", f"Analysed only in part: {gap_note(gap, scan.sources)}") for gap in scan.gaps]
     elif scan.gaps:
         notes.append(("warning", gap_count(scan.gaps)))
+    if scan.skipped_tests:
+        notes.append(("note", skipped_note(scan)))
     if scan.unread:
         notes.append(("note", unread_note(scan.unread)))
     return [{"level": level, "message": _message(text)} for level, text in notes]

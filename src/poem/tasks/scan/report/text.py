@@ -77,7 +77,7 @@ def summary(scan: Scan, *, lists_gaps: bool) -> str:
     counts = {
         "in the baseline": sum(alert.flagged and alert.known for alert in alerts),
         "suppressed": sum(alert.suppressed for alert in alerts),
-        "in test code or examples (--all lists them)": sum(alert.ranked_low for alert in alerts),
+        "in test code or examples": sum(alert.ranked_low for alert in alerts),
         "excluded": len(scan.excluded),
         "NOT scanned": len(scan.failures),
     }
@@ -86,11 +86,17 @@ def summary(scan: Scan, *, lists_gaps: bool) -> str:
     parts += [f"{count:,} {name}" for name, count in counts.items() if count]
     if scan.gaps:
         parts.append(gap_count(scan.gaps) + " (--gaps lists them)" * (not lists_gaps))
+    if scan.skipped_tests:
+        parts.append(skipped_note(scan))
     if scan.unread:
         parts.append(unread_note(scan.unread))
     if scan.settings:  # it can hide findings, and a reviewer may not know that the project has one
         parts.append(f"settings from {scan.settings}")
     return "; ".join(parts)
+
+
+def skipped_note(scan: Scan) -> str:
+    return f"{_counted(len(scan.skipped_tests), 'file')} of tests or examples left out (--all scans them)"
 
 
 def gap_count(gaps: list[Gap]) -> str:

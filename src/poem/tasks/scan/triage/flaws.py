@@ -9,7 +9,7 @@ from poem.tasks.scan.files.targets import Target
 from poem.tasks.scan.findings import DEFAULT_THRESHOLD, Finding, Step
 from poem.tasks.scan.weaknesses import weakness
 
-_IN_TEST_CODE = 0.4  # a factor that leaves every score under the threshold of an audit
+IN_TEST_CODE = 0.4  # a factor that leaves every score under the threshold of an audit
 _BESIDE_A_WORSE_FLAW = 0.6
 _LEAKS, _NULL = 772, 476
 _MOST_AT_A_PLACE = 20  # flaws that a finding is compared with
@@ -34,7 +34,7 @@ def merged(findings: Iterable[Finding], sources: Sources, threshold: float) -> I
         # Where the harm is done in a header that is not scanned, the step that leads there takes its place.
         if inside := [(number, target) for number, target in enumerate(targets, 1) if target]:
             length, target = inside[-1]
-            score = finding.score * (_IN_TEST_CODE if any(one.is_test for _, one in inside) else 1)
+            score = finding.score * (IN_TEST_CODE if any(one.is_test for _, one in inside) else 1)
             placed = finding._replace(score=round(score, 4), trace=finding.trace[:length])
             by_family[target, weakness(finding.cwe).family].append((placed, finding.score))
     for (target, _), family in by_family.items():
