@@ -23,8 +23,8 @@ def overall(result):
 def test_it_learns_with_transfer_from_other_kernels_and_writes_models(cli, reproduce):
     assert reproduce().is_refusal("poem data devmap")
     write_devmap("data/devmap", WINDOWS[0].replace("sum", "total"))
-    speedups = overall(reproduce("--methods", "poem,always-2,oracle", "--epochs", "1", "--format", "json"))
-    assert speedups == pytest.approx({"poem": 2**0.5, "oracle": 2**0.5, "always-2": 2**-0.5})
+    speedups = overall(reproduce("--methods", "poem,encoder,always-2,oracle", "--epochs", "1", "--format", "json"))
+    assert speedups == pytest.approx({"poem": 2**0.5, "encoder": 2**0.5, "oracle": 2**0.5, "always-2": 2**-0.5})
     stored = json.loads(Path("runs/coarsening-kernel.json").read_text())
     assert stored["pretraining_rows"] == {"used": 59, "left_out": 1}
     assert not Path("runs/unfinished").exists()

@@ -15,7 +15,7 @@ from poem.learn.samples import Floats, Samples
 from poem.report.tables import Line, aligned
 from poem.tasks.opencl.coarsening import FACTORS
 from poem.tasks.opencl.studies import devmap, published
-from poem.tasks.opencl.studies.methods import Cascade, PoemTransfer, RivalTransfer
+from poem.tasks.opencl.studies.methods import Cascade, EncoderTransfer, PoemTransfer, RivalTransfer
 from poem.tasks.opencl.studies.published import GPUS, Choices
 
 SEEDS = 5  # for POEM; a rival gets one
@@ -29,7 +29,8 @@ class CoarseningScores(Scores):
 
 def reproduce(setup: Setup, run: Run) -> None:
     kernels = published.load(setup.data, run.jobs)
-    names, gains = choose_names(setup.methods, (*_NETWORKS, *_CONTROLS), ("magni", *_NEURAL_RIVALS)), kernels.measured
+    names = choose_names(setup.methods, (*_NETWORKS, "encoder", *_CONTROLS), ("magni", *_NEURAL_RIVALS))
+    gains = kernels.measured
     methods = _methods(names, kernels, setup, run)
     outcomes = run.cross_validate(kernels, leave_one_out(kernels.ids, "kernel"), methods, here=True)
     choices = {}
@@ -49,11 +50,8 @@ def reproduce(setup: Setup, run: Run) -> None:
 
 def _methods(names: Sequence[str], kernels: Samples, setup: Setup, run: Run) -> Methods:
     """Those that learn. A network is there once for each seed, as `NAME SEED`."""
-    mapping, methods = Samples(()), dict[str, Cascade | PoemTransfer | RivalTransfer]()
-    if {"poem", *_NEURAL_RIVALS} & set(names):
-        every = devmap.load(setup.data.resolve().with_name("devmap"), "amd", run.jobs)[0]
-        mapping = published.without_lookalikes(every, kernels)
-        run.facts["pretraining_rows"] = {"used": len(mapping), "left_out": len(every) - len(mapping)}
+    methods = dict[str, Cascade | EncoderTransfer | PoemTransfer | RivalTransfer]()
+    mapping = _mapping(kernels, setup, run) if {"poem", *_NEURAL_RIVALS} & set(names) else Samples(())
     seeds = run.facts["seeds"] = [(run.seed + number) % 2**32 for number in range(SEEDS)]
     saved = next((name for name in _NETWORKS if name in names), None)
     for name in names:
@@ -63,6 +61,12 @@ def _methods(names: Sequence[str], kernels: Samples, setup: Setup, run: Run) -> 
         elif name in _NEURAL_RIVALS:
             rival = run.methods[name] = neural_rival(name, epochs=setup.epochs)
             methods[name] = RivalTransfer(rival, mapping)
+        elif name == "encoder":
+            settings = run.methods[name] = replace(setup.settings, trees=0)
+            graphs = _mapping(kernels, setup, run, "source"), published.load(setup.data, run.jobs, "source")
+            methods |= {
+                f"{name} {seed}": EncoderTransfer(replace(settings, seed=seed), *graphs, run.device) for seed in seeds
+            }
         elif name in _NETWORKS:
             settings = run.methods[name] = replace(setup.settings, trees=0)
             for seed in seeds:
@@ -70,6 +74,13 @@ def _methods(names: Sequence[str], kernels: Samples, setup: Setup, run: Run) -> 
                 rows = mapping if name == "poem" else None
                 methods[f"{name} {seed}"] = PoemTransfer(replace(settings, seed=seed), rows, run.device, folder)
     return methods
+
+
+def _mapping(kernels: Samples, setup: Setup, run: Run, ir: str = "auto") -> Samples:
+    every = devmap.load(setup.data.resolve().with_name("devmap"), "amd", run.jobs, ir)[0]
+    mapping = published.without_lookalikes(every, kernels)
+    run.facts["pretraining_rows"] = {"used": len(mapping), "left_out": len(every) - len(mapping)}
+    return mapping
 
 
 def _control(name: str, gains: Floats) -> Choices:

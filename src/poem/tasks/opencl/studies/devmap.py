@@ -58,9 +58,9 @@ def reproduce(setup: Setup, run: Run) -> None:
         run.compare(platform, samples, folds[: setup.folds], methods, speedups, groups=kernels, stakes=abs(cpu_gains))
 
 
-def load(data: Path, platform: str, jobs: int | None) -> tuple[Samples, Table]:
+def load(data: Path, platform: str, jobs: int | None, ir: str = "auto") -> tuple[Samples, Table]:
     path = published_file(data / f"cgo17-{platform}.csv", "devmap")
-    samples = table_samples(path, Job("opencl"), _COLUMNS, jobs)
+    samples = table_samples(path, Job("opencl", ir=ir), _COLUMNS, jobs)
     if [label.upper() for label in samples.classes()] != ["CPU", "GPU"]:
         raise PoemError(f"{path}: oracle must be CPU or GPU, not {', '.join(samples.classes())}")
     return samples, read_table(path, _COLUMNS.expected())

@@ -13,7 +13,7 @@ from poem.experiment.methods.method import Method, Predictor
 from poem.experiment.methods.neural import Rival
 from poem.learn.batches import Batches
 from poem.learn.model import Model, embeddings, network_of
-from poem.learn.model_file import save_model
+from poem.learn.model_file import load_model, save_model
 from poem.learn.samples import Floats, Samples
 from poem.learn.settings import Settings, choose_device
 from poem.learn.supervised import calibrate
@@ -69,6 +69,22 @@ class PoemTransfer:
         for gpu, own in zip(GPUS, np.split(np.arange(len(biases)), len(GPUS)), strict=True):
             classifier = with_linear_head(model, samples, list(map(str, FACTORS)), weights[:, own], biases[own])
             save_model(classifier, folder / f"coarsening-{gpu}.poem")
+
+
+@dataclass(frozen=True)
+class EncoderTransfer:
+    """The network starts from the included encoder, so `mapping` and `kernels` take the `source` route."""
+
+    settings: Settings
+    mapping: Samples
+    kernels: Samples
+    device: str
+
+    def pretrain(self, samples: Samples, seed: int) -> Method:
+        device = choose_device(self.device)
+        model = fit(self.mapping, replace(self.settings, sparse=False), device, init=load_model("code"))
+        vectors = embeddings(model, self.kernels, device)
+        return Probe(self.kernels, lambda train: vectors)
 
 
 @dataclass(frozen=True)

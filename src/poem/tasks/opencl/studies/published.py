@@ -25,7 +25,7 @@ Choices = NDArray[np.int64]  # (seeds, kernels, GPUs) places in FACTORS
 _ALIKE = 0.5  # of their token trigrams
 
 
-def load(data: Path, jobs: int | None) -> Samples:
+def load(data: Path, jobs: int | None, ir: str = "auto") -> Samples:
     """A kernel's `measured` is (GPUs, factors) log speedups over factor 1, with NaN where it has no time."""
     table = _table(data)
     times = _by_kernel_and_factor(table, [f"runtime_{gpu}" for gpu in GPUS.values()]).transpose(0, 2, 1)
@@ -34,7 +34,8 @@ def load(data: Path, jobs: int | None) -> Samples:
     if len(kernels) < 3 or np.isnan(times[:, :, 0]).any() or (times <= 0).any():
         raise PoemError(f"{table.name}: it takes 3 kernels or more, with times above 0, for factor 1 on every GPU")
     rows = [{"id": name, "code": sources[name]} for name in kernels]
-    samples, gains = table_samples(rows, Job("opencl"), Columns(label=None), jobs), np.log(times[:, :, :1] / times)
+    samples = table_samples(rows, Job("opencl", ir=ir), Columns(label=None), jobs)
+    gains = np.log(times[:, :, :1] / times)
     return Samples(tuple(replace(row, measured=own) for row, own in zip(samples.rows, gains, strict=True)))
 
 
