@@ -1,6 +1,6 @@
 """C's declarations and statements."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 
@@ -12,6 +12,7 @@ from poem.frontend.syntax.grammar import Grammar, Visit, Work
 from poem.frontend.syntax.tree import Tree
 from poem.frontend.syntax.walk import Handler, Walk
 
+EachRound = Callable[[Walk, int], None]  # it gets the head of a loop macro
 _TYPE_KEYWORDS = {word.decode() for word in TYPE_WORDS} - {"bool"}  # which older code may use as a name
 _WITHOUT_A_FIELD = (
     "parenthesized_declarator",
@@ -124,19 +125,20 @@ def _call(walk: Walk, node: int) -> Visit:
     return calls.call_expression(walk, node, callee, given)
 
 
-def _if_or_loop_macro(walk: Walk, node: int) -> Visit:
+def if_or_loop_macro(walk: Walk, node: int, each_round: EachRound = lambda walk, head: None) -> Visit:
     tree = walk.tree
     keyword = tree.first_of_kind(node, "if")
     head = tree.field(node, "condition")
     if keyword is None or head is None or tree.labels[keyword] == "if":
         return control.if_statement(walk, node)
-    return _loop_macro(walk, node, tree.labels[keyword], head)
+    return _loop_macro(walk, node, tree.labels[keyword], head, each_round)
 
 
-def _loop_macro(walk: Walk, node: int, name: str, head: int) -> Visit:
+def _loop_macro(walk: Walk, node: int, name: str, head: int, each_round: EachRound) -> Visit:
     tree = walk.tree
 
     def run(yes: int, no: int, variables: list[int]) -> Visit:
+        each_round(walk, head)
         step = walk.emit(f"call {name}", node, (yield head))
         control.branch(walk, node, step, yes, no, variables)
         return None
@@ -234,7 +236,7 @@ _HANDLERS: dict[str, Handler] = {
     "field_declaration": _member_or_typedef,
     "type_definition": _member_or_typedef,
     "compound_statement": control.block,
-    "if_statement": _if_or_loop_macro,
+    "if_statement": if_or_loop_macro,
     "while_statement": control.while_statement,
     "do_statement": control.while_statement,
     "for_statement": control.for_statement,

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from poem.frontend.c.language import declarator_chain
+from poem.frontend.c.language import declarator_chain, if_or_loop_macro
 from poem.frontend.syntax import control
 from poem.frontend.syntax.grammar import Grammar, Visit
 from poem.frontend.syntax.walk import Handler, Walk
@@ -45,6 +45,15 @@ def _strings(walk: Walk, node: int) -> Visit:
     return walk.emit("strings", node)
 
 
+def _move_cursors(walk: Walk, head: int) -> None:
+    """Each round of an unknown loop macro may give a new value to any variable that it names."""
+    tree = walk.tree
+    for token in range(head, tree.last_token(head) + 1):
+        is_argument = tree.kinds[tree.parents[token]] == "comma_expression"
+        if is_argument and walk.is_variable(token) and tree.labels[token] in walk.scopes.visible:
+            walk.write(token, walk.resolve(token), walk.emit("assign", token, walk.emit("cursor", token)))
+
+
 def _declaration(handler: Handler, walk: Walk, node: int) -> Visit:
     """A static local is a global, with an initialiser of its own."""
     declare = handler(walk, node)
@@ -67,6 +76,7 @@ def lowering_handlers(grammar: Grammar[Walk]) -> dict[str, Handler]:
         **grammar.handlers,
         **dict.fromkeys(("sizeof_expression", "alignof_expression", "offsetof_expression"), _unevaluated),
         **dict.fromkeys(("cast_expression", "compound_literal_expression"), _cast),
+        "if_statement": partial(if_or_loop_macro, each_round=_move_cursors),
         "initializer_list": _list,
         "concatenated_string": _strings,
         "declaration": partial(_declaration, grammar.handlers["declaration"]),

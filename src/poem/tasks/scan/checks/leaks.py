@@ -21,6 +21,7 @@ _KEEPS = re.compile(
 _WRAPS = re.compile(
     r"getChannel|get(In|Out)putStream|requireNonNull|new(Reader|Writer|Channel|\w+Stream)|socket|fdopen"
 )
+_GIVES_ROWS = re.compile(r"executeQuery|\w+ResultSet")
 _STREAM_STEPS = re.compile(r"filter|map\w*|flatMap\w*|sorted|distinct|limit|skip|peek|onClose")
 _CANNOT_THROW = re.compile(r"print\w*|format|is[A-Z]\w*|hasNext\w*|toString|append|useDelimiter")
 _STREAMS = re.compile(r"f(d|re|mem)?open(64)?|tmpfile|open_memstream")
@@ -58,6 +59,8 @@ def _openings(functions: Functions, function: Function, returned: dict[str, Open
         assert call
         if function.graph.language == "c" and (call.resource == "memory" or _STREAMS.fullmatch(event.name)):
             continue
+        if _builds_this(function, event):
+            continue
         if call.allocates and not call.is_own:
             step = function.step(
                 event.location, f"`{event.name}` {'allocates' if call.resource == 'memory' else 'opens'} it"
@@ -73,11 +76,17 @@ def _made(event: Event) -> int:
     return call.arguments[0] if call and is_constructor(call.callee) and call.has_receiver else event.value
 
 
+def _builds_this(function: Function, event: Event) -> bool:
+    """After `super(...)`, whoever made the object must close it."""
+    return _made(event) != event.value and function.inputs.get(_made(event)) == ("parameter", 0)
+
+
 class _Search:
     def __init__(self, functions: Functions, function: Function, opening: Opening) -> None:
         self._functions, self._function, self._opening = functions, function, opening
         self._known: Known = function.conditions.not_null if function.graph.language == "java" else _OPEN_DESCRIPTOR
         self._unprotected: Event | None = None  # a use of it that may throw past the close
+        self._rows: set[int] = set()  # the results of a statement, which must stay open for them
         self._name = function.graph.names.get(opening.value, "")
         self.is_returned = self.is_kept = self._is_closed = False
 
@@ -145,6 +154,9 @@ class _Search:
     def _visit(self, event: Event, path: Path) -> bool:
         call = event.call
         if not call:
+            if event.value in self._rows and event.kind in ("return", "store"):
+                self.is_kept = True
+                return False
             if event.value in path.aliases and event.kind in ("return", "store"):
                 self.is_returned |= event.kind == "return"
                 self.is_kept |= event.kind == "store"
@@ -156,7 +168,9 @@ class _Search:
         if call.released in positions or event.name in ("isClosed", "isOpen"):
             self._is_closed = True
             return False
-        if _wraps(event):
+        if _GIVES_ROWS.fullmatch(event.name):
+            self._rows.add(event.value)
+        if _wraps(event) and not (call.is_own or _builds_this(self._function, event)):
             path.aliases[made := _made(event)] = Alias()
             path.facts = path.facts | {made: self._known}
             self._name = self._name or self._function.graph.names.get(made, "")
@@ -189,7 +203,7 @@ def _takes(functions: Functions, function: Function, event: Event, position: int
     if call.released == position or _wraps(event):
         return True
     if call.has_receiver and position == 0:
-        return False
+        return event.name == "register"  # a channel, with a selector
     if not call.targets and function.graph.language == "c":
         return not _ONLY_USES.fullmatch(event.name)
     if not call.targets:

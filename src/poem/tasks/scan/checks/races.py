@@ -73,8 +73,8 @@ def open_mode(function: Function, event: Event) -> int | None:
 
 def _score(function: Function, check: Event, use: Event) -> float:
     """Most programs that look before they read lose nothing in a race."""
-    if use.name in _CHANGES:
-        return 0.75
+    if use.name in _CHANGES:  # `stat` asks what a file is, but the others are used as a guard
+        return 0.6 if check.name.lstrip("_w").startswith("stat") else 0.75
     if use.name not in _OPENS:
         return 0.4
     mode = open_mode(function, use)

@@ -16,10 +16,11 @@ from poem.toolchain.git import repository_of, superproject_of
 LANGUAGES = ("c", "cpp", "java", "swift")
 _ANY_LANGUAGE = "C, C++, Java or Swift"
 _TEST_CODE = re.compile(
-    r"(?:^|/)(?:(?i:(?:unit|[\w.-]+[-_])?test(?:s|ing|suite|data)?|__tests__)|testFixtures|\w+Tests?|src/it)/"
+    r"(?:^|/)(?:(?i:(?:unit|[\w.-]+[-_])?test(?:s|ing|suite|data)?|__tests__|regress(?:ion)?)|testFixtures|\w+Tests?|src/it)/"
     r"|(?:^|/)(?:test[-_][^/]+|[^/]+[-_](?:unit)?tests?)\.(?:c|h|cc|cpp|cxx|hpp)$"
     r"|\wTests?\.(?:java|swift|cc|cpp)$"
     r"|^(?:(?!src/|java/|Sources/)[^/]+/)?(?i:docs?|(?:[\w.-]+-)?(?:examples|samples)|demos|benchmarks?|fuzz(?:ers|ing)?)/"
+    r"|^(?:example|sample|demo)/.*\.(?:c|h|cc|cpp)$"  # in Java these are packages
 )
 
 

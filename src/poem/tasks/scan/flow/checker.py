@@ -18,6 +18,7 @@ _SHORTEST_SHOWN = 3
 _REPEAT = 0.7
 _PATH = 22  # a path is made once, and then given to several calls
 _FEW_READERS = 3
+_STOPS = (369, 789)
 _SECRETS = (259, 321, 798)
 
 
@@ -88,7 +89,11 @@ def _from_source(graphs: Graphs, hit: Hit, verdict: Verdict) -> Finding:
 
 
 def _is_setting(graphs: Graphs, hit: Hit, nodes: Sequence[tuple[str, int]]) -> bool:
-    """Local input that one function fetches for many others is the program's configuration."""
+    """Local input that one function fetches for many others is the program's configuration, and so is an amount on
+    the command line: whoever gives a bad one only stops their own program.
+    """
+    if hit.site.cwe in _STOPS and hit.fact.source.what == "a command-line argument":
+        return True
     reader = nodes[0][0]
     is_handed_up = meeting_place(hit.fact) != reader and len(graphs.callers.get(reader, ())) > _FEW_READERS
     return hit.fact.source.kind in ("local", "stored") and is_handed_up

@@ -13,3 +13,5 @@ FILE *fixed_name_Bad377(void) { return fopen("/tmp/report.txt", "w"); }
 FILE *only_read_Ok(void) { return fopen("/tmp/report.txt", "r"); }
 FILE *process_number_Bad377(void) { char name[32]; snprintf(name, sizeof name, "/tmp/job.%d", getpid()); return fopen(name, "w"); }
 int template_Ok(void) { char name[] = "/tmp/job.XXXXXX"; return mkstemp(name); }
+int guarded_mode_Bad367(const char *path) { struct stat s; return lstat(path, &s) == 0 && S_ISREG(s.st_mode) ? chmod(path, 0644) : -1; }
+int folder_mode_Ok(const char *path) { struct stat s; return stat(path, &s) == 0 && S_ISDIR(s.st_mode) ? chmod(path, 0755) : -1; }

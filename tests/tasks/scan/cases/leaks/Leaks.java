@@ -19,6 +19,13 @@ class Leaks {
     int inMemoryOk(byte[] bytes) throws IOException { return new ByteArrayInputStream(bytes).read(); }
     void onExceptionBad772(String path) throws IOException { Writer out = new FileWriter(path); out.write("a"); out.close(); }
 
+    static class LogOk extends FileOutputStream { LogOk(File file) throws IOException { super(file); } }
+    static class BufferOk extends BufferedInputStream { BufferOk(File file) throws IOException { super(new FileInputStream(file)); } }
+    static class Worker extends Thread { java.net.Socket peer; Worker(java.net.Socket peer) { this.peer = peer; } }
+    void ownedByAWorkerOk(java.net.ServerSocket server) throws IOException { new Worker(server.accept()).start(); }
+    void registeredOk(java.nio.channels.Selector selector) throws IOException { java.nio.channels.SocketChannel.open().register(selector, 8); }
+    ResultSet rowsOk(Connection connection) throws SQLException { return connection.createStatement().executeQuery("SELECT 1"); }
+
     void earlyReturnBad772(String path, boolean skip) throws IOException {
         InputStream in = new FileInputStream(path);
         if (skip) return;
