@@ -7,7 +7,12 @@ from poem.experiment.scores import mean_interval
 
 CLASSES = 104
 METHODS = {"poem": "`poem train`", "sparse": "its sparse path", "network": "its network", "tokens": "`tokens` control"}
-VARIANTS = {"": "", "pretrained": ", with `--init code`"}
+VARIANTS = {
+    "": "",
+    "pretrained": ", with `--init code`",
+    "extended": ", with `--relations extended`",
+    "no-rounds": ", without message passing",
+}
 VECTORS = {
     "tf-idf": "TF-IDF of runs of 1 to 3 tokens, the control",
     "poem": "`poem similar`",

@@ -40,7 +40,6 @@ TRAINING, TEST = slice(0, 300), slice(400, 500)  # of each class's 500, shuffled
 VARIANTS = {
     "pretrained": {"init": "code"},
     "extended": {"relations": "extended"},
-    "one-round": {"rounds": 1},
     "no-rounds": {"rounds": 0},
 }
 
