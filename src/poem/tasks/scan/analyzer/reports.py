@@ -94,7 +94,7 @@ class Reporter:
         is_guessed = cwe in (401, 457, 476) and self._passes_a_guess(path)
         is_rare = cwe == 401 and _failure_in_callee(path)  # it leaks only when memory has run out
         is_idiom = is_layout_idiom(path, cwe) or (cwe == 1335 and self._guessed and path.sink.in_macro)
-        if is_guessed or is_rare or is_idiom:
+        if is_guessed or is_rare or is_idiom or (cwe == 401 and _is_made_by_a_constructor(path)):
             score = min(score, UNSURE)
         events = path.events[:1] if warning.name.startswith("-W") else _telling(path.events)
         steps = [*(_step(event.place, event.message) for event in events), _step(sink, detail)]
@@ -122,6 +122,12 @@ def _null_from_callee(path: FlawPath) -> Step | None:
 def _failure_in_callee(path: FlawPath) -> Step | None:
     inner = (event for event in path.events if event.calls != path.sink.calls[: len(event.calls)])
     return next((_step(event.place, "") for event in inner if _is_failure(event)), None)
+
+
+def _is_made_by_a_constructor(path: FlawPath) -> bool:
+    """What comes from further down than a wrapper of `malloc` is an object, and may be counted or owned by another."""
+    allocations = (event for event in path.events if event.message == "Memory is allocated")
+    return any(len(event.calls) > len(path.sink.calls) + 1 for event in allocations)
 
 
 def _is_failure(event: Event) -> bool:

@@ -1,11 +1,11 @@
-"""An author who does not test a result in one place seldom does in the next, so one finding stands for a file's."""
+"""An untested result or a weak algorithm is seldom alone in its file, so one finding stands for the others there."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from poem.tasks.scan.findings import DEFAULT_THRESHOLD, Finding
 
-_UNTESTED_RESULTS = (252, 690)
+_HABITS = (252, 690, 327, 328, 329)
 _FEWEST = 5  # in the whole scan; fewer are slips, and no habit
 _REPEAT = 0.45
 
@@ -13,7 +13,7 @@ _REPEAT = 0.45
 def without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
     alike: dict[tuple[int, bool], dict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
     for finding in findings:
-        if finding.cwe in _UNTESTED_RESULTS:
+        if finding.cwe in _HABITS:
             alike[finding.cwe, finding.score >= DEFAULT_THRESHOLD][finding.trace[-1].path].append(finding)
         else:
             yield finding
