@@ -1,6 +1,9 @@
 """The scan's figures on real flaws, for update_docs.py."""
 
-from result_files import read
+import csv
+from collections import Counter
+
+from result_files import RESULTS, read
 
 SPLITS = {"test": "Test", "train": "Training", "all": "All"}
 RANKERS = {"none": "Analysis alone", "network": "The network", "trees": "Trees", "rule": "The rule that poem uses"}
@@ -11,7 +14,18 @@ def real_flaw_tables():
         "real-java": [_java(title, read("real-java")["figures"][split]) for split, title in SPLITS.items()],
         "real-c": [_c(title, read("real-c")["figures"][split]) for split, title in SPLITS.items()],
         "rankers": [_ranker(title, read("rankers")[name]) for name, title in RANKERS.items()],
+        "labelled": [{"Language": name} | _verdicts(labelled(name)) for name in ("C", "Java")],
     }
+
+
+def labelled(language):
+    rows = csv.DictReader((RESULTS / "labelled-findings.csv").read_text().splitlines())
+    return Counter(row["verdict"] for row in rows if row["language"] == language)
+
+
+def _verdicts(counts):
+    titles = {"fix": "Worth fixing", "leave": "True, but intended or harmless", "false": "False"}
+    return {"Drawn": str(counts.total())} | {title: str(counts[verdict]) for verdict, title in titles.items()}
 
 
 def _found(figure):

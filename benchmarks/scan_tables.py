@@ -1,6 +1,7 @@
 """The figures of the default scan, for update_docs.py."""
 
 import numpy as np
+from real_flaw_tables import labelled
 from result_files import read
 
 from poem.experiment.scores import mean_interval
@@ -28,16 +29,27 @@ def _headlines():
         return _rate(*(sum(project[key] for project in projects) for key in ("default", "functions")))
 
     juliet = {language: read(f"juliet-{language}") for language in ("c", "java")}
+
+    def worth_fixing(language):
+        return f"{labelled(language)['fix']} of {labelled(language).total()}"
+
+    in_c, in_java = (read(f"real-{language}")["figures"]["test"] for language in ("c", "java"))
     rows = {
+        "Real flaws found in unseen projects, with `--audit`": {
+            "c": f"{in_c['audit']['found']} of {in_c['bugs']} (Clang's analyzer: {in_c['clang']['found']})",
+            "java": f"{in_java['audit']['found']} of {in_java['cves']} (CodeQL: {in_java['codeql']['found']})",
+        },
+        "The same, by default": {"c": str(in_c["default"]["found"]), "java": str(in_java["default"]["found"])},
+        "Alarms in mature projects, by functions": {"c": alarms(True), "java": alarms(False)},
+        "Of those, worth fixing": {"c": worth_fixing("C"), "java": worth_fixing("Java")},
         "Small flawed programs told from their fixes": {
             language: f"{counts['told_apart']} of {counts['pairs']}" for language, counts in read("pairs").items()
         },
-        "Alarms in mature projects, by functions": {"c": alarms(True), "java": alarms(False)},
         "Flaws found in Juliet, a synthetic test suite": {key: f"{one['found']:.0%}" for key, one in juliet.items()},
         "Their fixes flagged": {key: f"{one['false']:.0%}" for key, one in juliet.items()},
     }
     return [
-        {"A default scan": title} | {name: cells.get(language, "-") for language, name in LANGUAGES.items()}
+        {"`poem scan`": title} | {name: cells.get(language, "-") for language, name in LANGUAGES.items()}
         for title, cells in rows.items()
     ]
 

@@ -12,6 +12,7 @@ from claims import claim_table
 from headlines import other_headlines
 from learning_tables import learning_tables
 from program_tables import program_tables
+from real_flaw_tables import real_flaw_tables
 from result_files import read, scores
 from scan_tables import scan_tables
 from vectorize_tables import real_tables
@@ -172,7 +173,7 @@ def scan_example(path):
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
     tables |= {"claims": claim_table(), "speed": speed_table()} | program_tables()
-    tables |= {"other-headlines": other_headlines()} | scan_tables() | learning_tables()
+    tables |= {"other-headlines": other_headlines()} | scan_tables() | real_flaw_tables() | learning_tables()
     for language in LANGUAGES:
         tables |= scanner_tables(language)
     texts = {name: markdown(rows) for name, rows in tables.items()}
