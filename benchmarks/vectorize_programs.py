@@ -2,10 +2,10 @@
 
     python benchmarks/vectorize_programs.py CASES.json RESULTS.json STEP [NAME...]
 
-CASES.json has the commands `clang`, and `pgo_clang` with its `profdata`, and `programs`. Each program has a `name`, a
-`commit`, a `folder`, its `files` and `flags`, a `build` command that uses $CC and leaves `prog`, a `run` command for
-`./prog`, and a `check` that allows for rounding. The steps, in order: `controls` builds the rivals and runs perf,
-`strict` and `reassociation` run poem, and `time` times all the programs in turns.
+CASES.json has the commands `clang`, `symbolizer`, and `pgo_clang` with its `profdata`, and `programs`. Each program has
+a `name`, a `commit`, a `folder`, its `files` and `flags`, a `build` command that uses $CC and leaves `prog`, a `run`
+command for `./prog`, and a `check` that allows for rounding. The steps, in order: `controls` builds the rivals and runs
+perf, `strict` and `reassociation` run poem, and `time` times all the programs in turns.
 """
 
 import json
@@ -44,10 +44,10 @@ def controls(cases, case):
     build(case, f"{cases['pgo_clang']} -fprofile-instr-use={Path('counts.profdata').absolute()}", "pgo")
     build(case, cases["pgo_clang"], "before-pgo")
     build(case, cases["clang"], "original")
-    return {"perf": hottest_by_perf(case)}
+    return {"perf": hottest_by_perf(case, cases["symbolizer"])}
 
 
-def hottest_by_perf(case):
+def hottest_by_perf(case, symbolizer):
     """A sample belongs to the innermost loop around its line, or around the call that was inlined there."""
     subprocess.run(
         ["perf", "record", "-q", "-F", "2000", "--", "sh", "-c", case["run"]], check=True, capture_output=True
@@ -57,7 +57,7 @@ def hottest_by_perf(case):
     starts = {name.partition("(")[0]: address for name, address in symbols.items()}
     found = (re.match(r"\s*\w+ (.+)\+0x(\w+) \(.*/prog\)", sample) for sample in samples)
     addresses = Counter(starts[it[1]] + int(it[2], 16) for it in found if it and it[1] in starts)
-    stacks = shell(f"llvm-symbolizer-15 -f=none -e prog {' '.join(map(hex, addresses))}").strip().split("\n\n")
+    stacks = shell(f"{symbolizer} -f=none -e prog {' '.join(map(hex, addresses))}").strip().split("\n\n")
     files, loops = {}, Counter()
     for stack, count in zip(stacks, addresses.values(), strict=True):
         for path, line in re.findall(r"(?m)^(.+):(\d+):\d+$", stack):
