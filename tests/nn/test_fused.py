@@ -48,7 +48,7 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     build = partial(poem.build_graph, relations=random.choice(["paper", "extended"]))
     graphs = [build(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
     graphs += [*graphs[:1], build(IR_ALONE, "llvm")]
-    shape = {"rounds": random.randint(1, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
+    shape = {"rounds": random.randint(0, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
     network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
     at_once = sum(map(len, graphs)) // random.randint(1, 2)
     with (

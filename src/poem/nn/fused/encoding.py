@@ -76,10 +76,11 @@ class _Pass:
             self.rounds.append(_Round(states, routes.widened(), count, weights[4 * index : 4 * index + 4], tiles))
             states = self.rounds[-1].after
             loops.add_rows(self.sums[index + 1], self.graph_ids, states, wide(lane.classes[index + 1]))
+        self.last_count = len(states)
 
     def back(self, of_sums: Array) -> list[Array]:
         """From the gradient of its sums, those of its inputs. Each round's memory is freed on the way."""
-        slopes, of_weights = _zeros(self.lane.counts[-1], WIDTH), list[Array]()
+        slopes, of_weights = _zeros(self.last_count, WIDTH), list[Array]()
         for classes, of_sum in zip(self.lane.classes[::-1], of_sums[::-1], strict=True):
             loops.add_rows(slopes, wide(classes), of_sum, self.graph_ids)
             if self.rounds:
