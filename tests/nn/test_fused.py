@@ -48,7 +48,7 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     build = partial(poem.build_graph, relations=random.choice(["paper", "extended"]))
     graphs = [build(CFunction(random).text, ir="source") for _ in range(random.randint(0, 3))]
     graphs += [*graphs[:1], build(IR_ALONE, "llvm")]
-    shape = {"rounds": random.randint(0, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
+    shape = {"rounds": random.randint(1, 4), "self_loops": random.random() < 0.5, "vector_size": random.choice([6, 32])}
     network = random_network(graphs, variant=random.choice(["poem", "concat", "ast-only"]), **shape)
     at_once = sum(map(len, graphs)) // random.randint(1, 2)
     with (
@@ -66,6 +66,16 @@ def test_the_compiled_loops_give_the_plain_outputs_and_gradients(random):
     found, expected = sums_and_gradients(network, network.pool(plans)), sums_and_gradients(exact, torch.cat(plain, 1))
     for own, reference in zip(found, expected, strict=True):
         assert (own - reference).norm() <= 1e-3 * reference.norm() + 1e-5
+
+
+def test_a_network_without_rounds_has_the_same_gradients_in_the_compiled_loops():
+    graph = poem.build_graph(CFunction(Random(1)).text, ir="source")
+    network = random_network([graph], rounds=0)
+    expected = sums_and_gradients(network, network.pool(network.plan([graph])))
+    with patch("poem.nn.classifier.FEWEST_FUSED_NODES", 0):
+        plans = network.plan([graph])
+    assert isinstance(plans[0], FusedPlan)
+    torch.testing.assert_close(sums_and_gradients(network, network.pool(plans)), expected, rtol=1e-3, atol=1e-3)
 
 
 def test_only_a_large_batch_of_the_default_width_takes_them():
