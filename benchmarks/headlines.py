@@ -1,11 +1,12 @@
 """The README's figures, for update_docs.py."""
 
 from result_files import by_method, read
-from vectorize_tables import real_tables
+from vectorize_tables import real_tables, reshaping_table
 
 
 def other_headlines():
     tasks = {
+        "Reshaped loop nests": _reshaping(),
         "Loop pragmas": _pragmas(),
         "CPU or GPU for an OpenCL kernel": _mapping(),
         "A device, from your own measurements": _own_devices(),
@@ -13,6 +14,14 @@ def other_headlines():
         "Speed on 2 CPU cores": _speed(),
     }
     return [{"Task": task, "Result": result} for task, result in tasks.items()]
+
+
+def _reshaping():
+    speedup = {row["build"]: row["speedup"] for row in reshaping_table(read("vectorize-kernels"))}
+    return (
+        f"PolyBench's kernels run {speedup['Clang 22 with poem']} times as fast as with `clang -O3`, with the same "
+        f"results. Polly gets {speedup['Clang 19 and Polly']}."
+    )
 
 
 def _pragmas():

@@ -15,7 +15,7 @@ from program_tables import program_tables
 from real_flaw_tables import real_flaw_tables
 from result_files import read, scores
 from scan_tables import scan_tables
-from vectorize_tables import real_tables
+from vectorize_tables import real_tables, reshaping_table
 
 import poem
 from poem.experiment.score_tables import score_cells
@@ -69,7 +69,8 @@ def opencl_tables():
 def vectorization_tables():
     lines = scores("vectorization-family")
     real = read("vectorize-real")
-    return {"vectorization": list(map(speedup_cells, lines)), **real_tables(real)}
+    reshaped = reshaping_table(read("vectorize-kernels"))
+    return {"vectorization": list(map(speedup_cells, lines)), "vectorize-reshaped": reshaped, **real_tables(real)}
 
 
 def speed_table():

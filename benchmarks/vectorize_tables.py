@@ -1,4 +1,4 @@
-"""The figures in the result file of vectorize.py, for update_docs.py."""
+"""The figures on real loops, for update_docs.py."""
 
 import numpy as np
 
@@ -48,11 +48,9 @@ def _controls(cases, strict):
 def real_tables(results):
     loops = [case for case in results["cases"].values() if "predicted" in case]
     kernels = [case for case in results["cases"].values() if case["suite"] == "polybench"]
-    runs = np.mean([case["verified"]["runs"] for case in loops])
     of_loops = [
         _row("prediction", loops, [case["predicted"]["strict"] for case in loops]),
         _row("prediction with `--trip-count`", loops, [case["predicted"]["strict-told"] for case in loops]),
-        _row(f"`--verify`, {runs:.0f} runs a loop", loops, [case["verified"]["setting"] for case in loops]),
         *_controls(loops, strict=True),
     ]
     of_kernels = [
@@ -61,3 +59,23 @@ def real_tables(results):
         for row in (_row("prediction", kernels, [mode] * len(kernels)), *_controls(kernels, mode == "strict"))
     ]
     return {"vectorize-real": of_loops, "vectorize-polybench": of_kernels}
+
+
+def reshaping_table(results):
+    """Each build of vectorize_kernels.py against the first."""
+    kernels = list(results["kernels"].values())
+    baseline, *others = kernels[0]["seconds"]
+
+    def row(build):
+        logs = np.log([kernel["seconds"][baseline] / kernel["seconds"][build] for kernel in kernels])
+        low, high = np.exp(mean_interval(logs, range(len(logs))))
+        compiler, is_patched, _ = build.partition(" with poem")
+        return {
+            "build": build,
+            "speedup": f"{np.exp(logs.mean()):.2f}",
+            "95% interval": f"{low:.2f} to {high:.2f}",
+            "slower by over 10%": f"{(logs < SLOW).sum()} of {len(kernels)}",
+            "bytes changed": str(sum(not kernel["same_bytes"][compiler] for kernel in kernels)) if is_patched else "-",
+        }
+
+    return list(map(row, others))

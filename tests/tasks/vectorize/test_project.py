@@ -43,3 +43,21 @@ def test_a_compilation_database_cannot_name_a_program_by_its_path(own_clang):
     entry = {"directory": ".", "file": "a.c", "arguments": [own_clang, "-O3", "a.c"]}
     Path("compile_commands.json").write_text(json.dumps([entry]))
     assert executable() is None
+
+
+COLUMN_SUMS = """
+void sums(double sum[restrict 512], double a[restrict 512][512]) {
+    for (int x = 0; x < 512; x++)
+        for (int y = 0; y < 512; y++)
+            sum[x] += a[y][x] * a[y][x];
+}
+"""
+
+
+@pytest.mark.parametrize(("cc", "warns"), [("gcc", True), ("gcc -ffp-contract=off", False), ("", False)])
+def test_a_reshaped_nest_warns_that_gcc_may_fuse_it_otherwise(tmp_path, monkeypatch, recwarn, cc, warns):
+    monkeypatch.setenv("CC", cc)
+    (tmp_path / "a.c").write_text(COLUMN_SUMS)
+    (loop,) = poem.vectorize(tmp_path / "a.c", restructure=True)
+    assert loop["restructuring"]
+    assert any("-ffp-contract=off" in str(warning.message) for warning in recwarn) == warns

@@ -99,6 +99,8 @@ def advise(
         files = adviser.measured(Program(request.commands, request.budget, request.allow_reassociation, tell))
     else:
         files = adviser.predicted()
+    if not request.allow_reassociation and any(advice.reshaping for file in files for advice in file.advice):
+        project.warn_of_fusing()
     if request.write:
         rewrite_all({file.path: (file.loops.content, file.patched()) for file in files if file.is_changed})
     return files

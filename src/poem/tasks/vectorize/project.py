@@ -35,6 +35,7 @@ class Project:
         self._flags = {language: optimising_flags(flags, Path.cwd(), language) for language in ("c", "cpp")}
         self._database = CompileCommands(database)
         self._guard = guard
+        self._is_fused_by_gcc = False
 
     def compiler_for(self, path: Path) -> Vectorizer:
         language = "cpp" if language_of(path) == "cpp" else "c"
@@ -51,6 +52,8 @@ class Project:
             warn(f"this project builds with gcc, but only Clang heeds these pragmas: {advice}")
         executable = found if (self._named and not is_gcc) or _CLANG.match(Path(name).name) else None
         flags = (*_target_in_name(name), *own_flags, *given)
+        if is_gcc and [flag for flag in flags if flag.startswith("-ffp-contract=")][-1:] != ["-ffp-contract=off"]:
+            self._is_fused_by_gcc = True
         if not entry and not any(map(_SAYS_HOW_TO_BUILD.match, flags)):
             is_cross = family_of(target_of(flags)) != family_of(host_target())
             flags = (*(("-O3",) if is_cross else native_flags()), *flags)
@@ -60,6 +63,14 @@ class Project:
                 warn(f"the build uses {level or 'no -O flag'}; these pragmas are chosen for -O3")
             flags = (*flags, "-O3")
         return self._without_refused_flags(Vectorizer(flags, executable, path.absolute().parent, language=language))
+
+    def warn_of_fusing(self) -> None:
+        """Clang fuses by the source's expressions, which reshaping keeps. gcc fuses by what its optimiser makes."""
+        if self._is_fused_by_gcc:
+            warn(
+                "gcc may fuse other multiplications and additions in a reshaped nest, which changes the last bits of "
+                "floating-point results; build with -ffp-contract=off to keep every bit"
+            )
 
     def _without_refused_flags(self, compiler: Vectorizer) -> Vectorizer:
         """A CPU that the user names is not passed over, since a slip there would make all the advice wrong."""
