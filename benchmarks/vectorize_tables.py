@@ -11,17 +11,19 @@ def _gain(case, variant):
     return np.log(case["milliseconds"]["default"][1] / case["milliseconds"][variant][1])
 
 
+def _speedup(logs, digits):
+    low, high = np.exp(mean_interval(logs, range(len(logs))))
+    return {
+        "speedup": f"{np.exp(logs.mean()):.{digits}f}",
+        "95% interval": f"{low:.2f} to {high:.2f}",
+        "slowed by over 10%": f"{(logs < SLOW).sum()} of {len(logs)}",
+    }
+
+
 def _row(title, cases, variants):
     logs = np.array([_gain(case, variant) for case, variant in zip(cases, variants, strict=True)])
-    low, high = np.exp(mean_interval(logs, range(len(logs))))
     changed = sum(variant in case["changed_output"] for case, variant in zip(cases, variants, strict=True))
-    return {
-        "method": title,
-        "speedup": f"{np.exp(logs.mean()):.3f}",
-        "95% interval": f"{low:.2f} to {high:.2f}",
-        "slowed by over 10%": f"{(logs < SLOW).sum()} of {len(cases)}",
-        "output changed": str(changed),
-    }
+    return {"method": title, **_speedup(logs, 3), "output changed": str(changed)}
 
 
 def _settings(case):
@@ -68,14 +70,8 @@ def reshaping_table(results):
 
     def row(build):
         logs = np.log([kernel["seconds"][baseline] / kernel["seconds"][build] for kernel in kernels])
-        low, high = np.exp(mean_interval(logs, range(len(logs))))
         compiler, is_patched, _ = build.partition(" with poem")
-        return {
-            "build": build,
-            "speedup": f"{np.exp(logs.mean()):.2f}",
-            "95% interval": f"{low:.2f} to {high:.2f}",
-            "slower by over 10%": f"{(logs < SLOW).sum()} of {len(kernels)}",
-            "bytes changed": str(sum(not kernel["same_bytes"][compiler] for kernel in kernels)) if is_patched else "-",
-        }
+        changed = str(sum(not kernel["same_bytes"][compiler] for kernel in kernels)) if is_patched else "-"
+        return {"build": build, **_speedup(logs, 2), "bytes changed": changed}
 
     return list(map(row, others))

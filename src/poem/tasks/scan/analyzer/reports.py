@@ -12,7 +12,7 @@ from poem.tasks.scan.analyzer.outline import words_in
 from poem.tasks.scan.analyzer.ownership import MAY_FAIL
 from poem.tasks.scan.analyzer.paths import Event, FlawPath, Place, path_of
 from poem.tasks.scan.analyzer.project import Project
-from poem.tasks.scan.analyzer.scoring import UNSURE, score_of, without_bystanders
+from poem.tasks.scan.analyzer.scoring import UNSURE, finished_call, score_of, without_bystanders
 from poem.tasks.scan.analyzer.subjects import RENAMED, cause_in, subject_of
 from poem.tasks.scan.analyzer.unit import Unit
 from poem.tasks.scan.findings import Finding, Gap, Step
@@ -116,11 +116,11 @@ def _follows_failure(path: FlawPath) -> bool:
 def _null_from_callee(path: FlawPath) -> Step | None:
     cause = cause_in(path, 476)
     event = None if cause is None else path.events[cause]
-    return _step(event.place, "") if event and event.calls != path.sink.calls[: len(event.calls)] else None
+    return _step(event.place, "") if event and finished_call(event, path.sink) else None
 
 
 def _failure_in_callee(path: FlawPath) -> Step | None:
-    inner = (event for event in path.events if event.calls != path.sink.calls[: len(event.calls)])
+    inner = (event for event in path.events if finished_call(event, path.sink))
     return next((_step(event.place, "") for event in inner if _is_failure(event)), None)
 
 

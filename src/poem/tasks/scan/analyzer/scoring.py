@@ -48,7 +48,7 @@ def score_of(kind: Kind, path: FlawPath, subject: str) -> float:
 
 def _doubt(kind: Kind, path: FlawPath, number: int, cause: int | None, variable: str) -> float:
     event = path.events[number]
-    call = _finished_call(event, path.sink)
+    call = finished_call(event, path.sink)
     holds_cause = call is not None and cause is not None and call in path.events[cause].calls
     is_after = cause is None or number >= cause
     if event.in_macro and not call and kind.cwe in (415, 416) and _is_given(event.place, variable):
@@ -73,11 +73,11 @@ def _is_unsure(cwe: int, path: FlawPath, cause: int | None) -> bool:
             return True
         # A callee that returns null only sometimes does so for reasons that its caller may have ruled out.
         returns = (event for event in path.events if event.message.startswith("Returning null"))
-        calls = {call for event in returns if (call := _finished_call(event, path.sink))}
+        calls = {call for event in returns if (call := finished_call(event, path.sink))}
         return _chooses_in(path, calls)
     if cwe == 457:  # a callee whose result is looked at says by it whether it has written
         silent = (event for event in path.events if event.message.startswith("Returning without writing"))
-        calls = {call for event in silent if (call := _finished_call(event, path.sink)) and call.before}
+        calls = {call for event in silent if (call := finished_call(event, path.sink)) and call.before}
         return _chooses_in(path, calls)
     return False
 
@@ -100,7 +100,7 @@ def _leaves_a_container(path: FlawPath, cause: int) -> bool:
     earlier = (event for event in path.events[:cause] if event.in_macro and len(event.place.arguments) > 1)
     if released and released not in re.findall(r"\w+", sink.line):
         return any(released in event.place.arguments for event in earlier)
-    call = _finished_call(release, path.sink) or release.place
+    call = finished_call(release, path.sink) or release.place
     return len(call.arguments) > 1 and call.file is sink.file and sink.start <= call.start and not path.sink.calls
 
 
@@ -111,7 +111,7 @@ def _is_in_union(path: FlawPath) -> bool:
     return bool(member and re.search(rb"\bunion\b[^{};]*\{[^{}]*\b%s\b" % member[1].encode(), text))
 
 
-def _finished_call(event: Event, sink: Event) -> Place | None:
+def finished_call(event: Event, sink: Event) -> Place | None:
     """The outermost in which the event lies, and the flaw does not."""
     return next((call for depth, call in enumerate(event.calls) if sink.calls[depth : depth + 1] != (call,)), None)
 
