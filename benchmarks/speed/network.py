@@ -53,8 +53,7 @@ def _prepared(samples, network, style):
         data = plan_training(samples, samples, network, SETTINGS)
         if style:
             data.planned = PygBatches(PygBatch(batch, samples, network, style) for batch in data.planned)
-            return replace(data.objective(), torch_threads=None)  # PyG keeps all
-    return data.objective()
+    return data
 
 
 def _trainer(network):
@@ -62,7 +61,9 @@ def _trainer(network):
 
 
 def _epoch(trainer, data):
-    trainer.train_epoch(data)
+    objective = data.objective()
+    is_pyg = isinstance(data.planned, PygBatches)  # which keeps all of torch's threads
+    trainer.train_epoch(replace(objective, torch_threads=None) if is_pyg else objective)
     if trainer.network.vectors.is_cuda:
         torch.cuda.synchronize()
 

@@ -74,5 +74,5 @@ class PygBatch:
 
 
 class PygBatches(list):
-    def shuffled(self, random):
+    def shuffled(self, epoch, random):
         return (self[index] for index in random.permutation(len(self)))
