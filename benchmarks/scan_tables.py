@@ -133,7 +133,7 @@ def _speed(result):
         "Code": f"{', '.join(result['projects'])} ({LANGUAGES[result['language']]})",
         "Lines": f"{result['lines']:,}",
         "Empty cache": seconds("cold"),
-        "Memory": f"{result['cold']['megabytes'] / 1024:.1f} GB" if "megabytes" in result["cold"] else "-",
+        "Memory": f"{result['cold']['megabytes'] / 1024:.1f} GB",
         "After an edit": seconds("after_edit"),
         "cppcheck": seconds("cppcheck"),
         "Semgrep": seconds("Semgrep"),
