@@ -1,5 +1,6 @@
 """The features, the linear model of them, and its blend with the network."""
 
+from contextlib import closing
 from dataclasses import replace
 from random import Random
 
@@ -11,7 +12,7 @@ import poem
 from poem.graph.program import fingerprint
 from poem.learn import sparse_path
 from poem.learn.blend import Blend, Evidence, calibrated, with_network
-from poem.learn.features import Family, family_of, feature_matrix, keys_of
+from poem.learn.features import Family, columns_of, family_of, feature_matrix, keys_of
 from poem.learn.samples import Sample, Samples
 from poem.learn.validation import hold_out
 from poem.tasks.classify.demo import demo_rows
@@ -62,7 +63,7 @@ def test_keys_do_not_depend_on_how_nodes_are_numbered():
 
 def test_each_family_weighs_the_same_and_unknown_keys_count_for_nothing():
     known = keys_of(graph('puts("yes"); return a;'))
-    row = feature_matrix([keys_of(graph('puts("yes no"); return a + b;'))], known).toarray()[0]
+    row = feature_matrix([columns_of(keys_of(graph('puts("yes no"); return a + b;')), known)], known).toarray()[0]
     assert np.bincount(family_of(known), row**2) == pytest.approx([1 / len(Family)] * len(Family))
 
 
@@ -74,16 +75,31 @@ def test_many_classes_of_few_rows_are_learned_and_survive_saving(tmp_path):
     assert poem.info(model)["training"]["validation"]["rows"] == 12
 
 
+def fitted_path(samples):
+    with closing(sparse_path.SparseLearner(samples, 0)) as learner:
+        path, rows = learner.fit(range(len(samples))), range(len(samples))
+        assert learner.scores(path, rows) == pytest.approx(path.scores(samples))
+        return path
+
+
+def test_features_that_wait_on_disk_give_the_same_path(monkeypatch):
+    samples = as_samples(calls(3, 4, 0) * 2)
+    in_memory = fitted_path(samples)
+    monkeypatch.setattr(sparse_path, "_MOST_BYTES_IN_MEMORY", 100)
+    monkeypatch.setattr(sparse_path, "_GRAPHS_AT_ONCE", 5)
+    assert fitted_path(samples).weights.tolist() == in_memory.weights.tolist()
+
+
 def test_a_large_table_is_fitted_in_parts(monkeypatch):
     monkeypatch.setattr(sparse_path, "_MOST_ENTRIES", 4000)
     monkeypatch.setattr(sparse_path, "_MOST_COUNTED_GRAPHS", 20)
-    path = sparse_path.SparseLearner(as_samples(calls(3, 12, 0)), 0).fit(range(36))
+    path = fitted_path(as_samples(calls(3, 12, 0)))
     assert path.scores(as_samples(calls(3, 2, 1))).argmax(1).tolist() == [0, 0, 1, 1, 2, 2]
 
 
 def test_the_nodes_effects_add_up_to_the_lead_of_the_class():
     samples = as_samples(calls(3, 4, 0))
-    path = sparse_path.SparseLearner(samples, 0).fit(range(12))
+    path = fitted_path(samples)
     scores = path.scores(samples)[0] - path.biases
     assert path.node_effects(samples.rows[0].graph, 0).sum() == pytest.approx(scores[0] - scores.mean(), abs=1e-5)
 

@@ -6,7 +6,7 @@ Model files store these keys, so a change to any of them needs a new model forma
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -20,6 +20,7 @@ from poem.nn.batch import Indexes
 from poem.nn.sharing import splitmix64
 
 Keys = NDArray[np.int64]
+Columns = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
 _PIECE = re.compile(r"""\\.|%[\d.]*l*[a-z]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_"']""")
 _LONGEST_LABEL = 200  # of a long string, only the start is cut into pieces
@@ -58,18 +59,21 @@ def keys_by_node(graph: ProgramGraph) -> tuple[Indexes, Keys]:
     return np.concatenate([nodes for _, nodes, _ in parts]), np.concatenate(keys)
 
 
-def feature_matrix(key_sets: Iterable[Keys], known: Keys) -> csr_array:
+def columns_of(keys: Keys, known: Keys) -> Columns:
+    """The places of those keys that are known."""
+    found = places_in(known, keys)
+    return found[found >= 0].astype(np.int32)
+
+
+def feature_matrix(rows: Sequence[Columns], known: Keys) -> csr_array:
     """(graphs, known keys). In a row, each family that occurs has the same length, and together they have length 1."""
-    columns, values = [], []
-    for keys in key_sets:
-        found = places_in(known, keys)
-        found = found[found >= 0]
-        families = family_of(known[found])
+    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    values = np.empty(offsets[-1], np.float32)
+    for columns, start in zip(rows, offsets, strict=False):
+        families = family_of(known[columns])
         sizes = np.bincount(families)
-        columns.append(found.astype(np.int32))
-        values.append(((sizes[families] * np.count_nonzero(sizes)) ** -0.5).astype(np.float32))
-    offsets = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    return csr_array((np.concatenate(values), np.concatenate(columns), offsets), shape=(len(columns), len(known)))
+        values[start : start + len(columns)] = (sizes[families] * np.count_nonzero(sizes)) ** -0.5
+    return csr_array((values, np.concatenate(rows), offsets), shape=(len(rows), len(known)))
 
 
 def places_in(known: Keys, keys: Keys) -> Indexes:

@@ -1,6 +1,7 @@
 """The sparse path: a linear model of which features a graph has. It keeps what a sum of node states loses."""
 
 import math
+import tempfile
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,15 +9,18 @@ from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from poem.graph.program import ProgramGraph
 from poem.learn.amounts import Scale
-from poem.learn.features import Keys, feature_matrix, keys_by_node, keys_of, places_in
+from poem.learn.features import Columns, Keys, columns_of, feature_matrix, keys_by_node, keys_of, places_in
 from poem.learn.samples import Floats, Samples
+from poem.support.files import naming
 
 _MOST_KEYS, _FEWEST_KEYS, _MOST_WEIGHTS = 100_000, 15_000, 3_000_000
 _MOST_COUNTED_GRAPHS = 10_000
 _MOST_ENTRIES = 30_000_000  # of the matrix in one fit, which copies it twice
+_MOST_BYTES_IN_MEMORY = 64 << 20
 _GRAPHS_AT_ONCE = 2000
 _PENALTY = 0.1
 
@@ -48,22 +52,25 @@ class SparsePath:
         scores = np.empty((len(samples), len(self.biases)))
         for start in range(0, len(members), _GRAPHS_AT_ONCE):
             part = members[start : start + _GRAPHS_AT_ONCE]
-            matrix = feature_matrix((keys_of(samples.rows[rows[0]].graph) for rows in part), self.keys)
+            matrix = self._matrix(samples.rows[rows[0]].graph for rows in part)
             scores[np.concatenate(part)] = np.repeat(matrix @ weights + self.biases, list(map(len, part)), 0)
         return scores
 
     def node_effects(self, graph: ProgramGraph, output: int) -> Floats:
         """(nodes,) what each adds to the output's lead. A feature's part is divided among the nodes that have it."""
-        row, (nodes, keys) = feature_matrix([keys_of(graph)], self.keys), keys_by_node(graph)
+        row, (nodes, keys) = self._matrix([graph]), keys_by_node(graph)
         weights = self.weights[row.indices].astype(np.float64)
         leads = weights[:, output] - weights.mean(1) if len(self.biases) > 1 else weights[:, 0]
         places = np.searchsorted(row.indices, (columns := places_in(self.keys, keys))[columns >= 0])
         shares = (row.data * leads)[places] / np.bincount(places)[places]
         return np.bincount(nodes[columns >= 0], shares, len(graph)).astype(np.float64)
 
+    def _matrix(self, graphs: Iterable[ProgramGraph]) -> csr_array:
+        return feature_matrix([columns_of(keys_of(graph), self.keys) for graph in graphs], self.keys)
+
 
 class SparseLearner:
-    """Fits paths to some rows of a table, whose features it finds once."""
+    """Fits paths to some rows of a table, whose features it finds once. Those of a large table wait on disk."""
 
     def __init__(self, samples: Samples, seed: int) -> None:
         self._samples, self._seed, graphs = samples, seed, samples.graphs()
@@ -74,31 +81,45 @@ class SparseLearner:
             key_sets.values(), np.clip(_MOST_WEIGHTS // len(self._classes), _FEWEST_KEYS, _MOST_KEYS)
         )
         every_set = (key_sets.pop(index) if index in key_sets else keys_of(graph) for index, graph in enumerate(listed))
-        self._matrix = feature_matrix(every_set, self._keys)
+        self._file = tempfile.SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115
+        with naming(tempfile.gettempdir()):
+            sizes = [self._file.write(columns_of(keys, self._keys).tobytes()) for keys in every_set]
+            self._file.flush()
         places = {key: place for place, key in enumerate(graphs)}
-        self._graph_of_row = np.array([places[row.key] for row in samples.rows])
+        graph_of_row = [places[row.key] for row in samples.rows]
+        self._starts, self._sizes = np.cumsum([0, *sizes])[graph_of_row], np.array(sizes)[graph_of_row]
+
+    def close(self) -> None:
+        self._file.close()
 
     def fit(self, rows: Sequence[int]) -> SparsePath:
         """Too many rows are dealt into parts with the same mix of classes, and their paths are averaged."""
-        entries = np.diff(self._matrix.indptr)[self._graph_of_row[rows]].sum()
+        entries = self._sizes[rows].sum() // np.int32().itemsize
         count, ordered = max(1, math.ceil(entries / _MOST_ENTRIES)), sorted(rows, key=self._samples.labels.__getitem__)
         table = reduce(np.add, (self._fit(ordered[n::count]) for n in range(count))) / count
         return SparsePath(self._keys, table[:-1].astype(np.float16), table[-1].copy())
 
     def scores(self, path: SparsePath, rows: Sequence[int]) -> Floats:
-        scores: Floats = self._matrix[self._graph_of_row[rows]] @ path.weights.astype(np.float64) + path.biases
-        return scores
+        weights, starts = path.weights.astype(np.float64), range(0, len(rows), _GRAPHS_AT_ONCE)
+        return np.concatenate([self._matrix(rows[at : at + _GRAPHS_AT_ONCE]) @ weights + path.biases for at in starts])
+
+    def _matrix(self, rows: Iterable[int]) -> csr_array:
+        return feature_matrix(list(map(self._columns, rows)), self._keys)
+
+    def _columns(self, row: int) -> Columns:
+        self._file.seek(self._starts[row])
+        return np.frombuffer(self._file.read(self._sizes[row]), np.int32)
 
     def _fit(self, rows: Sequence[int]) -> Floats:
         """(features + 1, outputs): the weights, and then the biases."""
         from sklearn.linear_model import Ridge
         from sklearn.svm import LinearSVC
 
-        part, matrix = self._samples.subset(rows), self._matrix[self._graph_of_row[rows]]
+        part = self._samples.subset(rows)
         row_weights = part.row_weights(balance_classes=True)
         if part.is_regression:
             amounts = Scale.of(self._samples.amounts).standardised(part.amounts)
-            ridge = Ridge(_PENALTY, solver="lsqr").fit(matrix.astype(np.float64), amounts, row_weights)
+            ridge = Ridge(_PENALTY, solver="lsqr").fit(self._matrix(rows).astype(np.float64), amounts, row_weights)
             return np.append(ridge.coef_, ridge.intercept_)[:, None]
         table = np.zeros((len(self._keys) + 1, len(self._classes)))
         table[-1] = -1  # the margin of a class that these rows lack
@@ -109,7 +130,7 @@ class SparseLearner:
             return table
         machine = LinearSVC(C=1 / _PENALTY, dual=True, tol=0.1, max_iter=200, random_state=self._seed)
         with warnings.catch_warnings(action="ignore"):  # of many classes, or that the last digits have not settled
-            machine.fit(matrix[counts], targets, row_weights[counts])
+            machine.fit(self._matrix(np.array(rows)[counts]), targets, row_weights[counts])
         found = np.vstack([machine.coef_.T, machine.intercept_])
         table[:, present] = found if len(present) > 2 else found * [-1, 1]
         return table

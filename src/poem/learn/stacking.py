@@ -1,6 +1,7 @@
 """Adding the sparse path and the trees to a trained network, and fitting the blend of them all."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,7 @@ def with_trees(model: Model, samples: Samples, settings: Settings) -> Model:
 
 def stacked(model: Model, samples: Samples, settings: Settings, held: Sequence[int], outputs: Floats | None) -> Model:
     """`outputs` are the network's on the `held` rows, from before it learned them. Without them it has no say."""
-    learner, learned, classes = SparseLearner(samples, settings.seed), _learned_rows(samples), samples.classes()
+    learned, classes = _learned_rows(samples), samples.classes()
     if samples.is_regression:
         targets, shares = Scale.of(samples.amounts).standardised(samples.amounts), tuple[float, ...]()
     else:
@@ -54,7 +55,8 @@ def stacked(model: Model, samples: Samples, settings: Settings, held: Sequence[i
         return Evidence(parts, targets[rows], samples.subset(rows).row_weights())
 
     folds = [*[held] * bool(held), *_further_folds(samples, held, settings.seed)]
-    scores = list(map(unseen_scores, folds))
+    with closing(SparseLearner(samples, settings.seed)) as learner:
+        scores, sparse = list(map(unseen_scores, folds)), learner.fit(learned)
     unseen = evidence_of(folds, scores)
     blend, record = calibrated(unseen, shares, has_trees=bool(model.forest)), model.training.copy()
     if outputs is not None:
@@ -62,7 +64,7 @@ def stacked(model: Model, samples: Samples, settings: Settings, held: Sequence[i
         blend = with_network(blend, unseen, validation)
         if validation:
             record["validation"] = {"rows": len(held), **_figures(blend(validation.parts), validation, bool(shares))}
-    return replace(model, sparse=learner.fit(learned), blend=blend, training=record)
+    return replace(model, sparse=sparse, blend=blend, training=record)
 
 
 def _learned_rows(samples: Samples) -> list[int]:

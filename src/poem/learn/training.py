@@ -52,12 +52,13 @@ def fit(
     trainer = Trainer(network, optimization_of(settings), settings.seed, checkpoint=saved, ranks=ranks)
     stopping = EarlyStopping(validation.score, settings.patience, settings.good_enough, on_epoch)
     trainer.train(training.objective(), settings.epochs, stopping)
+    del training, validation, stopping  # their plans are most of the memory
     if len(held) and settings.final_epochs and not marked_for_validation(samples):
         # Once they have chosen the epoch, the validation rows are too valuable to leave unlearned.
-        del training, validation, stopping  # their plans are most of the memory
         epochs = len(trainer.history) + min(settings.final_epochs, math.ceil(trainer.best_epoch / 2))
-        every_row = plan_training(samples, samples, network, settings, ranks)
-        trainer.train(every_row.objective(), epochs, title="training on every row")
+        every_row = plan_training(samples, samples, network, settings, ranks).objective()
+        trainer.train(every_row, epochs, title="training on every row")
+        del every_row
     model = Model.of(network.cpu().eval(), samples, _record(samples, settings, trainer, len(held)))
     model = with_trees(model, samples, settings)
     if not settings.sparse:
