@@ -3,11 +3,13 @@
     python benchmarks/vectorize_loops.py RESULTS.json --test FILE... --train FILE... [--model MODEL]
 
 The files are from `poem measure program`. The control learns from those of `--train`, which trained the model.
-Exhaustive search chooses by the first round of times, and every method is scored on the second.
+Exhaustive search chooses by the first round of times, and every method is scored on the second. "The same
+code" is a pragma that asks for what Clang does anyway, which shows the error of these times.
 """
 
 import argparse
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,10 @@ from poem.tasks.vectorize.model.dataset import program_rows, sample_rows
 from poem.tasks.vectorize.model.network import USUAL_TRIP_COUNTS, expected_gains
 from poem.tasks.vectorize.model.training import least_gain
 from poem.tasks.vectorize.study.methods import NoCode
-from poem.tasks.vectorize.vectorizer import CHOICES
+from poem.tasks.vectorize.vectorizer import CHOICES, SCALAR, plausible_settings
+from poem.tasks.vectorize.verify import LEAST_SPEEDUP
+
+TOP = 4  # as with --verify
 
 
 def reliable_loops(paths):
@@ -29,26 +34,38 @@ def reliable_loops(paths):
 def scored(model, control, loops):
     """For each method, each loop's log speedup in strict mode, or None if it is left alone."""
     rows, samples = program_rows(loops), [loop.program.sample() for loop in loops]
-    allowed = np.isfinite(rows.gains[0]) & ~rows.reassociates
-    allowed &= np.array([[setting != sample.default for setting in CHOICES] for sample in samples])
-    least = np.array([least_gain(model, sample.target) for sample in samples])
+    is_allowed = ~rows.reassociates & np.array([[it != sample.default for it in CHOICES] for sample in samples])
+    is_timed = np.isfinite(rows.gains[0])
+    # With no trip count, a vector may be longer than the loop. Those were not timed, and leave it all to scalar code.
+    has_vectors = np.array([[any(it.vf > 1 for it in loop.settings)] for loop in loops])
+    is_plausible = is_timed | (has_vectors & [it in plausible_settings(math.inf) for it in CHOICES])
+    as_scalar = rows.gains[1][:, [CHOICES.index(SCALAR)]]
+    gains = np.where(is_timed, rows.gains[1], as_scalar)
     untold = [sample_rows(it, [it.trip_count] if it.trip_count else USUAL_TRIP_COUNTS) for it in samples]
-    methods = {
-        "poem, with profiled trip counts": (expected_gains(model, [rows.samples.rows])[0], least),
-        "poem, without trip counts": (np.array([gains.mean(0) for gains in expected_gains(model, untold)]), least),
-        "no-code": (control(rows.samples), least),
-        "exhaustive search": (rows.gains[0], 0),
-    }
+    least = np.array([least_gain(model, sample.target) for sample in samples])
 
-    def outcomes(expected, threshold):
-        expected = np.where(allowed, expected, -np.inf)
-        gains = rows.gains[1][np.arange(len(loops)), expected.argmax(1)]
+    def outcomes(expected, threshold, options=is_timed):
+        expected = np.where(is_allowed & options, expected, -np.inf)
+        chosen = gains[np.arange(len(loops)), expected.argmax(1)]
         return [
-            round(gain, 4) if offered else None
-            for gain, offered in zip(gains, expected.max(1) > threshold, strict=True)
+            round(it, 4) if offered else None for it, offered in zip(chosen, expected.max(1) > threshold, strict=True)
         ]
 
-    return {name: outcomes(*method) for name, method in methods.items()}
+    told = expected_gains(model, [rows.samples.rows])[0]
+    ranks = np.where(is_allowed & is_timed, -told, np.inf).argsort(1).argsort(1)
+    return {
+        "poem, with profiled trip counts": outcomes(told, least),
+        "poem, without trip counts": outcomes(
+            np.array([it.mean(0) for it in expected_gains(model, untold)]), least, is_plausible
+        ),
+        "no-code": outcomes(control(rows.samples), least),
+        f"poem's {TOP} best, measured": outcomes(rows.gains[0], math.log(LEAST_SPEEDUP), is_timed & (ranks < TOP)),
+        "exhaustive search": outcomes(rows.gains[0], 0),
+        "the same code": [
+            round(row[CHOICES.index(it.default)], 4) if it.default in loop.settings and not it.epilogue else None
+            for row, it, loop in zip(gains, samples, loops, strict=True)
+        ],
+    }
 
 
 def main():

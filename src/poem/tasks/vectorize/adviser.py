@@ -13,7 +13,7 @@ from poem.tasks.vectorize.loops.analysis import Analysis
 from poem.tasks.vectorize.nests import find_reshapings
 from poem.tasks.vectorize.probes.profile import HOT_SHARE, NoProfile, Profile, profile
 from poem.tasks.vectorize.probes.session import Session
-from poem.tasks.vectorize.program import CommandFailed, Commands, OutOfTime, Program
+from poem.tasks.vectorize.program import TRIAL_BUILD, CommandFailed, Commands, OutOfTime, Program
 from poem.tasks.vectorize.rewriting import trial_edits
 from poem.tasks.vectorize.sources import SourceFile, Sources, reporting
 from poem.tasks.vectorize.vectorizer import Vectorizer
@@ -83,7 +83,7 @@ class Adviser:
                 files = self._verified(session, hot) if request.verify else self.predicted(hot)
         except (PoemError, KeyboardInterrupt):
             if program.builds > builds:
-                warn("the last build may be a trial's; build again")
+                warn(TRIAL_BUILD)
             raise
         if program.builds > builds:
             program.rebuild()

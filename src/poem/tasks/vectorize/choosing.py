@@ -34,8 +34,8 @@ def predict(file: AdvisedFile, model: Model, trip_count: int | None) -> None:
         advice.gains, advice.reason = gains, NO_GAIN
     if rows and (target := file.analysis.target) and target.cpu not in known_cpus(model):
         known_to = " and ".join(known_cpus(model))
-        remedy = "`poem train-vectorizer` trains one for this CPU, and --verify measures each gain"
-        warn(f"the model was trained for {known_to}, but this code is built for {target.cpu}; {remedy}")
+        remedy = "so it offers fewer pragmas, unless --verify measures them"
+        warn(f"the model was trained for {known_to}, but this code is built for {target.cpu}, {remedy}")
 
 
 def choose_pragmas(file: AdvisedFile, model: Model, allow_reassociation: bool) -> None:

@@ -82,6 +82,11 @@ class LoopFile:
         """Without comments, directives and the insides of literals."""
         return self._code[start:end]
 
+    def statement_start(self, site: Site) -> int:
+        """Where a block around the loop may open. A pragma must stay next to its loop."""
+        last = last_before(self._code, site.start)
+        return last + 1 if self._pragma_before(site.start) and self._code[last] in b";{})" else site.start
+
     def body_start(self, site: Site) -> int:
         if self._code.startswith(b"do", site.start):
             return site.start + 2

@@ -15,6 +15,7 @@ from poem.support.errors import PoemError, warn
 from poem.support.files import naming
 
 EMPTY_OUTPUT = hashlib.sha256().hexdigest()
+TRIAL_BUILD = "the last build may be a trial's; build again"
 _KEPT_BYTES = 1 << 16
 _QUOTED = 2000  # characters
 _TIMEOUT_FACTOR = 10  # times the original's time, and as many seconds

@@ -20,7 +20,7 @@ from poem.tasks.vectorize.restructure.reshaping import Reshaping
 from poem.tasks.vectorize.vectorizer import CHOICES, Setting
 
 OUT_OF_TIME = "the budget ran out first"
-_LEAST_SPEEDUP = 1.05  # of a loop, in the program with probes
+LEAST_SPEEDUP = 1.05  # of a loop, in the program with probes
 _LEAST_SAVING = 0.002  # of the program's time
 _LEAST_ESTIMATE = 1.3  # of a reshaping that is worth a trial
 _MOST_SHAPES = 3
@@ -142,11 +142,11 @@ class Verifier:
                 continue
             share, speedups = share_of(entrant.file, entrant.span), times.speedups
             # They are in the order of preference, so a later one must be clearly faster.
-            best = int(np.argmax(speedups >= speedups.max() / (_LEAST_SPEEDUP if entrant.reshapings else 1.01)))
+            best = int(np.argmax(speedups >= speedups.max() / (LEAST_SPEEDUP if entrant.reshapings else 1.01)))
             change = Change(
                 entrant.span, share, float(speedups[best]), entrant.reshapings[best] if entrant.reshapings else None
             )
-            if change.speedup < _LEAST_SPEEDUP or change.saving < _LEAST_SAVING:
+            if change.speedup < LEAST_SPEEDUP or change.saving < _LEAST_SAVING:
                 if entrant.reshapings:
                     entrant.file.objections[entrant.span] = "no new shape ran faster"
             elif change.reshaping:

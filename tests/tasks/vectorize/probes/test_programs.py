@@ -55,6 +55,15 @@ def test_a_profile_finds_the_hot_loop_in_a_header_and_counts_its_trips(vectorize
     assert b"POEM_PROBES" not in Path("main").read_bytes()
 
 
+@pytest.mark.parametrize("flag", ["-fopenmp", "-Wno-unknown-pragmas"])
+def test_a_loop_under_a_pragma_gets_its_share_of_the_time(vectorize, monkeypatch, flag):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    pragma = "#ifndef SERIAL\n#pragma omp parallel for\n#endif\n"
+    Path("add.h").write_text(HEADER.replace("        for (int y", f"{pragma}for (int y"))
+    *_, hot = vectorize(build=f"{BUILD} {flag}").lines
+    assert hot["time_share"] > 0.8 and (hot["trip_count"], hot["reason"]) == (None, "it has a pragma already")
+
+
 def test_a_reshaped_nest_is_measured_in_a_few_builds_and_written(vectorize):
     *_, hot = vectorize("--verify", "--restructure", "--write", build=f"{BUILD} && echo >> builds").lines
     assert "`x` interchanged with `y`" in hot["restructuring"] and hot["speedup"] > 1.01

@@ -13,6 +13,7 @@ from poem.tasks.vectorize.probes.profile import Trips
 from poem.tasks.vectorize.vectorizer import CHOICES, Setting
 
 _FEWEST_ENTRIES = 8
+_SHORTEST_ENTRY, _SHORTEST_TOTAL = 0.25, 1000  # in readings of the clock
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class MeasuredProgramLoop(Measured):
     @property
     def is_reliable(self) -> bool:
         """Whether it ran often enough for an interruption to stand out, and long enough for the clock."""
-        return self.program.trips.entries >= _FEWEST_ENTRIES and min(it[0] for it in self.ticks) >= self.clock_ticks / 4
+        entries, ticks = self.program.trips.entries, min(it[0] for it in self.ticks)
+        return entries >= _FEWEST_ENTRIES and ticks >= self.clock_ticks * max(
+            _SHORTEST_ENTRY, _SHORTEST_TOTAL / entries
+        )
 
 
 ProgramMeasurements = Measurements[Conditions, MeasuredProgramLoop]

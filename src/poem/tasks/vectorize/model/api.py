@@ -1,6 +1,7 @@
 """Training the model that picks loop pragmas."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from poem.frontend.compilers import find_clang
@@ -14,7 +15,7 @@ from poem.tasks.vectorize.generate.catalogue import generate_loops
 from poem.tasks.vectorize.measure.loops import measure_loops, measuring_compiler
 from poem.tasks.vectorize.measure.program_file import read_any_measurements
 from poem.tasks.vectorize.model.dataset import training_rows
-from poem.tasks.vectorize.model.training import LoopSettings, fit_model
+from poem.tasks.vectorize.model.training import fit_model, settings_for
 
 
 def train_vectorizer(
@@ -53,9 +54,9 @@ def train_vectorizer(
         raise PoemError("the measurements hold their flags, so no others can be given")
     files = [read_any_measurements(path) for path in paths]
     rows = training_rows(files, find_clang(clang), workers)
-    model = fit_model(
-        rows, [file.conditions for file in files], LoopSettings(epochs=epochs or LoopSettings.epochs, seed=seed), where
-    )
+    usual = settings_for(rows)
+    settings = replace(usual, epochs=epochs or usual.epochs, seed=seed)
+    model = fit_model(rows, [file.conditions for file in files], settings, where)
     if output is not None:
         save_model(model, output)
     return model

@@ -23,7 +23,7 @@ from poem.tasks.vectorize.vectorizer import CHOICES
 from poem.version import __version__
 
 _WARM_UP, _DECAY_SHARE = 20, 0.7
-_SURE_GAIN, _UNFAMILIAR = 0.08, 2
+_SURE_GAIN, _UNFAMILIAR = 0.12, 1.5
 # Interleaved scalar code is fast if the SLP vectorizer happens to pack it, and several times slower if not.
 ERRATIC = [setting.vf == 1 and setting.interleave > 1 for setting in CHOICES]
 
@@ -38,8 +38,13 @@ class LoopSettings:
     weight_decay: float = 0.05
     temperature: float = 0.05
     caution: float = 1.5  # how much more an overrated setting costs than an underrated one
-    real_weight: float = 4  # of a real loop, beside one trip count of a generated one
+    real_weight: float = 8  # of a real loop, beside one trip count of a generated one
     seed: int = 0
+
+
+def settings_for(samples: Samples) -> LoopSettings:
+    """Real loops are few and vary more, so a network soon learns them by heart, and must hope for less."""
+    return LoopSettings(epochs=10, temperature=0.08, caution=10) if samples.aux[:, -1].any() else LoopSettings()
 
 
 def fit_model(

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from poem.frontend.edits import Edit
-from poem.tasks.vectorize.pragmas import MAKES_ERROR, LoopFile, Site
+from poem.tasks.vectorize.pragmas import HAS_PRAGMA, MAKES_ERROR, LoopFile, Site
 from poem.tasks.vectorize.trials import inserted
 
 Insertion = tuple[int, bytes]  # where, and what
@@ -16,19 +16,25 @@ _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif)", re.MULTILINE)
 _FEW_TRIPS = re.compile(rb"for\s*\([^;]*=\s*\d+\s*;\s*\w+\s*<=?\s*(?:\d|1[0-6])\s*;")
 
 
-def can_probe(file: LoopFile, site: Site) -> bool:
-    depth = 0
-    for word in _CONDITIONAL.findall(file.source.text, site.start, site.end):
+def can_mark(file: LoopFile, site: Site) -> bool:
+    depth, start = 0, file.statement_start(site)
+    for word in _CONDITIONAL.findall(file.source.text, start, site.end):
         if not depth and word != b"if":
             return False
         depth += {b"if": 1, b"endif": -1}.get(word, 0)
     head = file.code_of(site.function[1], site.start).partition(b"{")[0]
     is_whole = not depth and file.code_of(site.start, site.end).endswith((b";", b"}"))
-    return site.is_closed and site.obstacle in (None, MAKES_ERROR) and is_whole and not _NO_CALLS.search(head)
+    is_free = site.obstacle in (None, MAKES_ERROR) or start < site.start
+    return site.is_closed and is_free and is_whole and not _NO_CALLS.search(head)
+
+
+def can_count(file: LoopFile, site: Site) -> bool:
+    """A pragma may share the iterations among threads."""
+    return site.obstacle != HAS_PRAGMA and can_mark(file, site)
 
 
 def can_copy(file: LoopFile, site: Site) -> bool:
-    return can_probe(file, site) and not _STATIC.search(file.code_of(site.start, site.end))
+    return can_count(file, site) and not _STATIC.search(file.code_of(site.start, site.end))
 
 
 def is_unrolled(file: LoopFile, site: Site) -> bool:
@@ -37,8 +43,8 @@ def is_unrolled(file: LoopFile, site: Site) -> bool:
     return bool(site.is_innermost and _FEW_TRIPS.match(file.code_of(site.start, site.end))) and is_nested
 
 
-def marker(site: Site, number: int) -> list[Insertion]:
-    return [(site.start, b"{ POEM_MARK(%d) " % number), (site.end, b" }")]
+def marker(file: LoopFile, site: Site, number: int) -> list[Insertion]:
+    return [(file.statement_start(site), b"{ POEM_MARK(%d) " % number), (site.end, b" }")]
 
 
 def counter(file: LoopFile, site: Site, number: int) -> list[Insertion]:
@@ -48,10 +54,15 @@ def counter(file: LoopFile, site: Site, number: int) -> list[Insertion]:
 
 def turns(file: LoopFile, site: Site, number: int, length: int, variants: Sequence[bytes]) -> list[Insertion]:
     """The loop itself is variant 0."""
-    line = b"\n#line %d\n" % site.position[0]
-    tests = (b"if (poem_%d.poem_variant == %d) {" % (number, index + 1) for index in range(len(variants)))
-    others = b"".join(test + line + variant + b"\n} else " for test, variant in zip(tests, variants, strict=True))
-    return [(site.start, b"{ POEM_TURN(%d, %d) %b{%b" % (number, length, others, line)), (site.end, b" } }")]
+
+    def start(variant: int) -> bytes:
+        return b"{ POEM_START(%d, %d)\n#line %d\n" % (number, variant, site.position[0])
+
+    others = b"".join(
+        b"if (poem_%d.poem_variant == %d) %b%b\n} else " % (number, variant, start(variant), text)
+        for variant, text in enumerate(variants, 1)
+    )
+    return [(site.start, b"{ POEM_TURN(%d, %d) %b%b" % (number, length, others, start(0))), (site.end, b" } }")]
 
 
 def with_probes(

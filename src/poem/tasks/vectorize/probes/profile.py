@@ -10,7 +10,7 @@ import numpy as np
 
 from poem.support.errors import PoemError
 from poem.tasks.vectorize.pragmas import Site
-from poem.tasks.vectorize.probes.instrumenting import can_probe, counter, is_unrolled, marker
+from poem.tasks.vectorize.probes.instrumenting import can_count, can_mark, counter, is_unrolled, marker
 from poem.tasks.vectorize.probes.session import Place, Session
 
 HOT_SHARE = 0.01
@@ -39,7 +39,7 @@ class Profile:
 
 def probed_places(session: Session) -> list[Place]:
     sites = ((path, file, site) for path, file in session.files.items() for site in file.all_sites)
-    return [(path, site) for path, file, site in sites if can_probe(file, site) and not is_unrolled(file, site)]
+    return [(path, site) for path, file, site in sites if can_mark(file, site) and not is_unrolled(file, site)]
 
 
 def profile(session: Session) -> Profile:
@@ -48,12 +48,11 @@ def profile(session: Session) -> Profile:
     if not places:
         raise NoProfile("no loop can take a probe")
     program.say(f"sampling the time of {len(places):,} loops")
-    kept = session.build(
-        [(place, marker(place[1], n)) for n, place in enumerate(places)], 1 + len(places), samples=True
-    )
+    markers = [((path, site), marker(session.files[path], site, number)) for number, (path, site) in enumerate(places)]
+    kept = session.build(markers, 1 + len(places), samples=True)
     samples = np.zeros(1 + len(places), np.uint64)
     for _ in range(max(1, min(_MAX_RUNS, program.affordable_runs() // 10))):
-        samples, has_started, is_clang, _ = session.run(samples)
+        samples, has_started, _ = session.run(samples)
         if not has_started:
             raise NoProfile("the run command ran nothing on this machine that was built from these files")
         if samples.sum() >= _ENOUGH_SAMPLES:
@@ -66,11 +65,13 @@ def profile(session: Session) -> Profile:
         for path, site in (places[number] for number in sorted(kept))
     }
     hot_files = {path for (path, _), share in shares.items() if share >= HOT_SHARE}
-    return Profile(shares, count_trips(session, [place for place in shares if place[0] in hot_files]), is_clang)
+    trips = count_trips(session, [place for place in shares if place[0] in hot_files])
+    return Profile(shares, trips, session.is_clang)
 
 
 def count_trips(session: Session, places: Sequence[Place], *, compares: bool = True) -> dict[Place, Trips]:
     """Of those that ran."""
+    places = [(path, site) for path, site in places if can_count(session.files[path], site)]
     if not places:
         return {}
     session.program.say(f"counting the iterations of {len(places):,} loops")

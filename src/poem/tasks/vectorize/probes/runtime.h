@@ -84,13 +84,13 @@ POEM_INLINE void poem_counted(const poem_count *poem_it) {
 /* Taking turns: a turn is `length` entries of a loop. The table says which variant has each turn, and gets the ticks
    and the number of its last entries, by which time the variant is warm. */
 enum { POEM_TURNS = 256, POEM_TIMED = 64 };
-typedef struct { poem_word poem_start, *poem_turn; int poem_variant; } poem_timer;
+typedef struct { poem_word poem_start, *poem_turn; int poem_variant; } poem_timer; /* with a start of 0, untimed */
 POEM_INLINE poem_timer poem_begin(int poem_number, poem_word poem_length) {
     poem_word *poem_row = poem_table + POEM_HEAD + (1 + 3 * POEM_TURNS) * poem_number, poem_entry = poem_row[0]++;
     poem_timer poem_it;
     poem_it.poem_turn = poem_row + 1 + 3 * (poem_entry / poem_length % POEM_TURNS);
     poem_it.poem_variant = (int)poem_it.poem_turn[0];
-    poem_it.poem_start = poem_entry % poem_length + POEM_TIMED >= poem_length ? poem_ticks() : 0;
+    poem_it.poem_start = poem_entry % poem_length + POEM_TIMED >= poem_length;
     return poem_it;
 }
 POEM_INLINE void poem_end(const poem_timer *poem_it) {
@@ -101,6 +101,11 @@ POEM_INLINE void poem_end(const poem_timer *poem_it) {
     }
 }
 #define POEM_TURN(n, length) poem_timer poem_##n __attribute__((__cleanup__(poem_end))) = poem_begin(n, length);
+/* Equal code must get equal times, so the choice of the variant is not timed, and each starts on a cache line.
+   The variant's number keeps a compiler from merging the starts. */
+#define POEM_START(n, variant) \
+    __asm__ __volatile__(".p2align 6" : : "i"(variant)); \
+    if (poem_##n.poem_start) poem_##n.poem_start = poem_ticks();
 
 __attribute__((__constructor__)) static void poem_start(void) {
     /* The same numbers on Linux, macOS and the BSDs. */

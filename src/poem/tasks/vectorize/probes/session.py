@@ -23,7 +23,6 @@ _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error", re.MULTILINE)
 class Filled(NamedTuple):
     words: Words
     has_started: bool  # whether any program with probes ran
-    is_clang: bool
     clock_ticks: int  # that two readings of the clock lie apart
 
 
@@ -32,6 +31,7 @@ class Session:
 
     def __init__(self, files: Mapping[Path, LoopFile], program: Program, write: Callable[[Path, bytes], None]) -> None:
         self.files, self.program, self._write = files, program, write
+        self.is_clang = True  # whether Clang built the probes that ran last
 
     def put(self, contents: Mapping[Path, bytes]) -> None:
         """All other files are as they were."""
@@ -87,4 +87,5 @@ class Session:
             np.concatenate([np.zeros(_HEAD, np.uint64), words]).tofile(table)
             self.program.run({"POEM_PROBES": str(table)}, compares=compares)
             filled = np.fromfile(table, np.uint64)
-        return Filled(filled[_HEAD:], bool(filled[0]), bool(filled[1]), int(filled[2]))
+        self.is_clang = bool(filled[1])
+        return Filled(filled[_HEAD:], bool(filled[0]), int(filled[2]))
