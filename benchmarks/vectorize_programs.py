@@ -50,9 +50,11 @@ def controls(cases, case):
 def hottest_by_perf(case, symbolizer):
     """A sample belongs to the innermost loop around its line, or around the call that was inlined there."""
     subprocess.run(
-        ["perf", "record", "-q", "-F", "2000", "--", "sh", "-c", case["run"]], check=True, capture_output=True
+        ["perf", "record", "-qo", "perf.data", "-F", "4000", "--", "sh", "-c", case["run"]],
+        check=True,
+        capture_output=True,
     )
-    samples = shell("perf script -F ip,sym,symoff,dso").splitlines()
+    samples = shell("perf script -i perf.data -F ip,sym,symoff,dso").splitlines()
     symbols = {line[19:]: int(line[:16], 16) for line in shell("nm -C --defined-only prog").splitlines()}
     starts = {name.partition("(")[0]: address for name, address in symbols.items()}
     found = (re.match(r"\s*\w+ (.+)\+0x(\w+) \(.*/prog\)", sample) for sample in samples)

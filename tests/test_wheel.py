@@ -34,6 +34,6 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         assert json.loads(python(poem, "graph", ROOT / "examples" / name, "--no-cache"))["ir_route"] == route
     scanned = python(poem, "scan", ROOT / "examples", "--all", "--threshold", "1", "--format", "json")
     assert {json.loads(line)["language"] for line in scanned.splitlines()} == {"c", "java", "swift"}
-    advice = python(poem, "vectorize", ROOT / "examples" / "brighten.c", "--trip-count", "16", "--", "-march=znver4")
+    advice = python(poem, "vectorize", ROOT / "examples" / "brighten.c", "--trip-count", "8", "--", "-march=znver4")
     assert "+    #pragma clang loop" in advice
     assert "<svg" in python(poem, "graph", ROOT / "examples" / "brighten.c", "--format", "html")

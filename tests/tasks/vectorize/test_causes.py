@@ -52,7 +52,7 @@ def test_a_header_is_patched_as_its_includer_compiles_it(cli):
     Path("my héaders/light.h").write_text(f"#ifdef LIGHT\n{BYTES.replace('unsigned char', 'pixel')}#endif\n")
     Path("a.c").write_text('#include <stdlib.h>\n#include "light.h"\n')
     Path("b.c").write_text('typedef unsigned char pixel;\n#define LIGHT\n#include "light.h"\n')
-    (line,) = cli("vectorize", "a.c", "b.c", "--trip-count", "16", "--write", *JSON, *FLAGS, "-Imy héaders").lines
+    (line,) = cli("vectorize", "a.c", "b.c", "--trip-count", "8", "--write", *JSON, *FLAGS, "-Imy héaders").lines
     assert (line["path"], line["line"]) == ("my héaders/light.h", 3)
     assert f"vectorize_width({line['vf']})" in Path(line["path"]).read_text()
 
@@ -74,6 +74,6 @@ void Image::scale(float by) {
             pixels[y * width + x] *= by;
 }
 """)
-    result = cli("vectorize", "a.cpp", "--trip-count", "16", "--restructure", *JSON, *FLAGS, "-std=c++17")
+    result = cli("vectorize", "a.cpp", "--trip-count", "8", "--restructure", *JSON, *FLAGS, "-std=c++17")
     template, method = result.lines
     assert template["vf"] and method["restructuring"] == "`x` interchanged with `y`"

@@ -13,7 +13,7 @@ from poem.tasks.vectorize import rewriting
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 FLAGS = ("-O3", "-march=znver4")
-SHORT = ("--trip-count", "16")
+SHORT = ("--trip-count", "8")
 
 
 @pytest.fixture
@@ -112,13 +112,13 @@ def test_a_sum_of_floats_is_reordered_only_on_request(vectorize):
 
 
 def test_fast_math_does_not_hide_that_results_may_change(vectorize):
-    (line,) = poem.vectorize("a.c", only="a.c:7", trip_count=8, flags=[*FLAGS, "-ffast-math"])
+    (line,) = poem.vectorize("a.c", only="a.c:7", trip_count=32, flags=[*FLAGS, "-ffast-math"])
     assert (line["vf"], line["reason"]) == (None, "a pragma would reorder floating-point arithmetic")
 
 
 def test_the_trip_count_moves_the_setting(vectorize):
-    short, long = (poem.vectorize("a.c", trip_count=trips, flags=FLAGS)[0] for trips in (16, 4096))
-    assert short["vf"] * short["interleave"] <= 16
+    short, long = (poem.vectorize("a.c", trip_count=trips, flags=FLAGS)[0] for trips in (8, 4096))
+    assert short["vf"] * short["interleave"] <= 8
     assert long["vf"] is None or long["vf"] * long["interleave"] > 16
 
 
@@ -145,7 +145,7 @@ def test_flags_come_from_the_compilation_database_and_gcc_is_guarded(cli):
 
 def test_another_cpu_gets_a_warning(cli, vectorize):
     assert "warning" not in vectorize("a.c").err
-    assert "built for skylake; `poem train-vectorizer`" in cli("vectorize", "a.c", "--", "-O3", "-march=skylake").err
+    assert "built for skylake, so it offers" in cli("vectorize", "a.c", "--", "-O3", "-march=skylake").err
 
 
 def test_bad_files_are_named_and_the_others_still_get_their_patch(vectorize):
@@ -190,7 +190,8 @@ def test_generate_measure_train_and_use(cli):
 
 
 def test_a_model_of_version_1_still_gives_its_advice(vectorize):
-    lines = vectorize("a.c", *SHORT, "--allow-reassociation", "--format", "json", "--model", FIXTURES / "v1.loops.poem")
+    options = ("--trip-count", "16", "--allow-reassociation", "--format", "json")
+    lines = vectorize("a.c", *options, "--model", FIXTURES / "v1.loops.poem")
     expected = json.loads((FIXTURES / "v1.loops.poem.json").read_text())
     for line, known in zip(lines.lines, expected, strict=True):
         assert {key: line[key] for key in known} == pytest.approx(known, abs=0.002)

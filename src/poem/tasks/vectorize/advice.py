@@ -106,6 +106,10 @@ class AdvisedFile:
     reshapings: list[Reshaping] = field(default_factory=list)  # all that are proved, the best of each nest first
     objections: dict[tuple[int, int], str] = field(default_factory=dict)  # by the span of a nest that has none
 
+    def is_kept_in_order(self, site: Site) -> bool:
+        """Whether Clang leaves it scalar because vectors would reorder its floating-point arithmetic."""
+        return any("reorder floating-point" in said for said in self.analysis.remarks.get(site.position, ()))
+
     @property
     def settings(self) -> dict[Site, Setting]:
         return {advice.site: advice.setting for advice in self.advice if advice.setting}

@@ -30,7 +30,8 @@ def predict(file: AdvisedFile, model: Model, trip_count: int | None) -> None:
         known = advice.loop.trip_count or (max(1, round(advice.trips.mean)) if advice.trips else trip_count)
         spread = advice.trips.spread if advice.trips else 0
         rows.append(sample_rows(advice.loop, [known] if known else USUAL_TRIP_COUNTS, spread=spread))
-    for advice, gains in zip(predicted, expected_gains(model, rows), strict=True):
+    sums = {index for index, advice in enumerate(predicted) if file.is_kept_in_order(advice.site)}
+    for advice, gains in zip(predicted, expected_gains(model, rows, sums), strict=True):
         advice.gains, advice.reason = gains, NO_GAIN
     if rows and (target := file.analysis.target) and target.cpu not in known_cpus(model):
         known_to = " and ".join(known_cpus(model))

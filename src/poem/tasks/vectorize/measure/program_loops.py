@@ -80,7 +80,7 @@ def _contests(file: AdvisedFile, trips: dict[Site, Trips], name: str) -> Iterato
         assert advice.loop
         sample, site = advice.loop, advice.site
         remarks = " ".join(file.analysis.remarks.get(site.position, ()))
-        reorders = "reorder floating-point" in remarks or sample.uses_fast_math
+        reorders = file.is_kept_in_order(site) or sample.uses_fast_math
         is_possible = sample.default != SCALAR or not _IMPOSSIBLE.search(remarks)
         settings = (
             plausible_settings(trips[site].mean * (1 + trips[site].spread))

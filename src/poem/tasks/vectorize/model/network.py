@@ -4,7 +4,7 @@ A loop's time is a sum of parts: entering it, its vector iterations, an epilogue
 often each runs is arithmetic. What each costs is learned, from a sum of costs that the graph network gives each node.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -124,8 +124,11 @@ class LoopNetwork(Backbone):
         return torch.stack([head(view, *parts) for head, view in zip(self.heads, seen, strict=True)], 1)
 
 
-def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floats]:
-    """For each loop, given as a row for each trip count that it may have: (those rows, settings) log speedups."""
+def expected_gains(model: Model, loops: Sequence[Sequence[Sample]], sums: Collection[int] = ()) -> list[Floats]:
+    """For each loop, given as a row for each trip count that it may have: (those rows, settings) log speedups.
+
+    `sums` are the loops that Clang leaves scalar only to keep the order of their arithmetic.
+    """
     if not loops:
         return []
     knows_programs = bool(model.training.get("real_loops"))
@@ -134,7 +137,11 @@ def expected_gains(model: Model, loops: Sequence[Sequence[Sample]]) -> list[Floa
     times = times if knows_programs else times[..., : 1 + len(SETTINGS)]  # generated loops are never unrolled
     gains = times[..., :1] - times[..., 1:]  # (rows, members, settings)
     # The readers err on loops unlike those they know, so the member that sees no code must agree to any gain.
-    agreed = np.minimum(gains[:, :-1].mean(1), gains[:, -1])
+    read = gains[:, :-1].mean(1)
+    agreed = np.minimum(read, gains[:, -1])
+    if knows_programs:  # that member cannot tell a sum from a loop that vectors would slow
+        is_sum = np.repeat([index in sums for index in range(len(loops))], list(map(len, loops)))
+        agreed = np.where(is_sum[:, None] & [not setting.is_scalar for setting in CHOICES], read, agreed)
     agreed = np.pad(agreed, ((0, 0), (0, len(CHOICES) - agreed.shape[1])), constant_values=_UNKNOWN_GAIN)
     return np.split(agreed, np.cumsum([len(rows) for rows in loops[:-1]], dtype=int))
 
