@@ -3,9 +3,9 @@
     python benchmarks/vectorize_programs.py CASES.json RESULTS.json STEP [NAME...]
 
 CASES.json has the commands `clang`, `symbolizer`, and `pgo_clang` with its `profdata`, and `programs`. Each program has
-a `name`, a `commit`, a `folder`, its `files` and `flags`, a `build` command that uses $CC and leaves `prog`, a `run`
-command for `./prog`, and a `check` that allows for rounding. The steps, in order: `controls` builds the rivals and runs
-perf, `strict` and `reassociation` run poem, and `time` times all the programs in turns.
+a `name`, a `commit`, a `folder`, its `files` and `flags`, a `build` command that uses $CC and -g and leaves `prog`, a
+`run` command for `./prog`, and a `check` that allows for rounding. The steps, in order: `controls` builds the rivals
+and runs perf, `strict` and `reassociation` run poem, and `time` times all the programs in turns.
 """
 
 import json

@@ -127,10 +127,10 @@ class Adviser:
         else:
             file = advice_for(source, *self._sources.analyse(source), lines)
         trips = {site: hot.trips[path, site] for site in sites if (path, site) in hot.trips} if hot else {}
+        shares = hot.shares_among(path, [advice.site for advice in file.advice]) if hot else {}
         for advice in file.advice if hot else ():
-            assert hot
-            advice.time_share, advice.trips = hot.shares.get((path, advice.site)), trips.get(advice.site)
-            if not lines and not hot.is_hot(path, advice.site):
+            advice.time_share, advice.trips = shares.get(advice.site), trips.get(advice.site)
+            if not lines and (advice.time_share or 0) < HOT_SHARE:
                 advice.loop = None
                 advice.reason = COLD if advice.time_share is not None else advice.site.obstacle or _UNPROBED
         predict(file, self._model, self._request.trip_count)

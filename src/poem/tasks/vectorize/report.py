@@ -37,9 +37,9 @@ def _diff_name(name: str) -> str:
 
 def notes(files: Sequence[AdvisedFile], *, restructures: bool, verified: bool) -> Iterator[str]:
     """A line for each loop or nest, the hottest first. Cold loops are only counted."""
-    yield from (f"{file.path}: no loops" for file in files if not file.advice)
     loops = sorted(((file, it) for file in files for it in file.advice), key=lambda pair: -(pair[1].time_share or 0))
     is_profiled, told = any(advice.time_share for _, advice in loops), set()
+    yield from (f"{file.path}: no loops" for file in files if not (file.advice or is_profiled))
     cold = {
         advice
         for _, advice in loops

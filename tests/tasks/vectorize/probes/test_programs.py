@@ -55,6 +55,13 @@ def test_a_profile_finds_the_hot_loop_in_a_header_and_counts_its_trips(vectorize
     assert b"POEM_PROBES" not in Path("main").read_bytes()
 
 
+def test_an_outer_loop_does_not_count_the_time_of_an_inner_one_again():
+    outer, inner = LoopFile(HEADER.encode()).all_sites
+    hot = profile.Profile({("a.h", outer): 0.5, ("a.h", inner): 0.375}, {})
+    assert hot.shares_among("a.h", [outer, inner]) == {outer: 0.125, inner: 0.375}
+    assert hot.shares_among("a.h", [outer]) == {outer: 0.5}
+
+
 @pytest.mark.parametrize("flag", ["-fopenmp", "-Wno-unknown-pragmas"])
 def test_a_loop_under_a_pragma_gets_its_share_of_the_time(vectorize, monkeypatch, flag):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")

@@ -1,7 +1,7 @@
 """Each loop's share of a program's time, and its trip counts. They take a build each, since counting slows a loop."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +35,13 @@ class Profile:
 
     def is_hot(self, path: Path, site: Site) -> bool:
         return self.shares.get((path, site), 0) >= HOT_SHARE
+
+    def shares_among(self, path: Path, sites: Iterable[Site]) -> dict[Site, float]:
+        """No time counts twice. Clang may keep a copy of an outer loop for when the inner one does not run."""
+        own: dict[Site, float] = {}
+        for site in sorted((it for it in sites if (path, it) in self.shares), key=lambda it: -it.start):
+            own[site] = max(0, self.shares[path, site] - sum(own[it] for it in own if site.holds(it)))
+        return own
 
 
 def probed_places(session: Session) -> list[Place]:
