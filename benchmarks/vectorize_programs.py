@@ -22,7 +22,7 @@ from pathlib import Path
 from poem.support.timing import time_in_turn
 from poem.tasks.vectorize.pragmas import LoopFile
 
-ROUNDS, BUDGET = 11, 270
+ROUNDS, BUDGET = 31, 270
 BUILDS = ("original", "strict", "reassociation", "before-pgo", "pgo")
 
 

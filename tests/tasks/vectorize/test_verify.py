@@ -150,3 +150,11 @@ def test_the_next_run_takes_out_the_trial_of_a_killed_run_but_not_of_a_live_one(
     result = cli("vectorize", "a.c", "--", *FLAGS)
     assert result.status == 0 and "a.c: took out the trials" in result.err
     assert Path("a.c").read_text() == f"// mine\n{BYTES}"
+
+
+def test_a_reordered_sum_that_fails_the_check_costs_only_its_own_pragma(verify):
+    Path("a.c").write_text(BYTES + FLOAT_SUM)
+    check = "! sed -n '/float total(/,$p' built | grep -q vectorize_w"
+    brighten, total = verify(FASTER, "--allow-reassociation", "--check", check).lines
+    assert brighten["vf"] and brighten["speedup"] > 1.01
+    assert total["vf"] is None and "the check command failed" in total["reason"]

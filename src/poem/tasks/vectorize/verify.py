@@ -76,10 +76,11 @@ class Verifier:
                 self._give_up([*batch, *entrants])
                 break
             except CommandFailed as failure:
-                for advice in (advice for it in batch for advice in it.file.within(it.span) if advice.loop):
+                blamed = [entrant for entrant in batch if entrant.reassociates] or batch
+                entrants += [entrant for entrant in batch if entrant not in blamed]
+                for advice in (advice for it in blamed for advice in it.file.within(it.span) if advice.loop):
                     advice.leave_alone(f"with its variants, {failure}")
-        for file, changes in self._changes.items():
-            choose_reshapings(file, changes, are_measured=True)
+        self._choose_shapes()
 
     def guess(self) -> None:
         """Without a profile, each loop gets its most promising change."""
@@ -89,7 +90,7 @@ class Verifier:
             choose_reshapings(file, sure_reshapings(file) if self._restructure else [])
 
     def confirm(self) -> None:
-        """All the changes stand or fall together."""
+        """All the changes stand or fall together, unless the patch breaks a command only by reordering arithmetic."""
         changed = [advice for file in self._files for advice in file.advice if advice.is_changed]
         if not changed:
             return
@@ -101,10 +102,20 @@ class Verifier:
             speedup, reason = 1, OUT_OF_TIME
         except CommandFailed as failure:
             speedup, reason = 1, f"with the patch, {failure}"
+            if reordering := [advice for advice in changed if advice.reassociates]:
+                for advice in reordering:
+                    advice.leave_alone(reason)
+                self._choose_shapes()  # those that these pragmas had displaced
+                self.confirm()
+                return
         for advice in changed:
             advice.speedup = speedup
             if reason:
                 advice.leave_alone(reason)
+
+    def _choose_shapes(self) -> None:
+        for file, changes in self._changes.items():
+            choose_reshapings(file, changes, are_measured=True)
 
     def _nests(self, file: AdvisedFile) -> Iterator[_Entrant]:
         for site in file.loops.all_sites if self._restructure else ():
