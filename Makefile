@@ -33,7 +33,7 @@ $(READY): pyproject.toml
 # A scan exits with 1 when it has findings, and examples/ has some.
 demo: $(READY)
 	$(BIN)/poem scan examples || [ $$? = 1 ]
-	$(BIN)/poem vectorize examples/brighten.c --trip-count 16
+	$(BIN)/poem vectorize examples/multiply.c --restructure
 	$(BIN)/poem data demo -o demo
 	$(BIN)/poem train demo/train.csv -o demo/model.poem --epochs 20
 	$(BIN)/poem predict demo/model.poem demo/new

@@ -1,11 +1,12 @@
 """The README's figures, for update_docs.py."""
 
 from result_files import by_method, read
-from vectorize_tables import real_tables, reshaping_table
+from vectorize_tables import application_table, loop_table, reshaping_table
 
 
 def other_headlines():
     tasks = {
+        "Whole programs, with `--restructure --verify`": _programs(),
         "Reshaped loop nests": _reshaping(),
         "Loop pragmas": _pragmas(),
         "CPU or GPU for an OpenCL kernel": _mapping(),
@@ -24,13 +25,28 @@ def _reshaping():
     )
 
 
-def _pragmas():
-    rows = real_tables(read("vectorize-real"))["vectorize-real"]
-    speedup = {row["method"]: float(row["speedup"]) for row in rows}
+def speedup_headline():
+    seconds = read("vectorize-programs")["darknet"]["seconds"]
     return (
-        f"Real integer loops run {speedup['prediction']:.2f} times as fast as with `clang -O3`, or "
-        f"{speedup['prediction with `--trip-count`']:.2f} times if you give their iteration counts. "
-        f"Trying every pragma gets {speedup['exhaustive search']:.2f}."
+        "A speedup: `poem vectorize --restructure --verify` finds the hot loops of darknet, a neural network library,\n"
+        f"and reshapes its matrix products. It then runs {seconds['original'] / seconds['strict']:.2f} times as fast "
+        "as with `clang -O3`, with the same output.\n"
+    )
+
+
+def _programs():
+    rows = application_table(read("vectorize-programs"))
+    gains = [f"{row['program'].split()[0]} {row['strict']}" for row in rows if "no patch" not in row["strict"]]
+    return f"{len(gains)} of {len(rows)} applications get a patch. Speedups, with the same output: {', '.join(gains)}."
+
+
+def _pragmas():
+    rows = loop_table(read("vectorize-loops"))
+    speedup = {row["method"]: float(row["speedup"]) for row in rows if row["target"] == rows[0]["target"]}
+    predicted, measured = speedup["poem, with profiled trip counts"], speedup["poem's 4 best, measured"]
+    return (
+        f"Real loops run {predicted:.2f} times as fast as with `clang -O3` by prediction alone, and {measured:.2f} times "
+        f"if the 4 best pragmas are measured. Trying them all gets {speedup['exhaustive search']:.2f}."
     )
 
 

@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 
 from claims import claim_table
-from headlines import other_headlines
+from headlines import other_headlines, speedup_headline
 from learning_tables import learning_tables
 from program_tables import program_tables
 from real_flaw_tables import real_flaw_tables
 from result_files import read, scores
 from scan_tables import scan_tables
-from vectorize_tables import real_tables, reshaping_table
+from vectorize_tables import application_table, loop_table, reshaping_table
 
 import poem
 from poem.experiment.score_tables import score_cells
@@ -67,10 +67,12 @@ def opencl_tables():
 
 
 def vectorization_tables():
-    lines = scores("vectorization-family")
-    real = read("vectorize-real")
-    reshaped = reshaping_table(read("vectorize-kernels"))
-    return {"vectorization": list(map(speedup_cells, lines)), "vectorize-reshaped": reshaped, **real_tables(real)}
+    return {
+        "vectorization": list(map(speedup_cells, scores("vectorization-family"))),
+        "vectorize-reshaped": reshaping_table(read("vectorize-kernels")),
+        "vectorize-loops": loop_table(read("vectorize-loops")),
+        "vectorize-programs": application_table(read("vectorize-programs")),
+    }
 
 
 def speed_table():
@@ -171,6 +173,12 @@ def scan_example(path):
     return f"```text\n{done.stdout}{done.stderr}```\n"
 
 
+def shortened(finding):
+    """Without the source lines of its steps, its advice and the count."""
+    head, steps = re.match(r"(?s)(.*?\n)(  1\. .*)", finding).groups()
+    return head + "".join(re.findall(r"(?m)^  \d\. .*\n", steps)) + "```\n"
+
+
 def updated_pages():
     tables = devmap_tables() | vulnerability_tables() | opencl_tables() | vectorization_tables() | card_tables()
     tables |= {"claims": claim_table(), "speed": speed_table()} | program_tables()
@@ -179,6 +187,7 @@ def updated_pages():
         tables |= scanner_tables(language)
     texts = {name: markdown(rows) for name, rows in tables.items()}
     texts |= {"scan-example": scan_example("examples/release.c"), "scan-across-files": scan_example("examples/shop")}
+    texts |= {"scan-headline": shortened(texts["scan-across-files"]), "speedup-headline": speedup_headline()}
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     return {page: MARKED.sub(lambda mark: mark[1] + texts[mark[2]], page.read_text()) for page in pages}
 

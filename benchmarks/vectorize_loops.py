@@ -4,7 +4,7 @@
 
 The files are from `poem measure program`. The control learns from those of `--train`, which trained the model.
 Exhaustive search chooses by the first round of times, and every method is scored on the second. "The same
-code" is a pragma that asks for what Clang does anyway, which shows the error of these times.
+code" is a pragma that asks for what Clang does anyway, which shows the noise.
 """
 
 import argparse

@@ -1,66 +1,56 @@
-"""The figures on real loops, for update_docs.py."""
+"""The figures on real loops and programs, for update_docs.py."""
 
 import numpy as np
 
 from poem.experiment.scores import mean_interval
 
-SLOW = np.log(1 / 1.1)
-
-
-def _gain(case, variant):
-    return np.log(case["milliseconds"]["default"][1] / case["milliseconds"][variant][1])
+SLOW, SLOWER = np.log(1 / 1.1), np.log(1 / 1.05)
 
 
 def _speedup(logs, digits):
     low, high = np.exp(mean_interval(logs, range(len(logs))))
-    return {
-        "speedup": f"{np.exp(logs.mean()):.{digits}f}",
-        "95% interval": f"{low:.2f} to {high:.2f}",
-        "slowed by over 10%": f"{(logs < SLOW).sum()} of {len(logs)}",
-    }
+    return {"speedup": f"{np.exp(logs.mean()):.{digits}f}", "95% interval": f"{low:.{digits}f} to {high:.{digits}f}"}
 
 
-def _row(title, cases, variants):
-    logs = np.array([_gain(case, variant) for case, variant in zip(cases, variants, strict=True)])
-    changed = sum(variant in case["changed_output"] for case, variant in zip(cases, variants, strict=True))
-    return {"method": title, **_speedup(logs, 3), "output changed": str(changed)}
+def loop_table(results):
+    """From vectorize_loops.py."""
+
+    def row(target, method):
+        logs, best = (
+            np.array(results[target]["log_speedups"][name], np.float64) for name in (method, "exhaustive search")
+        )
+        return {
+            "target": target,
+            "method": method,
+            **_speedup(np.nan_to_num(logs), 3),
+            "of the search's gain": f"{np.nansum(logs) / np.nansum(best):z.0%}",
+            "loops changed": f"{np.isfinite(logs).sum()} of {len(logs)}",
+            "slowed by over 5%": str((logs < SLOWER).sum()),
+        }
+
+    return [row(target, method) for target, found in results.items() for method in found["log_speedups"]]
 
 
-def _settings(case):
-    return [name for name in case["milliseconds"] if name[0].isdecimal()]
+def application_table(results):
+    """From vectorize_programs.py."""
 
+    def row(name, found):
+        seconds, (by_poem, share), by_perf = found["seconds"], found["strict"]["hottest"][0], found["perf"][0][0]
+        if not found["same_output"]:
+            raise ValueError(f"the strict patch changed the output of {name}")
+        return {
+            "program": f"{name} {found['commit']}",
+            **{
+                mode: f"{seconds['original'] / seconds[mode]:.2f}" + " (no patch)" * (not found[mode]["changes"])
+                for mode in ("strict", "reassociation")
+            },
+            "PGO": f"{seconds['before-pgo'] / seconds['pgo']:.2f}",
+            "poem ran for": f"{max(found[mode]['seconds'] for mode in ('strict', 'reassociation'))} s",
+            "hottest loop": f"`{by_poem}`, {share:.0%}",
+            "by perf": "the same" if by_perf == by_poem else f"`{by_perf}`",
+        }
 
-def _controls(cases, strict):
-    """In strict mode, a pragma that changes a program's output is left out of it."""
-
-    def allowed(case, name):
-        return "default" if strict and name in case["changed_output"] else name
-
-    def searched(case):
-        names = ["default", *(allowed(case, name) for name in _settings(case))]
-        return min(names, key=lambda name: case["milliseconds"][name][0])
-
-    constant = max(_settings(cases[0]), key=lambda name: sum(_gain(case, allowed(case, name)) for case in cases))
-    return [
-        _row(f"best constant, {constant}", cases, [allowed(case, constant) for case in cases]),
-        _row("exhaustive search", cases, list(map(searched, cases))),
-    ]
-
-
-def real_tables(results):
-    loops = [case for case in results["cases"].values() if "predicted" in case]
-    kernels = [case for case in results["cases"].values() if case["suite"] == "polybench"]
-    of_loops = [
-        _row("prediction", loops, [case["predicted"]["strict"] for case in loops]),
-        _row("prediction with `--trip-count`", loops, [case["predicted"]["strict-told"] for case in loops]),
-        *_controls(loops, strict=True),
-    ]
-    of_kernels = [
-        {"mode": mode} | row
-        for mode in ("strict", "reassociation")
-        for row in (_row("prediction", kernels, [mode] * len(kernels)), *_controls(kernels, mode == "strict"))
-    ]
-    return {"vectorize-real": of_loops, "vectorize-polybench": of_kernels}
+    return [row(name, found) for name, found in results.items()]
 
 
 def reshaping_table(results):
@@ -72,6 +62,7 @@ def reshaping_table(results):
         logs = np.log([kernel["seconds"][baseline] / kernel["seconds"][build] for kernel in kernels])
         compiler, is_patched, _ = build.partition(" with poem")
         changed = str(sum(not kernel["same_bytes"][compiler] for kernel in kernels)) if is_patched else "-"
-        return {"build": build, **_speedup(logs, 2), "bytes changed": changed}
+        slowed = f"{(logs < SLOW).sum()} of {len(logs)}"
+        return {"build": build, **_speedup(logs, 2), "slowed by over 10%": slowed, "bytes changed": changed}
 
     return list(map(row, others))

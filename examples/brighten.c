@@ -1,6 +1,6 @@
 #include <stdint.h>
 
-/* Rows of a block are 16 pixels long, but the compiler cannot know that. */
+/* Rows of a block are 8 pixels long, but the compiler cannot know that. */
 void brighten(uint8_t *row, const uint8_t *light, int width) {
     for (int x = 0; x < width; x++)
         row[x] = row[x] > light[x] ? row[x] : light[x];
