@@ -45,8 +45,8 @@ def _pragmas():
     speedup = {row["method"]: float(row["speedup"]) for row in rows if row["target"] == rows[0]["target"]}
     predicted, measured = speedup["poem, with profiled trip counts"], speedup["poem's 4 best, measured"]
     return (
-        f"Real loops run {predicted:.2f} times as fast as with `clang -O3` by prediction alone, and {measured:.2f} times "
-        f"if the 4 best pragmas are measured. Trying them all gets {speedup['exhaustive search']:.2f}."
+        f"Real loops run {predicted:.2f} times as fast as with `clang -O3` by prediction alone, and {measured:.2f} "
+        f"times if the 4 best pragmas are measured. Trying them all gets {speedup['exhaustive search']:.2f}."
     )
 
 

@@ -74,6 +74,7 @@ def test_the_catalogue_has_all_that_the_models_name():
 
 def test_which_paths_are_test_code():
     tests = "tests/a.c src/test/java/A.java Tests/AppTests/a.swift test_a.c lib/a_test.cc src/ParserTest.java"
+    tests += " devel/fuzz_uri.c a_fuzzer.cc"
     tests += " docs/code/a.c lib/examples/a.c regress/a.c sample/a.c lib/example2.c"
     others = "src/latest/a.c contest.c src/Attest.java attestation/a.c src/main/java/Testimony.java"
     others += " src/main/java/org/acme/samples/A.java src/docs/a.c com/example/A.java example/A.java"

@@ -47,6 +47,25 @@ def test_the_remedies_for_conditional_sums_work(cli):
     assert peak["vf"] or "Clang gives it width" in peak["reason"]
 
 
+def test_a_loop_around_an_inlined_one_is_not_said_to_be_removed(cli):
+    Path("a.c").write_text(
+        "static void add(int *p, int n) { for (int x = 0; x < n; x++) p[x] += x; }\n"
+        "void f(int *p, int rows, int n) { for (int y = 0; y < rows; y++) add(p + y * n, n); }\n"
+    )
+    _, outer = cli("vectorize", "a.c", *JSON, *FLAGS).lines
+    assert "is inlined into it" in outer["reason"]
+
+
+@pytest.mark.parametrize("include", ['"light.h"', "<light.h>"])
+def test_a_header_in_another_folder_of_the_project_is_found_without_flags(cli, include):
+    for folder in (".git", "include", "src"):
+        Path(folder).mkdir()
+    Path("include/light.h").write_text(BYTES)
+    Path("src/a.c").write_text(f"#include {include}\n")
+    (line,) = cli("vectorize", "src", "--trip-count", "8", *JSON, *FLAGS).lines
+    assert line["path"] == "include/light.h" and line["vf"]
+
+
 def test_a_header_is_patched_as_its_includer_compiles_it(cli):
     Path("my héaders").mkdir()
     Path("my héaders/light.h").write_text(f"#ifdef LIGHT\n{BYTES.replace('unsigned char', 'pixel')}#endif\n")

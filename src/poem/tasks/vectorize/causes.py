@@ -113,6 +113,9 @@ def _from_remarks(file: AdvisedFile, advice: Advice) -> bool:
         advice.reason = f"Clang gives it {advice.loop.default} already, and {outcome}"
         advice.remedy = None if advice.reason.endswith(NOT_FASTER) else _MEASURE
         return False
+    if advice.site.position in file.analysis.outer_loops:
+        advice.reason = "a function with a loop is inlined into it, and Clang vectorizes only innermost loops"
+        return False
     remarks = "\n".join(file.analysis.remarks.get(advice.site.position, ()))
     # Some inlined copies of a loop may be gone, and others not.
     for pattern, cause, remedy in _CAUSES[3:] if advice.loop else _CAUSES:
@@ -130,7 +133,7 @@ def _name_missing(file: AdvisedFile, missing: Sequence[Advice]) -> None:
     kept = set(map(int, _PROBE.findall(file.compiler.preprocess(edited(file.loops.source.text, words)))))
     for advice in missing:
         is_kept = advice.site.start in kept
-        advice.reason = "Clang drops it as unused, or inlines another loop into it" if is_kept else NOT_COMPILED
+        advice.reason = "Clang drops it as unused, or merges it with other code" if is_kept else NOT_COMPILED
 
 
 def _try_flags(file: AdvisedFile, blocked: Sequence[Advice]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from poem.frontend.discovery import language_of, source_files
 from poem.frontend.job import Job
+from poem.program.c.include_folders import HeaderSearch
 from poem.support.errors import CompileError, OnError, PoemError, describe, warn, with_path
 from poem.support.files import identity
 from poem.tasks.vectorize.loops.analysis import Analysis, analyse_files, analyse_loops
@@ -59,6 +60,7 @@ class Sources:
                 warn(f"{path} is left alone: it links to {os.path.realpath(path)}; name that file to change it")
             else:
                 paths[identity(path)] = path
+        self._search = HeaderSearch([Job("c", str(path)) for path in paths.values()])
         for path in paths.values():
             with reporting(path, on_error):
                 loops = self._read(path, language_of(path))
@@ -73,9 +75,17 @@ class Sources:
         path.stat()  # a link in a loop fails here, with its name
         return LoopFile(Job("c", str(path)).read(), language or "c")
 
+    def _compiler_for(self, file: SourceFile) -> Vectorizer:
+        """With the folders of those headers of the project that its flags do not find."""
+        compiler = self._project.compiler_for(file.path)
+        completed, _ = self._search.completed(Job("c", str(file.path), flags=compiler.flags))
+        folders = [flag.removeprefix("-iquote") for flag in completed.flags if flag.startswith("-iquote/")]
+        found = (flag + folder for flag in ("-iquote", "-idirafter") for folder in folders)
+        return replace(compiler, flags=(*compiler.flags, *found))
+
     def _add_headers(self, unit: SourceFile) -> None:
-        compiler = self._project.compiler_for(unit.path)
-        if not (_INCLUDE.search(unit.loops.source.text) or "-I" in compiler.flags):
+        compiler = self._compiler_for(unit)
+        if not (_INCLUDE.search(unit.loops.source.text) or any(it.startswith(("-I", "-iq")) for it in compiler.flags)):
             return
         system = tuple(_system_folders(compiler.flags))
         for spelling in dict.fromkeys(compiler.headers(unit.loops.source.text)):
@@ -96,7 +106,7 @@ class Sources:
     def analyse(self, file: SourceFile) -> tuple[Vectorizer, Analysis]:
         """A header is compiled through whichever file keeps most of its loops."""
         if not file.includers:
-            return self._project.compiler_for(file.path), self._analysed(file)[STDIN]
+            return self._compiler_for(file), self._analysed(file)[STDIN]
         likely = sorted(file.includers, key=lambda it: (it[0] not in self._analyses, it[0].path.stem != file.path.stem))
         found, spare = list[tuple[Analysis, SourceFile, str]](), _MAX_INCLUDERS
         for unit, spelling in likely:
@@ -105,15 +115,15 @@ class Sources:
                 with suppress(CompileError):
                     found.append((self._analysed(unit)[spelling], unit, spelling))
         if not found:
-            compiler = self._project.compiler_for(file.path)
+            compiler = self._compiler_for(file)
             return compiler, analyse_loops(file.loops.source, compiler)
         analysis, unit, spelling = max(found, key=lambda it: len(it[0].loops))
         includer = Includer(without_line_directives(unit.loops.source.text), spelling)
-        return replace(self._project.compiler_for(unit.path), includer=includer), analysis
+        return replace(self._compiler_for(unit), includer=includer), analysis
 
     def _analysed(self, unit: SourceFile) -> dict[str, Analysis]:
         if unit not in self._analyses:
-            compiler = self._project.compiler_for(unit.path)
+            compiler = self._compiler_for(unit)
             self._analyses[unit] = analyse_files(unit.loops.source, compiler, [STDIN, *unit.headers])
         return self._analyses[unit]
 

@@ -51,7 +51,11 @@ def _is_recursive(call: Call, subject: Subject) -> bool:
     ]
     if call.has_receiver and not own[0]:
         return False
-    is_typed = all(one is None or (one.place.type if isinstance(one, Load) else one.type) for one in given)
+    # An argument of another type may fit an overload of a superclass that is not in the program.
+    is_typed = all(
+        one is None or (one.place.type if isinstance(one, Load) else one.type) == procedure.variables.get(parameter)
+        for one, parameter in zip(given, procedure.parameters, strict=False)
+    )
     are_alike = all(
         is_own or (isinstance(one, Assign) and one.operator in "+-*/") for is_own, one in zip(own, given, strict=False)
     )

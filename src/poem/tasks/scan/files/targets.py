@@ -17,7 +17,7 @@ LANGUAGES = ("c", "cpp", "java", "swift")
 _ANY_LANGUAGE = "C, C++, Java or Swift"
 _TEST_CODE = re.compile(
     r"(?:^|/)(?:(?i:(?:unit|[\w.-]+[-_])?test(?:s|ing|suite|data)?|__tests__|regress(?:ion)?)|testFixtures|\w+Tests?|src/it)/"
-    r"|(?:^|/)(?:test[-_][^/]+|[^/]+[-_](?:unit)?tests?)\.(?:c|h|cc|cpp|cxx|hpp)$"
+    r"|(?:^|/)(?:(?:test|fuzz)[-_][^/]+|[^/]+[-_](?:(?:unit)?tests?|fuzzer))\.(?:c|h|cc|cpp|cxx|hpp)$"
     r"|(?:^|/)example\d+\.c$"
     r"|\wTests?\.(?:java|swift|cc|cpp)$"
     r"|^(?:(?!src/|java/|Sources/)[^/]+/)?(?i:docs?|(?:[\w.-]+-)?(?:examples|samples)|demos|benchmarks?|fuzz(?:ers|ing)?)/"

@@ -6,7 +6,7 @@ Labels keep only what bears on speed, so that real code reads like the generated
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from poem.frontend.ir.routine import Routine
 from poem.frontend.syntax.source import Source
 from poem.graph.program import ProgramGraph, View, join_views
 from poem.support.errors import PoemError
-from poem.tasks.vectorize.loops.finding import IrFunction, Loop, innermost_loops
+from poem.tasks.vectorize.loops.finding import IrFunction, Loop, loops_in
 from poem.tasks.vectorize.loops.steps import Steps, opcode_of, size_of, whole_number
 from poem.tasks.vectorize.vectorizer import Position, Report, Setting, Vectorizer
 
@@ -52,6 +52,7 @@ class Analysis:
     loops: Mapping[Position, LoopSample]
     target: Target | None
     remarks: Mapping[Position, Sequence[str]]
+    outer_loops: Collection[Position] = ()
 
 
 def analyse_loops(source: Source, compiler: Vectorizer) -> Analysis:
@@ -63,15 +64,16 @@ def analyse_files(source: Source, compiler: Vectorizer, files: Sequence[str]) ->
     whole = compiler.analyse(source.text)
     if (module := whole.module) is None:
         raise PoemError("Clang did not optimise it; vectorizing needs Clang 14 or later, and -O2 or -O3")
-    loops, target = innermost_loops(module), _target(module)
+    loops, target = loops_in(module), _target(module)
 
     def of_file(name: str) -> Analysis:
-        report, found = Report(whole.text, name), loops.get(name, {})
+        report, every = Report(whole.text, name), loops.get(name, {})
+        found = {at: loop for at, loop in every.items() if loop.is_innermost}
         epilogues = report.epilogues() if found else {}
         samples = {
             at: _sample(loop, at, report.done_at(at), epilogues.get(at, 0), target) for at, loop in found.items()
         }
-        return Analysis(samples, target, report.explanations())
+        return Analysis(samples, target, report.explanations(), every.keys() - found.keys())
 
     return {name: of_file(os.path.normpath(name)) for name in files}
 

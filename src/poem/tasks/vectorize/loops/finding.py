@@ -1,4 +1,4 @@
-"""The innermost loops of an optimised module, by where they start in the source."""
+"""The loops of an optimised module, by where they start in the source."""
 
 import os
 import re
@@ -64,6 +64,7 @@ class Loop:
     block_names: Sequence[str]
     latch: str
     is_inlined: bool
+    is_innermost: bool
 
     @cached_property
     def definitions(self) -> Mapping[str, Instruction]:
@@ -75,17 +76,21 @@ class Loop:
         return any(_FAST_MATH.search(line) for name in self.block_names for line in self.function.lines[name])
 
 
-def innermost_loops(module: str) -> dict[str, dict[tuple[int, int], Loop]]:
-    """By file, line and column. Of inlined copies, the first stands for all."""
+def loops_in(module: str) -> dict[str, dict[tuple[int, int], Loop]]:
+    """By file, line and column. Of a loop's copies, the first innermost one stands for all."""
     module = simplify_names(module)
     metadata, files = dict(_METADATA.findall(module)), dict[str, dict[tuple[int, int], Loop]]()
     for _, head, body in DEFINITION.findall(module):
         if "!llvm.loop" in body:
             for file, position, loop in _loops_of(IrFunction(head, body), metadata):
                 found = files.setdefault(file, {})
-                if position not in found or found[position].is_inlined > loop.is_inlined:
+                if position not in found or _rank(loop) < _rank(found[position]):
                     found[position] = loop
     return files
+
+
+def _rank(loop: Loop) -> tuple[bool, bool]:
+    return not loop.is_innermost, loop.is_inlined
 
 
 def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tuple[str, tuple[int, int], Loop]]:
@@ -97,11 +102,11 @@ def _loops_of(function: IrFunction, metadata: Mapping[str, str]) -> Iterator[tup
         place = _LOCATION.search(location)
         file = _FILE.search(metadata.get(place[3], "")) if place else None
         is_innermost = all(loops[name][0] == blocks[0] for name in blocks if name in loops)
-        if place and file and is_innermost:
+        if place and file:
             yield (
                 _file_name(metadata[file[1]]),
                 (int(place[1]), int(place[2])),
-                Loop(function, blocks, latch, "inlinedAt" in location),
+                Loop(function, blocks, latch, "inlinedAt" in location, is_innermost),
             )
 
 
