@@ -42,13 +42,6 @@ WEAK_RANDOM = "weak-random"  # the kind of source that makes what it picks predi
 PROBE = 0  # the weakness of a sink that only asks whether a mark arrives
 
 
-class Spot(NamedTuple):
-    line: int
-    start: int
-    end: int
-    note: str  # empty if a trace leaves it out
-
-
 class SinkSite(NamedTuple):
     cwe: int
     kinds: tuple[str, ...]
