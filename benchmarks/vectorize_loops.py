@@ -43,6 +43,7 @@ def scored(model, control, loops):
     gains = np.where(is_timed, rows.gains[1], as_scalar)
     untold = [sample_rows(it, [it.trip_count] if it.trip_count else USUAL_TRIP_COUNTS) for it in samples]
     least = np.array([least_gain(model, sample.target) for sample in samples])
+    least[rows.reassociates.any(1)] = math.inf  # such a loop gets no pragma unmeasured
 
     def outcomes(expected, threshold, options=is_timed):
         expected = np.where(is_allowed & options, expected, -np.inf)

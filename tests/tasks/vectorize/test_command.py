@@ -111,6 +111,12 @@ def test_a_sum_of_floats_is_reordered_only_on_request(vectorize):
     assert line["vf"] > 1 and line["reassociates"]
 
 
+def test_a_long_sum_that_must_keep_its_order_is_not_unrolled_on_a_guess(vectorize):
+    Path("a.c").write_text("double f(float *c, double t) { for (int i = 0; i < 90000; i++) t += c[i]; return t; }")
+    (line,) = vectorize("a.c", "--format", "json").lines
+    assert (line["unroll"], line["remedy"]) == (None, "--allow-reassociation")
+
+
 def test_fast_math_does_not_hide_that_results_may_change(vectorize):
     (line,) = poem.vectorize("a.c", only="a.c:7", trip_count=32, flags=[*FLAGS, "-ffast-math"])
     assert (line["vf"], line["reason"]) == (None, "a pragma would reorder floating-point arithmetic")

@@ -68,9 +68,8 @@ def _settle(advice: Advice, options: Sequence[Setting], reaction: Reaction, allo
         advice.reason = DECLINED
         return still_possible(rest, best, reaction.done)
     if reaction.reassociates and not allow_reassociation:
-        if advice.reason != REORDERS:
-            advice.reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(best)
-        return [setting for setting in rest if setting.is_scalar and not best.is_scalar]
+        advice.reason, advice.speedup_with_reassociation = REORDERS, advice.expected_speedup(best)
+        return []  # in order, each addition waits for the last, however the loop is unrolled
     advice.setting, advice.reassociates, advice.reason = best, reaction.reassociates, None
     advice.speedup = advice.expected_speedup(best)
     return []

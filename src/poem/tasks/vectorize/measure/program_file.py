@@ -44,9 +44,8 @@ class MeasuredProgramLoop(Measured):
     def is_reliable(self) -> bool:
         """Whether it ran often enough for an interruption to stand out, and long enough for the clock."""
         entries, ticks = self.program.trips.entries, min(it[0] for it in self.ticks)
-        return entries >= _FEWEST_ENTRIES and ticks >= self.clock_ticks * max(
-            _SHORTEST_ENTRY, _SHORTEST_TOTAL / entries
-        )
+        readings = ticks / max(self.clock_ticks, 1)
+        return entries >= _FEWEST_ENTRIES and readings >= _SHORTEST_ENTRY and readings * entries >= _SHORTEST_TOTAL
 
 
 ProgramMeasurements = Measurements[Conditions, MeasuredProgramLoop]
