@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -61,6 +62,7 @@ class Sources:
             else:
                 paths[identity(path)] = path
         self._search = HeaderSearch([Job("c", str(path)) for path in paths.values()])
+        self._compiler_for = cache(self._find_compiler)
         for path in paths.values():
             with reporting(path, on_error):
                 loops = self._read(path, language_of(path))
@@ -75,7 +77,7 @@ class Sources:
         path.stat()  # a link in a loop fails here, with its name
         return LoopFile(Job("c", str(path)).read(), language or "c")
 
-    def _compiler_for(self, file: SourceFile) -> Vectorizer:
+    def _find_compiler(self, file: SourceFile) -> Vectorizer:
         """With the folders of those headers of the project that its flags do not find."""
         compiler = self._project.compiler_for(file.path)
         completed, _ = self._search.completed(Job("c", str(file.path), flags=compiler.flags))
